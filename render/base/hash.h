@@ -1,0 +1,20 @@
+// 128-bit identities for cache keys. They are seeded anew in each process, so that a client
+// cannot craft a collision: never store one or send it to another process.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct Hash {
+    uint64_t low, high;
+} Hash;
+
+Hash hash_bytes(const void *data, size_t size);
+
+// The identity of `data` following whatever `before` stands for.
+Hash hash_more(Hash before, const void *data, size_t size);
+
+static inline bool hash_equal(Hash a, Hash b) {
+    return a.low == b.low && a.high == b.high;
+}

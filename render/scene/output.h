@@ -1,0 +1,46 @@
+// What a render gives back, and how carefully it is drawn.
+#pragma once
+
+#include <stdbool.h>
+
+// FORMAT_JSON is the report: camera, resolved fog and named objects, in place of a picture.
+typedef enum Format { FORMAT_PNG, FORMAT_JPEG, FORMAT_WEBP, FORMAT_NPY, FORMAT_JSON } Format;
+
+typedef enum Channel {
+    CHANNEL_COLOR,
+    CHANNEL_CLEAR,
+    CHANNEL_DEPTH,
+    CHANNEL_DISTANCE,
+    CHANNEL_TRANSMITTANCE,
+    CHANNEL_NORMAL,
+    CHANNEL_ID
+} Channel;
+
+typedef enum Compression { COMPRESSION_FAST, COMPRESSION_SMALL } Compression;
+typedef enum ToneMapping { TONE_MAPPING_NONE, TONE_MAPPING_NEUTRAL, TONE_MAPPING_ACES } ToneMapping;
+
+enum { OUTPUT_MAX_SIDE = 16384 };
+
+typedef struct Output {
+    int width, height; // 1280, 720; a photo has its own size
+    int samples;       // 4, or 1
+    Format format;
+    Channel channel;
+    int bit_depth;           // 8, or 16; of a colour PNG
+    Compression compression; // of a PNG
+    int quality;             // 90; of a JPEG or WebP, where 100 makes WebP lossless
+    bool dither;             // false
+    ToneMapping tone_mapping;
+    double exposure;    // 1; multiplies light before tone mapping
+    double depth_scale; // metres per unit of a depth or distance PNG; unset: the finest that fits
+} Output;
+
+// DETAIL_FULL turns off culling and reduced detail.
+typedef enum Detail { DETAIL_AUTO, DETAIL_FULL } Detail;
+
+typedef struct Quality {
+    Detail detail;
+    int shadow_size; // 1024 (256 to 4096); texels along a side of the sun's shadow map
+    int fog_steps;   // 64 (16 to 256); along each ray, for 3D noise and light shafts
+    int fog_columns; // 192 (32 to 640); marched rays along the picture's longer side
+} Quality;

@@ -1,0 +1,43 @@
+// A photo with its depth map, which stands in for objects.
+#pragma once
+
+typedef enum DepthKind {
+    DEPTH_KIND_DEPTH,
+    DEPTH_KIND_DISTANCE,
+    DEPTH_KIND_DISPARITY,
+    DEPTH_KIND_INVERSE // relative inverse depth, spread between `nearest` and `farthest`
+} DepthKind;
+
+typedef enum DepthPreset {
+    DEPTH_PRESET_NONE,
+    DEPTH_PRESET_KITTI,
+    DEPTH_PRESET_CITYSCAPES,
+    DEPTH_PRESET_VIRTUAL_KITTI,
+    DEPTH_PRESET_NYU,
+    DEPTH_PRESET_TUM,
+    DEPTH_PRESET_CARLA,
+    DEPTH_PRESET_MIDDLEBURY
+} DepthPreset;
+
+// Where depth is missing: filled from around, infinitely far, left clear of fog, or an error.
+typedef enum Holes { HOLES_FILL, HOLES_FAR, HOLES_CLEAR, HOLES_ERROR } Holes;
+
+// A guided filter on the transmittance, with the photo as its guide.
+typedef struct Refine {
+    int radius;     // 20
+    double epsilon; // 0.001
+} Refine;
+
+typedef struct PhotoUse {
+    const char *color, *depth; // both required
+    DepthPreset preset;
+    DepthKind depth_kind;     // depth, or the preset's
+    double depth_scale;       // unset; metres (or pixels of disparity) per stored unit
+    double baseline;          // unset; metres between the stereo cameras
+    double disparity_offset;  // 0; pixels
+    double nearest, farthest; // unset
+    Holes holes;              // fill
+    const Refine *refine;
+    double camera_height; // 1.5; used when the camera has no position or pose
+    double camera_pitch;  // 0; degrees above the horizon, likewise
+} PhotoUse;

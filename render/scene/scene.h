@@ -1,0 +1,65 @@
+// A scene as plain data: checked, with its defaults filled in, and immutable once read.
+//
+// Lengths are metres and angles degrees. An optional number is NAN when unset, as is each part of
+// an optional vector or colour; an optional string or struct is NULL. A file is named by an asset
+// id, a data: URI, a multipart part or a path, and stays a name here.
+#pragma once
+
+#include <jansson.h>
+
+#include "base/arena.h"
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/limits.h"
+#include "scene/camera.h"
+#include "scene/fog.h"
+#include "scene/light.h"
+#include "scene/object.h"
+#include "scene/output.h"
+#include "scene/photo.h"
+
+// Daylight when the JSON has no `lights`: an environment light and a sun.
+typedef struct Lights {
+    const Light *items;
+    size_t count;
+} Lights;
+
+typedef struct Scene {
+    Output output;
+    Quality quality;
+    Camera camera;
+    Background background;
+    Lights lights;
+    bool default_lights; // the JSON had no `lights`
+    Objects objects;
+    const PhotoUse *photo;
+    Fog fog;
+    double time; // 0; seconds, for wind and animations
+} Scene;
+
+// Reads a scene from parsed JSON. It lives in `arena` and keeps nothing of `json`. Thread-safe.
+const Scene *scene_read(const json_t *json, const Limits *limits, Arena *arena, Error *error);
+
+// The same from JSON text as people save it.
+const Scene *scene_parse(Bytes text, const Limits *limits, Arena *arena, Error *error);
+
+// A scene as one block of bytes, for another process of the same build, so that JSON is read once.
+Bytes scene_pack(const Scene *scene, Arena *arena);
+
+// Turns what scene_pack gave back into a scene, in place. `packed` is trusted and aligned.
+const Scene *scene_unpack(void *packed);
+
+// The identity of the camera, background, lights, objects, photo and quality: all that the drawn
+// surfaces depend on, apart from output, time and fog.
+Hash scene_surfaces_hash(const Scene *scene);
+
+// Calls `visit` with each file name in the scene, until it returns false. The error then gets the
+// pointer of that field.
+bool scene_visit_files(const Scene *scene,
+                       bool (*visit)(void *context, const char *name, Error *error), void *context,
+                       Error *error);
+
+// New references: the JSON Schema of a scene, and fog as the JSON of Brume's own layers.
+json_t *scene_schema(void);
+json_t *fog_to_json(const Fog *fog);
