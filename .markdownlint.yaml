@@ -1,0 +1,4 @@
+line-length: false
+no-inline-html: false
+commands-show-output: false
+no-duplicate-heading: {siblings_only: true}
