@@ -21,9 +21,63 @@ typedef struct ImageLimits {
     size_t side, pixels;
 } ImageLimits;
 
-// PNG, JPEG, WebP, Radiance HDR, EXR, PFM or NPY, known by content. Values are as stored: no gamma
-// or EXIF rotation is applied. Thread-safe.
+// What a file says about its pixels.
+typedef struct ImageTags {
+    int orientation; // EXIF's 1 to 8, where 1 is upright
+    bool integers;   // stored as whole numbers, even if too wide for anything but SAMPLE_F32
+} ImageTags;
+
+static inline size_t sample_size(SampleType type) {
+    return (size_t)1 << type;
+}
+
+static inline size_t image_area(const Image *image) {
+    return (size_t)image->width * (size_t)image->height;
+}
+
+static inline size_t image_row_bytes(const Image *image) {
+    return (size_t)image->width * (size_t)image->channels * sample_size(image->type);
+}
+
+static inline void *image_row(const Image *image, size_t y) {
+    return (uint8_t *)image->pixels + y * image_row_bytes(image);
+}
+
+// The stored value of a sample, counted from the first.
+static inline float image_sample(const Image *image, size_t index) {
+    if (image->type == SAMPLE_F32) {
+        return ((const float *)image->pixels)[index];
+    }
+    return image->type == SAMPLE_U8 ? (float)((const uint8_t *)image->pixels)[index]
+                                    : (float)((const uint16_t *)image->pixels)[index];
+}
+
+// The stored value that stands for white.
+static inline float sample_white(SampleType type) {
+    if (type == SAMPLE_F32) {
+        return 1;
+    }
+    return type == SAMPLE_U8 ? UINT8_MAX : UINT16_MAX;
+}
+
+// The pixels are not cleared.
+Image image_create(int width, int height, int channels, SampleType type, Arena *arena);
+
+// PNG, JPEG, WebP, Radiance HDR, EXR, PFM, PGM, PPM, NPY, BMP, GIF or TGA, known by content. Values
+// are as stored: no gamma or EXIF rotation is applied. Thread-safe.
 bool image_decode(Bytes file, ImageLimits limits, Arena *arena, Image *image, Error *error);
+bool image_decode_tagged(Bytes file, ImageLimits limits, Arena *arena, Image *image,
+                         ImageTags *tags, Error *error);
+
+// The image as a viewer shows it, given its EXIF orientation. May return `image` itself.
+Image image_upright(const Image *image, int orientation, Arena *arena);
+
+// The same pixels as RGBA of `type`, U8 or U16. Floats are taken as linear and become sRGB.
+// May return `image` itself.
+Image image_to_rgba(const Image *image, SampleType type, Arena *arena);
+
+// Whether every pixel of an RGBA image has full alpha.
+bool image_is_opaque(const Image *image);
 
 // The same pixels as 8-bit RGBA. May return `image` itself.
 Image image_to_rgba8(const Image *image, Arena *arena);

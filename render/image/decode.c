@@ -1,0 +1,125 @@
+// Tells formats apart by their first bytes.
+#include <libexif/exif-data.h>
+#include <limits.h>
+
+#include "base/memory.h"
+#include "image/reader.h"
+
+typedef struct FileKind {
+    const char *name;
+    size_t offset;
+    const char *magic;
+    bool (*read)(const Reader *reader); // NULL for a kind that is known only to be named
+} FileKind;
+
+static const FileKind kinds[] = {
+    {"PNG", 0, "\x89PNG", read_png},
+    {"JPEG", 0, "\xff\xd8\xff", read_jpeg},
+    {"WebP", 8, "WEBP", read_webp},
+    {"EXR", 0, "v/1\x01", read_exr},
+    {"NPY", 0, "\x93NUMPY", read_npy},
+    {"PFM", 0, "Pf", read_netpbm},
+    {"PFM", 0, "PF", read_netpbm},
+    {"PGM", 0, "P5", read_netpbm},
+    {"PPM", 0, "P6", read_netpbm},
+    {"Radiance HDR", 0, "#?R", read_with_stb},
+    {"BMP", 0, "BM", read_with_stb},
+    {"GIF", 0, "GIF8", read_with_stb},
+    {"a TIFF file", 0, "II*", NULL},
+    {"a TIFF file", 0, "MM", NULL},
+    {"a HEIC, AVIF or video file", 4, "ftyp", NULL},
+    {"a KTX file", 1, "KTX", NULL},
+    {"a DDS file", 0, "DDS ", NULL},
+    {"a Photoshop file", 0, "8BPS", NULL},
+    {"an HDF5 file", 1, "HDF", NULL},
+    {"a MATLAB file", 0, "MATLAB", NULL},
+    {"a ZIP or NPZ archive", 0, "PK\x03\x04", NULL},
+    {"a Git LFS pointer", 0, "version https://git-lfs", NULL},
+    {"HTML or XML text", 0, "<", NULL},
+};
+
+// TGA has no signature, only a palette flag and one of a few image types.
+static bool may_be_tga(Bytes file) {
+    return file.size >= 18 && file.data[1] <= 1 && (file.data[2] & ~0x0B) == 0 && file.data[2] & 3;
+}
+
+static const FileKind *kind_of(Bytes file) {
+    static const FileKind tga = {.name = "TGA", .read = read_with_stb};
+    static const FileKind unknown = {.name = "of no known kind"};
+    static const FileKind empty = {.name = "empty"};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        size_t offset = kinds[i].offset;
+        if (file.size > offset &&
+            bytes_start_with((Bytes){file.data + offset, file.size - offset}, kinds[i].magic)) {
+            return &kinds[i];
+        }
+    }
+    if (!file.size) {
+        return &empty;
+    }
+    return may_be_tga(file) ? &tga : &unknown;
+}
+
+bool reader_check_size(const Reader *reader, size_t width, size_t height) {
+    if (!width || !height) {
+        return FAIL_DAMAGED(reader, "it has no pixels");
+    }
+    size_t side = reader->limits.side < INT_MAX ? reader->limits.side : INT_MAX;
+    if (width > side || height > side) {
+        return FAIL(reader->error, ERROR_INVALID,
+                    "the image is %zu×%zu, past the limit of %zu pixels along a side", width,
+                    height, side);
+    }
+    if (width * height > reader->limits.pixels) {
+        return FAIL(reader->error, ERROR_INVALID,
+                    "the image is %zu×%zu, past the limit of %zu pixels", width, height,
+                    reader->limits.pixels);
+    }
+    return true;
+}
+
+bool reader_allocate(const Reader *reader, size_t width, size_t height, int channels,
+                     SampleType type) {
+    if (!reader_check_size(reader, width, height)) {
+        return false;
+    }
+    *reader->image = image_create((int)width, (int)height, channels, type, reader->arena);
+    reader->tags->integers = type != SAMPLE_F32;
+    return true;
+}
+
+void reader_take_exif(const Reader *reader, Bytes exif) {
+    static const char prefix[6] = "Exif";
+    size_t missing = bytes_start_with(exif, prefix) ? 0 : sizeof prefix;
+    uint8_t *block = arena_alloc_raw(reader->scratch, missing + exif.size, 1);
+    memcpy(block, prefix, missing);
+    memcpy(block + missing, exif.data, exif.size);
+    ExifData *data = memory_require(exif_data_new_from_data(block, missing + exif.size));
+    const ExifEntry *entry = exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
+    if (entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2) {
+        int orientation = exif_get_short(entry->data, exif_data_get_byte_order(data));
+        reader->tags->orientation = orientation >= 1 && orientation <= 8 ? orientation : 1;
+    }
+    exif_data_unref(data);
+}
+
+bool image_decode_tagged(Bytes file, ImageLimits limits, Arena *arena, Image *image,
+                         ImageTags *tags, Error *error) {
+    const FileKind *kind = kind_of(file);
+    if (!kind->read) {
+        return FAIL(error, ERROR_INVALID,
+                    "the file is %s, not an image that Brume reads (PNG, JPEG, WebP, EXR, HDR, "
+                    "PFM, PGM, PPM, NPY, BMP, GIF or TGA)",
+                    kind->name);
+    }
+    *tags = (ImageTags){.orientation = 1};
+    Arena scratch = {0};
+    bool ok = kind->read(&(Reader){file, kind->name, limits, arena, &scratch, image, tags, error});
+    arena_free(&scratch);
+    return ok;
+}
+
+bool image_decode(Bytes file, ImageLimits limits, Arena *arena, Image *image, Error *error) {
+    ImageTags tags;
+    return image_decode_tagged(file, limits, arena, image, &tags, error);
+}

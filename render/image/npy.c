@@ -1,0 +1,126 @@
+// NumPy's file for one array: a Python dictionary that describes it, then the numbers.
+#include <ctype.h>
+#include <endian.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "image/array.h"
+#include "image/writer.h"
+
+enum { MOST_AXES = 6, MOST_CHANNELS = 4, WRITTEN_HEADER = 128 };
+
+typedef struct Axis {
+    size_t length, stride;
+} Axis;
+
+// The text after `'key':`, or an empty one.
+static const char *value_of(const char *header, const char *key) {
+    const char *found = strstr(header, key);
+    return found ? found + strlen(key) + strspn(found + strlen(key), "'\": ") : "";
+}
+
+static bool parse_type(const Reader *reader, const char *header, Array *array) {
+    const char *type = value_of(header, "descr");
+    size_t length = strcspn(type, "'\"");
+    if (length != 3 || !strchr("<>|=", type[0]) || !strchr("fiu", type[1]) ||
+        !strchr(type[1] == 'f' ? "248" : "1248", type[2])) {
+        return FAIL(reader->error, ERROR_INVALID,
+                    "the NPY file's dtype is '%.*s'; save plain integers or floats",
+                    (int)(length < 16 ? length : 16), type);
+    }
+    array->big_endian = type[0] == '>';
+    array->kind = type[1];
+    array->size = (size_t)(type[2] - '0');
+    return true;
+}
+
+// The number of axes, or 0 if the tuple is not understood.
+static size_t parse_axes(const char *tuple, bool fortran_order, Axis *axes) {
+    size_t count = 0;
+    if (*tuple++ != '(') {
+        return 0;
+    }
+    while (count < MOST_AXES && isdigit((unsigned char)*tuple)) {
+        char *end = NULL;
+        axes[count++].length = strtoul(tuple, &end, 10);
+        tuple = end + strspn(end, "L, ");
+    }
+    for (size_t i = 0, stride = 1; i < count; i++) {
+        Axis *axis = &axes[fortran_order ? i : count - 1 - i];
+        axis->stride = stride;
+        stride *= axis->length;
+    }
+    return *tuple == ')' ? count : 0;
+}
+
+static bool parse_shape(const Reader *reader, const char *header, Array *array) {
+    const char *tuple = value_of(header, "shape");
+    Axis all[MOST_AXES] = {0};
+    size_t count = parse_axes(tuple, *value_of(header, "fortran_order") == 'T', all);
+    const Axis *axes = all;
+    for (; count > 3 && axes->length == 1; count--) {
+        axes++; // a batch of one
+    }
+    Axis channels = {.length = 1};
+    if (count == 3) {
+        channels = axes[2].length <= MOST_CHANNELS ? axes[2] : *axes++;
+    }
+    if (count < 2 || count > 3 || channels.length < 1 || channels.length > MOST_CHANNELS) {
+        size_t length = strcspn(tuple, ")");
+        return FAIL(reader->error, ERROR_INVALID,
+                    "the NPY file's shape is %.*s), not that of one image: H×W, H×W×C or C×H×W",
+                    (int)(length < 64 ? length : 64), tuple);
+    }
+    array->height = axes[0].length;
+    array->y_stride = axes[0].stride;
+    array->width = axes[1].length;
+    array->x_stride = axes[1].stride;
+    array->channels = (int)channels.length;
+    array->channel_stride = channels.stride;
+    return true;
+}
+
+bool read_npy(const Reader *reader) {
+    Bytes file = reader->file;
+    if (file.size < 12) {
+        return FAIL_TRUNCATED(reader);
+    }
+    size_t start = file.data[6] == 1 ? 10 : 12;
+    uint32_t length = 0;
+    memcpy(&length, file.data + 8, start - 8);
+    length = le32toh(length);
+    if (length > file.size - start) {
+        return FAIL_TRUNCATED(reader);
+    }
+    char *header = arena_alloc(reader->scratch, (size_t)length + 1, 1);
+    memcpy(header, file.data + start, length);
+    Array array = {.offset = start + length};
+    return parse_type(reader, header, &array) && parse_shape(reader, header, &array) &&
+           read_array(reader, &array);
+}
+
+Bytes write_npy(const Image *image, int channels, Arena *arena) {
+    static const char lead[] = {'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, WRITTEN_HEADER - 10, 0};
+    size_t area = image_area(image);
+    size_t size = WRITTEN_HEADER + area * (size_t)channels * sizeof(float);
+    void *file = arena_alloc_raw(arena, size, 1);
+    const char *header =
+        arena_printf(arena, "{'descr': '%cf4', 'fortran_order': False, 'shape': (%d, %d%s), }",
+                     BYTE_ORDER == BIG_ENDIAN ? '>' : '<', image->height, image->width,
+                     channels > 1 ? arena_printf(arena, ", %d", channels) : "");
+    (void)sprintf(mempcpy(file, lead, sizeof lead), "%-*s\n",
+                  (int)(WRITTEN_HEADER - sizeof lead - 1), header);
+
+    float *out = (float *)file + WRITTEN_HEADER / sizeof(float);
+    if (image->type == SAMPLE_F32 && channels == image->channels) {
+        memcpy(out, image->pixels, size - WRITTEN_HEADER);
+    } else {
+        for (size_t pixel = 0; pixel < area; pixel++) {
+            for (int c = 0; c < channels; c++) {
+                *out++ =
+                    image_sample(image, pixel * image->channels + c) / sample_white(image->type);
+            }
+        }
+    }
+    return (Bytes){file, size};
+}

@@ -1,0 +1,39 @@
+// What the decoders share. Each reads one format into `image` and `tags`.
+#pragma once
+
+#include "image/image.h"
+
+typedef struct Reader {
+    Bytes file;
+    const char *format; // its name, for messages
+    ImageLimits limits;
+    Arena *arena;   // for the pixels
+    Arena *scratch; // freed after decoding
+    Image *image;
+    ImageTags *tags;
+    Error *error;
+} Reader;
+
+bool reader_check_size(const Reader *reader, size_t width, size_t height);
+
+// Checks the size, then creates the image.
+bool reader_allocate(const Reader *reader, size_t width, size_t height, int channels,
+                     SampleType type);
+
+// Takes the orientation from an EXIF block, with or without its "Exif" prefix.
+void reader_take_exif(const Reader *reader, Bytes exif);
+
+#define FAIL_TRUNCATED(reader)                                                                     \
+    FAIL((reader)->error, ERROR_INVALID, "the %s file is truncated: it ends after %zu bytes",      \
+         (reader)->format, (reader)->file.size)
+
+#define FAIL_DAMAGED(reader, cause)                                                                \
+    FAIL((reader)->error, ERROR_INVALID, "the %s file is damaged: %s", (reader)->format, (cause))
+
+bool read_png(const Reader *reader);
+bool read_jpeg(const Reader *reader);
+bool read_webp(const Reader *reader);
+bool read_exr(const Reader *reader);
+bool read_netpbm(const Reader *reader);
+bool read_npy(const Reader *reader);
+bool read_with_stb(const Reader *reader);

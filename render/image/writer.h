@@ -1,0 +1,18 @@
+// The encoders. Each writes the first `channels` channels of an image, into `arena`.
+#pragma once
+
+#include "image/image.h"
+#include "scene/output.h"
+
+// U8 or U16; only 8-bit RGBA may lose a channel. With a `scale` the pixels are data, and it is
+// stated; with 0 they are marked as sRGB.
+Bytes write_png(const Image *image, int channels, Compression compression, double scale,
+                Arena *arena);
+
+// Both take 8-bit RGBA.
+Bytes write_jpeg(const Image *image, const Output *output, Arena *arena);
+bool write_webp(const Image *image, int channels, const Output *output, Arena *arena, Bytes *file,
+                Error *error);
+
+// As float32, with integer samples brought to 0..1.
+Bytes write_npy(const Image *image, int channels, Arena *arena);
