@@ -25,7 +25,6 @@ const FLAGS = [
 const IMPORTS = {
     "three": "/node_modules/three/build/three.module.js",
     "three/addons/": "/node_modules/three/examples/jsm/",
-    "@babylonjs/core/": "/node_modules/@babylonjs/core/",
 };
 
 /** An empty page whose modules can import the peers' packages by name. */
