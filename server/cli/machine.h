@@ -1,0 +1,13 @@
+// What this process may use of the machine, by its CPU affinity and its control groups.
+#pragma once
+
+typedef struct Machine {
+    int cores;
+    double memory_bytes;
+} Machine;
+
+Machine machine_measure(void);
+
+// Lowers `machine` to the limits of the groups listed in the file `membership`, and of their
+// parents, whose files are below `mount`. Both versions of cgroups are understood.
+Machine machine_apply_cgroups(Machine machine, const char *membership, const char *mount);

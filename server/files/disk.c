@@ -1,0 +1,113 @@
+#include "files/disk.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "files/local.h"
+
+struct OutputFile {
+    const char *path;
+    const char *temporary; // NULL if the path is written directly, and after a commit
+    int descriptor;
+};
+
+bool disk_make_folders(const char *path) {
+    Arena arena = {0};
+    char *prefix = arena_printf(&arena, "%s/", path);
+    bool made = true;
+    for (char *slash = prefix; made && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        made = access(prefix, F_OK) == 0 || mkdir(prefix, 0777) == 0 || errno == EEXIST;
+        *slash = '/';
+    }
+    arena_free(&arena);
+    return made;
+}
+
+bool disk_write_all(int descriptor, Bytes bytes) {
+    for (size_t done = 0; done < bytes.size;) {
+        ssize_t written = write(descriptor, bytes.data + done, bytes.size - done);
+        if (written < 0 && errno != EINTR) {
+            return false;
+        }
+        done += written < 0 ? 0 : (size_t)written;
+    }
+    return true;
+}
+
+static void close_descriptor(void *descriptor) {
+    close(*(int *)descriptor);
+}
+
+void disk_close_with(Arena *arena, int descriptor) {
+    arena_defer(arena, close_descriptor, arena_copy(arena, &descriptor, sizeof descriptor));
+}
+
+static bool cannot_write(const OutputFile *file, Error *error) {
+    return FAIL(error, ERROR_INTERNAL, "cannot write %s: %s", file->path, strerror(errno));
+}
+
+static void discard(void *resource) {
+    const OutputFile *file = resource;
+    if (file->temporary) {
+        unlink(file->temporary);
+    }
+}
+
+static void open_temporary(OutputFile *file, const struct stat *replaced, Arena *arena) {
+    // The target of a symbolic link is replaced, not the link.
+    char *target = realpath(file->path, NULL);
+    if (target) {
+        file->path = target;
+        arena_defer(arena, free, target);
+    }
+    file->temporary = arena_printf(arena, "%s/.brume-%08x%08x.tmp", path_folder(file->path, arena),
+                                   arc4random(), arc4random());
+    file->descriptor = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                            replaced ? replaced->st_mode & 0777 : 0666);
+}
+
+OutputFile *output_file_open(const char *path, Arena *arena, Error *error) {
+    OutputFile *file = ARENA_NEW(arena, OutputFile, 1);
+    file->path = path;
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
+        file->descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    } else if (exists && !S_ISREG(status.st_mode)) {
+        file->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    } else {
+        open_temporary(file, exists ? &status : NULL, arena);
+    }
+    if (file->descriptor < 0) {
+        cannot_write(file, error);
+        return NULL;
+    }
+    disk_close_with(arena, file->descriptor);
+    arena_defer(arena, discard, file);
+    return file;
+}
+
+bool output_file_write(OutputFile *file, Bytes bytes, Error *error) {
+    return disk_write_all(file->descriptor, bytes) || cannot_write(file, error);
+}
+
+bool output_file_commit(OutputFile *file, Error *error) {
+    if (file->temporary && rename(file->temporary, file->path) != 0) {
+        return cannot_write(file, error);
+    }
+    file->temporary = NULL;
+    return true;
+}
+
+bool output_file_save(const char *path, Bytes bytes, Error *error) {
+    Arena arena = {0};
+    OutputFile *file = output_file_open(path, &arena, error);
+    bool saved = file && output_file_write(file, bytes, error) && output_file_commit(file, error);
+    arena_free(&arena);
+    return saved;
+}

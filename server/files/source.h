@@ -1,0 +1,29 @@
+// Where a job's files come from. Workers can open nothing, so they are handed descriptors.
+#pragma once
+
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/hash.h"
+
+typedef struct SharedFile {
+    const char *name;      // as it was found; the referrer of the files that this one names
+    int descriptor;        // read-only
+    uint64_t offset, size; // the offset is a multiple of the page size
+    Hash identity;         // from file_identity
+} SharedFile;
+
+typedef struct JobFiles {
+    // As FileSource.open in file/file.h. The descriptor stays open as long as `arena`.
+    bool (*open)(const void *context, const char *name, const char *referrer, Arena *arena,
+                 SharedFile *file, Error *error);
+    const void *context;
+} JobFiles;
+
+typedef enum IdentityKind { IDENTITY_CONTENT, IDENTITY_ASSET_ID, IDENTITY_INODE } IdentityKind;
+
+// The kind keeps an upload whose content is an asset's id from passing for that asset.
+static inline Hash file_identity(IdentityKind kind, const void *data, size_t size) {
+    return hash_more((Hash){.low = kind}, data, size);
+}

@@ -1,0 +1,38 @@
+#include "jobs/format.h"
+
+#include <string.h>
+#include <strings.h>
+
+static const struct {
+    const char *keyword, *extension, *media_type;
+} formats[FORMAT_COUNT] = {
+    [FORMAT_PNG] = {"png", "png", "image/png"},
+    [FORMAT_JPEG] = {"jpeg", "jpg", "image/jpeg"},
+    [FORMAT_WEBP] = {"webp", "webp", "image/webp"},
+    [FORMAT_NPY] = {"npy", "npy", "application/x-npy"},
+    [FORMAT_JSON] = {"json", "json", "application/json"},
+};
+
+const char *format_extension(Format format) {
+    return formats[format].extension;
+}
+
+const char *format_keyword(Format format) {
+    return formats[format].keyword;
+}
+
+const char *format_media_type(Format format) {
+    return formats[format].media_type;
+}
+
+bool format_from_path(const char *path, Format *format) {
+    const char *dot = strrchr(path, '.');
+    for (int i = 0; dot && i < FORMAT_COUNT; i++) {
+        if (strcasecmp(dot + 1, formats[i].extension) == 0 ||
+            strcasecmp(dot + 1, formats[i].keyword) == 0) {
+            *format = (Format)i;
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,14 @@
+// What each output format is called outside the renderer.
+#pragma once
+
+#include "scene/output.h"
+
+enum { FORMAT_COUNT = FORMAT_JSON + 1 };
+
+// The extension has no dot; the keyword is the value of `output.format`.
+const char *format_extension(Format format);
+const char *format_keyword(Format format);
+const char *format_media_type(Format format);
+
+// False if the path's extension, in any letter case, is not a format's.
+bool format_from_path(const char *path, Format *format);
