@@ -1,5 +1,6 @@
 #include "jobs/pool.h"
 
+#include <errno.h>
 #include <math.h>
 #include <poll.h>
 #include <pthread.h>
