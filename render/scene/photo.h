@@ -22,6 +22,13 @@ typedef enum DepthPreset {
 // Where depth is missing: filled from around, infinitely far, left clear of fog, or an error.
 typedef enum Holes { HOLES_FILL, HOLES_FAR, HOLES_CLEAR, HOLES_ERROR } Holes;
 
+// For a photo with an EXIF rotation: whether its depth map lies as it is stored, or as it is shown.
+typedef enum DepthLayout {
+    DEPTH_LAYOUT_AUTO,
+    DEPTH_LAYOUT_STORED,
+    DEPTH_LAYOUT_UPRIGHT
+} DepthLayout;
+
 // A guided filter on the transmittance, with the photo as its guide.
 typedef struct Refine {
     int radius;     // 20
@@ -36,6 +43,7 @@ typedef struct PhotoUse {
     double baseline;          // unset; metres between the stereo cameras
     double disparity_offset;  // 0; pixels
     double nearest, farthest; // unset
+    DepthLayout depth_layout; // auto
     Holes holes;              // fill
     const Refine *refine;
     double camera_height; // 1.5; used when the camera has no position or pose

@@ -45,14 +45,11 @@ const Scene *scene_read(const json_t *json, const Limits *limits, Arena *arena, 
 const Scene *scene_parse(Bytes text, const Limits *limits, Arena *arena, Error *error);
 
 // A scene as one block of bytes, for another process of the same build, so that JSON is read once.
+// Equal scenes give equal bytes.
 Bytes scene_pack(const Scene *scene, Arena *arena);
 
 // Turns what scene_pack gave back into a scene, in place. `packed` is trusted and aligned.
 const Scene *scene_unpack(void *packed);
-
-// The identity of the camera, background, lights, objects, photo and quality: all that the drawn
-// surfaces depend on, apart from output, time and fog.
-Hash scene_surfaces_hash(const Scene *scene);
 
 // Calls `visit` with each file name in the scene, until it returns false. The error then gets the
 // pointer of that field.

@@ -1,0 +1,70 @@
+#include "field/json_text.h"
+
+#include "field/json_slips.h"
+
+// An empty object is three bytes of text and over 200 in jansson, so brackets are counted too.
+enum { BYTES_PER_CONTAINER = 16, CONTAINERS_ALWAYS_ALLOWED = 1 << 16 };
+
+// The offset of the quote that closes the string opened at `at`, or the end of the text.
+static size_t skip_string(Bytes text, size_t at) {
+    for (;;) {
+        const uint8_t *quote = memchr(text.data + at + 1, '"', text.size - at - 1);
+        if (!quote) {
+            return text.size;
+        }
+        at = (size_t)(quote - text.data);
+        size_t backslashes = 0;
+        while (text.data[at - 1 - backslashes] == '\\') {
+            backslashes++;
+        }
+        if (backslashes % 2 == 0) {
+            return at;
+        }
+    }
+}
+
+static bool check_structure(Bytes text, const Limits *limits, Error *error) {
+    size_t most = limits->json_bytes / BYTES_PER_CONTAINER;
+    most = most < CONTAINERS_ALWAYS_ALLOWED ? CONTAINERS_ALWAYS_ALLOWED : most;
+    size_t depth = 0;
+    size_t containers = 0;
+    for (size_t at = 0; at < text.size; at++) {
+        uint8_t byte = text.data[at];
+        if (byte == '"') {
+            at = skip_string(text, at);
+        } else if (byte == '[' || byte == '{') {
+            if (++depth > limits->json_depth) {
+                return FAIL(error, ERROR_INVALID, "the JSON is nested more than %zu levels deep",
+                            limits->json_depth);
+            }
+            if (++containers > most) {
+                return FAIL(error, ERROR_INVALID, "the JSON has more than %zu lists and objects",
+                            most);
+            }
+        } else if ((byte == ']' || byte == '}') && depth > 0) {
+            depth--;
+        }
+    }
+    return true;
+}
+
+json_t *json_text_parse(Bytes text, const Limits *limits, Error *error) {
+    if (text.size > limits->json_bytes) {
+        error_set(error, ERROR_TOO_LARGE, "the JSON has %zu bytes, and the limit is %zu", text.size,
+                  limits->json_bytes);
+        return NULL;
+    }
+    if (bytes_start_with(text, "\xef\xbb\xbf")) {
+        text = (Bytes){text.data + 3, text.size - 3};
+    }
+    if (!json_check_start(text, error) || !check_structure(text, limits, error)) {
+        return NULL;
+    }
+    json_error_t failure;
+    json_t *json = json_loadb((const char *)text.data, text.size,
+                              JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &failure);
+    if (!json) {
+        json_explain_failure(text, &failure, error);
+    }
+    return json;
+}

@@ -1,0 +1,81 @@
+#include "scene/tables.h"
+
+// clang-format off
+#define AT(member) offsetof(Output, member)
+// A batch's variants may ask for arrays and reports beside the picture that the scene sets up.
+#define FOR_FORMATS(formats) .when = {"format", (formats), BIT(FORMAT_NPY) | BIT(FORMAT_JSON)}
+
+static const Field OUTPUT_ROWS[] = {
+    {"width", &INTEGER_FIELD, AT(width), .initial = {1280}, RANGE(1, OUTPUT_MAX_SIDE), .unit = "px",
+     .help = "Width of the picture. A photo keeps its own size.", .slider = {16, 3840}},
+    {"height", &INTEGER_FIELD, AT(height), .initial = {720}, RANGE(1, OUTPUT_MAX_SIDE),
+     .unit = "px", .help = "Height of the picture.", .slider = {16, 2160}},
+    {"samples", &INTEGER_FIELD, AT(samples), .initial = {4}, .codes = CODES(1, 4),
+     .help = "Samples in each pixel: 4 smooths outlines. Photos and data channels have one.",
+     .synonyms = WORDS("antialias", "msaa")},
+    {"format", &KEYWORD_FIELD, AT(format), .keywords = WORDS("png", "jpeg", "webp", "npy", "json"),
+     .help = "File type. `npy` is a NumPy array of floats, and `json` a report on the camera, fog "
+             "and objects."},
+    {"channel", &KEYWORD_FIELD, AT(channel),
+     .keywords = WORDS("color", "clear", "depth", "distance", "transmittance", "normal", "id"),
+     .help = "What each pixel holds. `clear` is the colour without fog. The rest are data, for "
+             "`png` or `npy`."},
+    {"tone_mapping", &KEYWORD_FIELD, AT(tone_mapping), .keywords = WORDS("none", "neutral", "aces"),
+     .help = "How light above white is brought into a colour picture's range."},
+    {"exposure", &NUMBER_FIELD, AT(exposure), .initial = {1}, POSITIVE, LOG_SLIDER(0.1, 10),
+     .help = "Multiplies light before tone mapping."},
+    {"dither", &BOOLEAN_FIELD, AT(dither), .advanced = true,
+     .help = "Hides the bands in a colour picture's smooth gradients with fine noise."},
+    {"bit_depth", &INTEGER_FIELD, AT(bit_depth), .initial = {8}, .codes = CODES(8, 16),
+     .help = "Bits for each of a colour PNG's red, green and blue.", .advanced = true},
+    {"compression", &KEYWORD_FIELD, AT(compression), .keywords = WORDS("fast", "small"),
+     .help = "Whether a PNG is written for speed or for size.", FOR_FORMATS(BIT(FORMAT_PNG)),
+     .advanced = true},
+    {"quality", &INTEGER_FIELD, AT(quality), .initial = {90}, RANGE(1, 100), .slider = {1, 100},
+     .help = "Quality of a JPEG or WebP. At 100 a WebP is lossless.",
+     FOR_FORMATS(BIT(FORMAT_JPEG) | BIT(FORMAT_WEBP))},
+    {"depth_scale", &NUMBER_FIELD, AT(depth_scale), .unset = "the finest round scale that fits",
+     POSITIVE, .unit = "m", .help = "What one stored unit of a depth or distance PNG stands for.",
+     FOR_FORMATS(BIT(FORMAT_PNG)), .advanced = true},
+};
+
+static const Field QUALITY_ROWS[] = {
+    {"detail", &KEYWORD_FIELD, offsetof(Quality, detail), .keywords = WORDS("auto", "full"),
+     .help = "`full` draws every triangle, even those too small or too fogged to see."},
+    {"shadow_size", &INTEGER_FIELD, offsetof(Quality, shadow_size), .initial = {1024},
+     RANGE(256, 4096), .slider = {256, 4096},
+     .help = "Texels along a side of the sun's shadow map."},
+    {"fog_steps", &INTEGER_FIELD, offsetof(Quality, fog_steps), .initial = {64}, RANGE(16, 256),
+     .slider = {16, 256}, .help = "Steps along each ray, for 3D noise and light shafts."},
+    {"fog_columns", &INTEGER_FIELD, offsetof(Quality, fog_columns), .initial = {192},
+     RANGE(32, 640), .slider = {32, 640},
+     .help = "Rays that are stepped along, across the picture's longer side."},
+};
+// clang-format on
+
+enum { WEBP_MAX_SIDE = 16383 };
+
+static bool check_output(Reader *reader, UNUSED const json_t *json, void *value) {
+    const Output *output = value;
+    bool lossy = output->format == FORMAT_JPEG || output->format == FORMAT_WEBP;
+    if (lossy && output->channel != CHANNEL_COLOR && output->channel != CHANNEL_CLEAR) {
+        return REFUSE_AT(
+            reader, "format",
+            "JPEG and WebP cannot hold a data channel exactly; use \"png\" or \"npy\"");
+    }
+    if (lossy && output->bit_depth == 16) {
+        return REFUSE_AT(reader, "bit_depth", "JPEG and WebP have 8 bits; use \"png\" for 16");
+    }
+    if (output->format == FORMAT_WEBP &&
+        (output->width > WEBP_MAX_SIDE || output->height > WEBP_MAX_SIDE)) {
+        return REFUSE_AT(reader, output->width > WEBP_MAX_SIDE ? "width" : "height",
+                         "a WebP has at most %d pixels a side; use \"png\"", WEBP_MAX_SIDE);
+    }
+    return true;
+}
+
+const Table OUTPUT_TABLE = {"output", "Output", "What the render gives back.",
+                            TABLE_OF(Output, OUTPUT_ROWS), .check = check_output};
+
+const Table QUALITY_TABLE = {"quality", "Quality", "Trades time against fineness.",
+                             TABLE_OF(Quality, QUALITY_ROWS)};

@@ -1,0 +1,143 @@
+#include "scene/scene.h"
+
+#include "field/json_text.h"
+#include "field/schema.h"
+#include "field/walk.h"
+#include "scene/tables.h"
+
+#define DAYLIGHT                                                                                   \
+    "[{\"type\": \"environment\"},"                                                                \
+    " {\"type\": \"directional\", \"color\": \"#fff4e5\", \"intensity\": 2.2, \"direction\": "     \
+    "[-1, -2, -1.4]}]"
+
+// clang-format off
+#define AT(member) offsetof(Scene, member)
+
+static const Field SCENE_ROWS[] = {
+    {"output", &GROUP_FIELD, AT(output), .table = &OUTPUT_TABLE,
+     .help = "Size, file type and channel."},
+    {"camera", &GROUP_FIELD, AT(camera), .table = &CAMERA_TABLE, .help = "The point of view."},
+    {"background", &BACKGROUND_FIELD, AT(background), .table = &BACKGROUND_TABLE,
+     .help = "A colour, `transparent`, `sky`, or an object.", .synonyms = WORDS("sky")},
+    {"lights", &LIST_FIELD, AT(lights), .table = &LIGHT_TABLE, .max = MAX_LIGHTS,
+     .unset = "daylight: an environment light and a sun", .help = "What lights the scene."},
+    {"objects", &LIST_FIELD, AT(objects), .table = &OBJECT_TABLE, .help = "What is in it.",
+     .synonyms = WORDS("shapes", "meshes", "models")},
+    {"photo", &OPTIONAL_FIELD, AT(photo), .table = &PHOTO_TABLE,
+     .excludes = WORDS("objects", "background"), .help = "A photo to put fog into."},
+    {"fog", &FOG_FIELD, AT(fog), .table = &FOG_LAYER_TABLE, .unset = "no fog",
+     .help = "A layer, a preset's name, an engine's fog, or a list of these."},
+    {"time", &NUMBER_FIELD, AT(time), .unit = "s", .slider = {0, 60},
+     .help = "The moment shown, for wind and animations."},
+    {"quality", &GROUP_FIELD, AT(quality), .table = &QUALITY_TABLE, .advanced = true,
+     .help = "How finely it is drawn."},
+};
+// clang-format on
+
+bool order_check(Reader *reader, const json_t *json, const char *low_key, double low,
+                 const char *high_key, double high) {
+    bool reversed = low >= high; // false if either is unset
+    return !reversed || REFUSE_AT(reader, is_given(json, high_key) ? high_key : low_key,
+                                  "\"%s\" (%.12g%s) must be less than \"%s\" (%.12g%s)", low_key,
+                                  low, is_given(json, low_key) ? "" : " by default", high_key, high,
+                                  is_given(json, high_key) ? "" : " by default");
+}
+
+static bool check_with_photo(Reader *reader, const json_t *json, const Scene *scene) {
+    const json_t *output = json_object_get(json, "output");
+    if (is_given(output, "width") || is_given(output, "height")) {
+        return REFUSE_AT(reader, is_given(output, "width") ? "output/width" : "output/height",
+                         "the output has the photo's size; remove \"width\" and \"height\"");
+    }
+    if (scene->output.channel == CHANNEL_NORMAL || scene->output.channel == CHANNEL_ID) {
+        return REFUSE_AT(reader, "output/channel", "a photo has no normals or object ids");
+    }
+    const Camera *camera = &scene->camera;
+    if (camera->projection == PROJECTION_ORTHOGRAPHIC || camera->from_model) {
+        return REFUSE_AT(reader, camera->from_model ? "camera/from_model" : "camera/projection",
+                         "a photo's camera is a perspective one, given by \"intrinsics\" or "
+                         "\"fov\"");
+    }
+    const json_t *photo = json_object_get(json, "photo");
+    const char *key = is_given(photo, "camera_height") ? "camera_height" : "camera_pitch";
+    if (is_given(photo, key) && (camera->pose || !isnan(camera->position.x))) {
+        return REFUSE_AT(reader, arena_printf(reader->arena, "photo/%s", key),
+                         "\"%s\" does not apply when the camera has a \"position\" or \"pose\"",
+                         key);
+    }
+    return true;
+}
+
+static bool check_picture(Reader *reader, const Scene *scene) {
+    const Output *output = &scene->output;
+    size_t pixels = (size_t)output->width * (size_t)output->height;
+    if (pixels > reader->limits->pixels) {
+        return REFUSE_AT(reader, "output/width", "%d × %d is %zu pixels, and the limit is %zu",
+                         output->width, output->height, pixels, reader->limits->pixels);
+    }
+    if (output->format == FORMAT_JPEG && scene->background.type == BACKGROUND_TRANSPARENT) {
+        return REFUSE_AT(reader, "output/format",
+                         "a JPEG cannot be transparent; use \"png\" or \"webp\", or give the "
+                         "background a colour");
+    }
+    return true;
+}
+
+static bool read_daylight(Reader *reader, Lights *lights) {
+    json_t *json = memory_require(json_loads(DAYLIGHT, 0, NULL));
+    bool read = LIST_FIELD.read(reader, &(Field){.table = &LIGHT_TABLE}, json, lights);
+    json_decref(json);
+    return read;
+}
+
+static bool check_scene(Reader *reader, const json_t *json, void *value) {
+    Scene *scene = value;
+    scene->default_lights = !scene->lights.items;
+    return (scene->default_lights ? read_daylight(reader, &scene->lights)
+                                  : lights_check(reader, &scene->lights)) &&
+           (scene->photo ? check_with_photo(reader, json, scene) : check_picture(reader, scene)) &&
+           objects_check(reader, &scene->objects);
+}
+
+static const Table SCENE_TABLE = {"scene", "Scene",
+                                  "Metres and degrees; right-handed, with +Y up. Colours are sRGB.",
+                                  TABLE_OF(Scene, SCENE_ROWS), .check = check_scene};
+
+const Scene *scene_read(const json_t *json, const Limits *limits, Arena *arena, Error *error) {
+    Scene *scene = ARENA_NEW(arena, Scene, 1);
+    table_reset(&SCENE_TABLE, scene);
+    Reader reader = {limits, arena, .error = error};
+    return table_read(&reader, &SCENE_TABLE, json, scene) ? scene : NULL;
+}
+
+const Scene *scene_parse(Bytes text, const Limits *limits, Arena *arena, Error *error) {
+    json_t *json = json_text_parse(text, limits, error);
+    const Scene *scene = json ? scene_read(json, limits, arena, error) : NULL;
+    json_decref(json);
+    return scene;
+}
+
+Bytes scene_pack(const Scene *scene, Arena *arena) {
+    return table_pack(&SCENE_TABLE, scene, arena);
+}
+
+const Scene *scene_unpack(void *packed) {
+    table_unpack(&SCENE_TABLE, packed);
+    return packed;
+}
+
+bool scene_visit_files(const Scene *scene,
+                       bool (*visit)(void *context, const char *name, Error *error), void *context,
+                       Error *error) {
+    return table_visit_files(&SCENE_TABLE, scene, visit, context, error);
+}
+
+json_t *scene_schema(void) {
+    json_t *schema = json_pack("{ss}", "$schema", "https://json-schema.org/draft/2020-12/schema");
+    json_t *definitions = json_object();
+    json_object_update_new(schema, table_schema(&SCENE_TABLE, definitions));
+    json_t *lights = json_object_get(json_object_get(schema, "properties"), "lights");
+    json_object_set_new(lights, "default", json_loads(DAYLIGHT, 0, NULL));
+    json_object_set_new(schema, "$defs", definitions);
+    return schema;
+}
