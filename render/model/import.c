@@ -1,0 +1,139 @@
+#include "model/import.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/text.h"
+#include "model/side_file.h"
+
+enum { MOST_WARNINGS = 24, LONGEST_MESSAGE = 400 };
+
+void import_warn(Import *import, const char *format, ...) {
+    char text[LONGEST_MESSAGE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    text_make_printable(text);
+    Warnings *warnings = &import->rig->warnings;
+    for (size_t i = 0; i < warnings->count; i++) {
+        if (strcmp(warnings->items[i], text) == 0) {
+            return;
+        }
+    }
+    if (warnings->count <= MOST_WARNINGS) {
+        bool is_last = warnings->count == MOST_WARNINGS;
+        *LIST_PUSH(import->arena, warnings) =
+            is_last ? "the model has still more warnings" : import_name(import, text);
+    }
+}
+
+bool import_unpack(Import *import, size_t count, size_t size) {
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes) ||
+        bytes > import->limits->unpacked_bytes - import->unpacked) {
+        return REFUSE(import, "the data unpacks to more than the limit of %zu bytes",
+                      import->limits->unpacked_bytes);
+    }
+    import->unpacked += bytes;
+    return true;
+}
+
+bool import_has_room(Import *import, size_t triangles) {
+    return triangles <= import->limits->triangles - import->rig->triangle_count ||
+           REFUSE(import, "the model has at least %zu triangles, and the limit is %zu",
+                  import->rig->triangle_count + triangles, import->limits->triangles);
+}
+
+const Mesh *import_mesh(Import *import, MeshDraft *draft) {
+    Mesh *raw = &draft->mesh;
+    size_t width = 0;
+    for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++) {
+        width += *mesh_stream(raw, attribute).values ? mesh_stream(raw, attribute).width : 0;
+    }
+    for (size_t s = 0; s < draft->carried.count; s++) {
+        width += draft->carried.items[s].width;
+    }
+    size_t vertices = raw->vertex_count < raw->index_count ? raw->vertex_count : raw->index_count;
+    if (!import_has_room(import, mesh_element_count(raw)) ||
+        !import_unpack(import, vertices, width * sizeof(float))) {
+        return NULL;
+    }
+    import->rig->triangle_count += mesh_element_count(raw);
+    return mesh_finish(draft, import->arena, import->error);
+}
+
+Node *import_node(Import *import, size_t parent) {
+    Node *node = LIST_PUSH(import->arena, &import->rig->nodes);
+    *node = (Node){.parent = parent, .shown = true, .rest = POSTURE_NEUTRAL};
+    return node;
+}
+
+static void leave_alone(void *value) {
+    (void)value;
+}
+
+Cache *import_index(void) {
+    return cache_create(0, leave_alone);
+}
+
+const char *import_name(Import *import, const char *name) {
+    if (!name) {
+        return NULL;
+    }
+    char *copy = arena_printf(import->arena, "%.*s", LONGEST_MESSAGE, name);
+    text_make_printable(copy);
+    return copy;
+}
+
+const File *import_image(Import *import, const char *name, Bytes bytes) {
+    Hash identity = hash_bytes(bytes.data, bytes.size);
+    File *image = cache_get(import->seen, identity);
+    if (!image && import_unpack(import, bytes.size, 1)) {
+        image = ARENA_NEW(import->arena, File, 1);
+        bytes.data = arena_copy(import->arena, bytes.data, bytes.size);
+        *image = (File){import_name(import, name), bytes, identity};
+        cache_put(import->seen, identity, image, 0);
+    }
+    return image;
+}
+
+static void note_missing(Import *import, const char *name) {
+    const char *before = import->rig->missing_textures;
+    if (!before || strlen(before) < LONGEST_MESSAGE) {
+        import->rig->missing_textures = arena_printf(
+            import->arena, "%s%s\"%.200s\"", before ? before : "", before ? ", " : "", name);
+    }
+    import_warn(import, "the texture \"%.200s\" is missing", name);
+}
+
+const File *import_texture(Import *import, const char *name, const char *folder) {
+    Hash key = hash_more(hash_bytes(name, strlen(name)), folder, strlen(folder));
+    const File **image = cache_get(import->seen, key);
+    if (image) {
+        return *image;
+    }
+    image = ARENA_NEW(&import->scratch, const File *, 1);
+    cache_put(import->seen, key, (void *)image, 0);
+    Arena opened = {0};
+    File file;
+    if (side_file_open(import, name, folder, &opened, &file)) {
+        *image = import_image(import, file.name, file.bytes);
+    } else if (!import_failed(import)) {
+        note_missing(import, name);
+    }
+    arena_free(&opened);
+    return *image;
+}
+
+Surface surface_plain(bool has_vertex_colors) {
+    double grey = has_vertex_colors ? 1 : srgb_to_linear(0.8);
+    // These formats do not say which side is out, and scans and CAD parts are often open.
+    return (Surface){.color = {grey, grey, grey},
+                     .alpha = 1,
+                     .alpha_cutoff = 0.5,
+                     .roughness = 0.8,
+                     .normal_scale = 1,
+                     .occlusion_strength = 1,
+                     .double_sided = true};
+}
