@@ -17,9 +17,7 @@ Image image_upright(const Image *image, int orientation, Arena *arena) {
     if (orientation <= 1) {
         return *image;
     }
-    bool transposed = orientation >= 5;
-    bool from_right = orientation == 2 || orientation == 3 || orientation >= 7;
-    bool from_bottom = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+    bool transposed = orientation_transposes(orientation);
     Image upright = image_create(transposed ? image->height : image->width,
                                  transposed ? image->width : image->height, image->channels,
                                  image->type, arena);
@@ -27,10 +25,15 @@ Image image_upright(const Image *image, int orientation, Arena *arena) {
     uint8_t *out = upright.pixels;
     for (int y = 0; y < upright.height; y++) {
         for (int x = 0; x < upright.width; x++, out += size) {
-            int across = transposed ? y : x;
-            int down = transposed ? x : y;
-            const uint8_t *row = image_row(image, from_bottom ? image->height - 1 - down : down);
-            memcpy(out, row + size * (from_right ? image->width - 1 - across : across), size);
+            size_t across = orientation_flips_x(orientation) ? upright.width - 1 - x : x;
+            size_t down = orientation_flips_y(orientation) ? upright.height - 1 - y : y;
+            const uint8_t *row = image_row(image, transposed ? across : down);
+            const uint8_t *in = row + size * (transposed ? down : across);
+            if (size == 4) { // nearly always, and much faster with a known size
+                memcpy(out, in, 4);
+            } else {
+                memcpy(out, in, size);
+            }
         }
     }
     return upright;

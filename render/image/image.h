@@ -69,6 +69,19 @@ bool image_decode(Bytes file, ImageLimits limits, Arena *arena, Image *image, Er
 bool image_decode_tagged(Bytes file, ImageLimits limits, Arena *arena, Image *image,
                          ImageTags *tags, Error *error);
 
+// An image is made upright by transposing it, and then flipping it, as its orientation says.
+static inline bool orientation_transposes(int orientation) {
+    return orientation >= 5;
+}
+
+static inline bool orientation_flips_x(int orientation) {
+    return orientation % 4 >= 2;
+}
+
+static inline bool orientation_flips_y(int orientation) {
+    return orientation % 4 == 3 || orientation % 4 == 0;
+}
+
 // The image as a viewer shows it, given its EXIF orientation. May return `image` itself.
 Image image_upright(const Image *image, int orientation, Arena *arena);
 

@@ -1,6 +1,5 @@
 // libpng writes the chunks. The rows are compressed here, because zlib would take most of a
 // request's time.
-#include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 #include <png.h>
 #include <stdlib.h>
@@ -8,12 +7,13 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "image/deflate.h"
 #include "image/png_filter.h"
 #include "image/writer.h"
 
 enum {
     BAND_BYTES = 192 * 1024, // with its compressor's tables, a band stays in a core's cache
-    SMALL_LEVEL = 9,
+    SMALL_LEVEL = 7,
     CHUNK_OVERHEAD = 12,
     HEADER_ROOM = 256 // for everything but the bands
 };
@@ -35,13 +35,6 @@ typedef struct Rows {
     Band *bands;
 } Rows;
 
-typedef struct FastCompressor {
-    struct isal_zstream stream;
-    uint8_t tables[ISAL_DEF_LVL1_LARGE];
-    uint8_t filtered[];
-} FastCompressor;
-
-// The bands join into one deflate stream, as each ends on a byte and only the last is final.
 static void compress_band(void *context, size_t index) {
     static const uint8_t zlib_header[] = {0x78, 0x01};
     const Rows *rows = context;
@@ -50,38 +43,27 @@ static void compress_band(void *context, size_t index) {
     size_t first_row = index * rows->per_band;
     size_t end_row = last ? (size_t)image->height : first_row + rows->per_band;
     size_t size = (end_row - first_row) * rows->size;
-    FastCompressor *compressor = memory_resize(NULL, 1, sizeof *compressor + size + FILTER_SLACK);
+    uint8_t *filtered = memory_resize(NULL, 1, size + FILTER_SLACK + deflate_piece_bound(size));
     for (size_t y = first_row; y < end_row; y++) {
-        uint8_t *out = compressor->filtered + (y - first_row) * rows->size;
+        uint8_t *out = filtered + (y - first_row) * rows->size;
         out[0] = FILTER_UP;
         png_pack_difference(image, rows->channels, image_row(image, y),
                             y ? image_row(image, y - 1) : rows->zeros, out + 1);
     }
 
-    // ISA-L stores what it cannot shrink, at 5 bytes a block. The last band also gets the checksum.
-    size_t room = size + size / 1024 + 1024;
-    uint8_t *data = memory_resize(NULL, 1, sizeof zlib_header + room + sizeof(uint32_t));
-    memcpy(data, zlib_header, sizeof zlib_header);
-    struct isal_zstream *stream = &compressor->stream;
-    isal_deflate_stateless_init(stream);
-    stream->level = 1;
-    stream->level_buf = compressor->tables;
-    stream->level_buf_size = sizeof compressor->tables;
-    stream->flush = last ? NO_FLUSH : FULL_FLUSH;
-    stream->end_of_stream = last;
-    stream->next_in = compressor->filtered;
-    stream->avail_in = (uint32_t)size;
-    stream->next_out = data + (index ? 0 : sizeof zlib_header);
-    stream->avail_out = (uint32_t)room;
-    if (isal_deflate_stateless(stream) != COMP_OK) {
-        abort();
-    }
-    size_t used = (size_t)(stream->next_out - data);
-    rows->bands[index] = (Band){.data = memory_resize(data, 1, used + sizeof(uint32_t)),
-                                .size = used,
-                                .adler = isal_adler32(1, compressor->filtered, size),
+    uint8_t *piece = filtered + size;
+    size_t step = (size_t)rows->channels * sample_size(image->type);
+    size_t piece_size = (size_t)(deflate_piece((Bytes){filtered, size}, step, last, piece) - piece);
+
+    // The first band starts with the stream's header, and the last gets its checksum.
+    size_t lead = index ? 0 : sizeof zlib_header;
+    uint8_t *data = memory_resize(NULL, 1, lead + piece_size + sizeof(uint32_t));
+    memcpy(mempcpy(data, zlib_header, lead), piece, piece_size);
+    rows->bands[index] = (Band){.data = data,
+                                .size = lead + piece_size,
+                                .adler = libdeflate_adler32(1, filtered, size),
                                 .filtered_size = size};
-    free(compressor);
+    free(filtered);
 }
 
 static void compress_fast(Rows *rows, Arena *scratch) {

@@ -16,4 +16,7 @@
 
 typedef uint8_t U8x16 __attribute__((vector_size(16)));
 typedef uint8_t U8x8 __attribute__((vector_size(8)));
+typedef uint8_t U8x4 __attribute__((vector_size(4)));
 typedef int16_t I16x8 __attribute__((vector_size(16)));
+typedef int32_t I32x4 __attribute__((vector_size(16)));
+typedef float F32x4 __attribute__((vector_size(16)));
