@@ -1,0 +1,163 @@
+#include "dataset/names.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+// Lists are separated by spaces.
+static const char depth_words[] = "depth depths depthmap depthmaps depthgt dpt";
+static const char disparity_words[] = "disparity disparities disp";
+static const char photo_words[] = "rgb color colors colour colours image images img imgs im photo "
+                                  "photos leftimg8bit";
+static const char camera_words[] = "camera intrinsics calib";
+static const char filler_words[] = "gt groundtruth raw sync data proj map maps meter meters "
+                                   "trainvaltest png jpg npy pfm exr";
+static const char annotation_words[] = "mask masks label labels gtfine gtcoarse seg segmentation "
+                                       "semantic instance normal normals flow confidence velodyne "
+                                       "rightimg8bit";
+static const char *const vocabulary[] = {depth_words,  disparity_words, photo_words,
+                                         camera_words, filler_words,    annotation_words};
+
+typedef struct Word {
+    const char *start;
+    size_t length;
+} Word;
+
+typedef struct Key {
+    char *text;
+    size_t length;
+} Key;
+
+static bool is_in(const char *list, Word word) {
+    for (size_t length = 0; *list; list += length + (list[length] == ' ')) {
+        length = strcspn(list, " ");
+        if (length == word.length && strncasecmp(list, word.start, length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_separator(char letter) {
+    return isascii(letter) && !isalnum(letter);
+}
+
+static bool is_digit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
+// Words end at punctuation, between letters and digits, and before the capital in "CameraRGB".
+static Word word_at(const char *start, const char *end) {
+    Word word = {start, 0};
+    while (start + word.length < end && !is_separator(start[word.length])) {
+        word.length++;
+    }
+    for (size_t i = 0; i < sizeof vocabulary / sizeof *vocabulary; i++) {
+        if (is_in(vocabulary[i], word)) {
+            return word;
+        }
+    }
+    for (size_t i = 1; i < word.length; i++) {
+        if (is_digit(start[i]) != is_digit(start[i - 1]) ||
+            (islower((unsigned char)start[i - 1]) && isupper((unsigned char)start[i]))) {
+            word.length = i;
+        }
+    }
+    return word;
+}
+
+static void extend(Key *key, Word word) {
+    if (key->length && is_digit(key->text[key->length - 1]) && is_digit(word.start[0])) {
+        key->text[key->length++] = '_';
+    }
+    for (size_t i = 0; i < word.length; i++) {
+        key->text[key->length++] = (char)tolower((unsigned char)word.start[i]);
+    }
+}
+
+const char *path_base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static const char *extension_of(const char *path) {
+    const char *dot = strrchr(path_base_name(path), '.');
+    return dot ? dot : path + strlen(path);
+}
+
+const char *path_without_extension(const char *path, Arena *arena) {
+    return arena_printf(arena, "%.*s", (int)(extension_of(path) - path), path);
+}
+
+// KITTI files its photos by date and their depth by split; only the drive's folder is common.
+static const char *key_start(const char *path) {
+    const char *start = strstr(path, "_drive_");
+    while (start && start > path && start[-1] != '/') {
+        start--;
+    }
+    return start && start < path_base_name(path) ? start : path;
+}
+
+// TUM names each frame by the time of its capture, since 1970.
+static double timestamp_of(const char *name, const char *end) {
+    const char *digits = "0123456789";
+    size_t whole = strspn(name, digits);
+    return whole >= 9 && name[whole] == '.' &&
+                   name + whole + 1 + strspn(name + whole + 1, digits) == end
+               ? strtod(name, NULL)
+               : 0;
+}
+
+// What is known once the words have been read.
+typedef struct Clues {
+    bool depth_in_name, depth_is_last, camera;
+} Clues;
+
+static Role role_of(const char *extension, Clues clues) {
+    Word word = {extension + (*extension != '\0'), strlen(extension) - (*extension != '\0')};
+    if (is_in("npy pfm exr npz h5 hdf5", word)) {
+        return ROLE_DEPTH;
+    }
+    if (is_in("png jpg jpeg webp bmp ppm pgm tga tif tiff heic avif", word)) {
+        return clues.depth_in_name || clues.depth_is_last ? ROLE_DEPTH : ROLE_PICTURE;
+    }
+    return clues.camera && is_in("json txt", word) ? ROLE_CAMERA : ROLE_OTHER;
+}
+
+Naming naming_of(const char *path, Arena *arena) {
+    const char *name = path_base_name(path);
+    const char *end = extension_of(path);
+    const char *keyed = key_start(path);
+    size_t room = 2 * strlen(keyed) + 1;
+    Key strict = {ARENA_NEW(arena, char, room), 0};
+    Key loose = {ARENA_NEW(arena, char, room), 0};
+    size_t folder_length = 0;
+    Naming naming = {
+        .strict_key = strict.text, .loose_key = loose.text, .timestamp = timestamp_of(name, end)};
+    Clues clues = {0};
+    for (const char *at = path; at < end;) {
+        Word word = word_at(at, end);
+        bool disparity = is_in(disparity_words, word);
+        bool photo = is_in(photo_words, word);
+        naming.annotation |= is_in(annotation_words, word);
+        clues.depth_is_last &= !photo;
+        if (disparity || is_in(depth_words, word)) {
+            naming.depth_words++;
+            naming.disparity = disparity;
+            clues.depth_is_last = true;
+            clues.depth_in_name = at >= name;
+        } else if (is_in(camera_words, word)) {
+            clues.camera = true;
+        } else if (word.length && at >= keyed && !is_in(filler_words, word)) {
+            extend(&strict, word);
+            extend(&loose, photo ? (Word){"", 0} : word);
+        }
+        folder_length = at < name ? loose.length : folder_length;
+        at += word.length ? word.length : 1;
+    }
+    naming.role = role_of(end, clues);
+    naming.folder_key =
+        naming.timestamp > 0 ? arena_printf(arena, "%.*s", (int)folder_length, loose.text) : "";
+    return naming;
+}

@@ -1,0 +1,30 @@
+// What a file's path says about it. Data sets name a photo and its depth map alike, but for words
+// such as "rgb" and "depth" in the folders and file names.
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/arena.h"
+
+typedef enum Role {
+    ROLE_OTHER,
+    ROLE_PICTURE, // a photo, unless its partner shows it to be a depth map
+    ROLE_DEPTH,
+    ROLE_CAMERA // a calibration
+} Role;
+
+typedef struct Naming {
+    Role role;
+    int depth_words;
+    bool disparity;  // by its name
+    bool annotation; // such as a mask or labels, which nobody expects to be fogged
+    // The path without its extension and its words for depth; and without those for photos too.
+    const char *strict_key, *loose_key;
+    double timestamp;       // in seconds, if the file is named by one; else 0
+    const char *folder_key; // as loose_key, for its folder
+} Naming;
+
+Naming naming_of(const char *path, Arena *arena);
+
+const char *path_base_name(const char *path);
+const char *path_without_extension(const char *path, Arena *arena);

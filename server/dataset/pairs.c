@@ -1,0 +1,234 @@
+// Files are grouped by their strict keys, then what is left by the loose ones, and then by time.
+// Nothing is paired by its place in a listing, where one missing file would shift all the rest.
+#include "dataset/pairs.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+// The most seconds between a photo and its depth map, as in the TUM benchmark's own tools.
+#define TIME_TOLERANCE 0.02
+
+typedef struct Candidate {
+    const Entry *entry;
+    const char *key; // in this round
+    Role role;
+    bool used;
+    Pair pair;
+} Candidate;
+
+// Candidates with one key, or all that are still open.
+typedef struct Group {
+    Candidate **items;
+    size_t count;
+} Group;
+
+typedef struct Matcher {
+    Candidate *all;
+    size_t count;
+    bool disparity;
+    Arena *arena;
+} Matcher;
+
+typedef enum Round { ROUND_STRICT, ROUND_LOOSE, ROUND_TIME, ROUND_CAMERA, ROUND_OUTPUT } Round;
+
+static int by_key(const void *left, const void *right) {
+    const Candidate *a = *(Candidate *const *)left;
+    const Candidate *b = *(Candidate *const *)right;
+    double later = a->entry->naming.timestamp - b->entry->naming.timestamp;
+    int order = strcmp(a->key, b->key);
+    order = order ? order : (later > 0) - (later < 0);
+    return order ? order : (a > b) - (a < b);
+}
+
+static bool is_png(const Candidate *candidate) {
+    return strcasecmp(strrchr(candidate->entry->path, '.'), ".png") == 0;
+}
+
+// Among pictures of one name, one whose path speaks more of depth is the depth map.
+static void tell_pictures_apart(Group group) {
+    int fewest = INT_MAX;
+    for (size_t i = 0; i < group.count; i++) {
+        if (group.items[i]->role == ROLE_PICTURE) {
+            fewest = (int)fmin(fewest, group.items[i]->entry->naming.depth_words);
+        }
+    }
+    for (size_t i = 0; i < group.count; i++) {
+        if (group.items[i]->entry->naming.depth_words > fewest) {
+            group.items[i]->role = ROLE_DEPTH;
+        }
+    }
+}
+
+// So is a PNG beside a JPEG, when there is nothing else.
+static void tell_formats_apart(Group group) {
+    Candidate **two = group.items;
+    if (group.count == 2 && two[0]->role == ROLE_PICTURE && two[1]->role == ROLE_PICTURE &&
+        is_png(two[0]) != is_png(two[1]) &&
+        strncmp(two[0]->entry->path, two[1]->entry->path,
+                (size_t)(strrchr(two[0]->entry->path, '.') - two[0]->entry->path) + 1) == 0) {
+        two[is_png(two[1])]->role = ROLE_DEPTH;
+    }
+}
+
+static const char *describe_ambiguity(Group group, Arena *arena) {
+    enum { MOST_NAMED = 4 };
+    const char *names = group.items[0]->entry->path;
+    for (size_t i = 1; i < group.count && i <= MOST_NAMED; i++) {
+        names = arena_printf(arena, "%s, %s", names,
+                             i < MOST_NAMED ? group.items[i]->entry->path : "and more");
+    }
+    return arena_printf(arena,
+                        "it is not clear which of these make a pair: %s. Narrow them down with "
+                        "--depth or --exclude",
+                        names);
+}
+
+static void match_names(const Matcher *matcher, Group group) {
+    tell_pictures_apart(group);
+    size_t photos = 0;
+    size_t depths[2] = {0}; // of the other kind, and of the wanted kind
+    Candidate *photo = NULL;
+    const Entry *depth[2] = {0};
+    for (size_t i = 0; i < group.count; i++) {
+        Candidate *candidate = group.items[i];
+        if (candidate->role == ROLE_PICTURE) {
+            photos++;
+            photo = candidate;
+        } else {
+            bool wanted = candidate->entry->naming.disparity == matcher->disparity;
+            depths[wanted]++;
+            depth[wanted] = candidate->entry;
+        }
+    }
+    if (!photo || photos == group.count) {
+        return;
+    }
+    bool kind = depths[1] > 0;
+    bool clear = photos == 1 && depths[kind] == 1;
+    const char *problem = clear ? NULL : describe_ambiguity(group, matcher->arena);
+    photo->pair.depth = clear ? depth[kind] : NULL;
+    for (size_t i = 0; i < group.count; i++) {
+        group.items[i]->used = true;
+        group.items[i]->pair.problem = problem;
+    }
+}
+
+// The group is in the order of time, so the nearest depth map is the last seen from either end.
+static void match_times(Group group) {
+    for (size_t pass = 0; pass < 2; pass++) {
+        const Entry *last = NULL;
+        for (size_t i = 0; i < group.count; i++) {
+            Candidate *candidate = group.items[pass ? group.count - 1 - i : i];
+            double time = candidate->entry->naming.timestamp;
+            const Entry *best = candidate->pair.depth;
+            if (candidate->role == ROLE_DEPTH) {
+                last = candidate->entry;
+                candidate->used = true;
+            } else if (last && fabs(last->naming.timestamp - time) <
+                                   (best ? fabs(best->naming.timestamp - time) : TIME_TOLERANCE)) {
+                candidate->pair.depth = last;
+            }
+        }
+    }
+}
+
+static void match_cameras(Group group) {
+    const Entry *camera = NULL;
+    for (size_t i = 0; i < group.count; i++) {
+        camera = group.items[i]->role == ROLE_CAMERA ? group.items[i]->entry : camera;
+    }
+    for (size_t i = 0; i < group.count; i++) {
+        group.items[i]->pair.camera = camera;
+    }
+}
+
+// Results are named after their photos, without the extension.
+static void refuse_clashes(Group group, Arena *arena) {
+    const char *problem = group.count > 1 ? describe_ambiguity(group, arena) : NULL;
+    for (size_t i = 0; problem && i < group.count; i++) {
+        group.items[i]->pair.depth = NULL;
+        group.items[i]->pair.problem = problem;
+    }
+}
+
+// NULL if the candidate sits this round out.
+static const char *key_in(Round round, const Candidate *candidate, Arena *arena) {
+    const Naming *naming = &candidate->entry->naming;
+    bool open = !candidate->used && candidate->role != ROLE_CAMERA;
+    switch (round) {
+    case ROUND_STRICT:
+        return open ? naming->strict_key : NULL;
+    case ROUND_LOOSE:
+        return open ? naming->loose_key : NULL;
+    case ROUND_TIME:
+        return open && naming->timestamp > 0 ? naming->folder_key : NULL;
+    case ROUND_CAMERA:
+        return candidate->role != ROLE_DEPTH ? naming->loose_key : NULL;
+    default:
+        return candidate->pair.depth ? path_without_extension(candidate->entry->relative, arena)
+                                     : NULL;
+    }
+}
+
+static void play_round(const Matcher *matcher, Round round) {
+    Arena scratch = {0};
+    Group open = {ARENA_NEW(&scratch, Candidate *, matcher->count), 0};
+    for (Candidate *candidate = matcher->all; candidate < matcher->all + matcher->count;
+         candidate++) {
+        candidate->key = key_in(round, candidate, &scratch);
+        if (candidate->key) {
+            open.items[open.count++] = candidate;
+        }
+    }
+    qsort((void *)open.items, open.count, sizeof(Candidate *), by_key);
+    for (size_t first = 0, end = 0; first < open.count; first = end) {
+        while (end < open.count && strcmp(open.items[end]->key, open.items[first]->key) == 0) {
+            end++;
+        }
+        Group group = {open.items + first, end - first};
+        if (round == ROUND_STRICT) {
+            match_names(matcher, group);
+        } else if (round == ROUND_LOOSE) {
+            tell_formats_apart(group);
+            match_names(matcher, group);
+        } else if (round == ROUND_TIME) {
+            match_times(group);
+        } else if (round == ROUND_CAMERA) {
+            match_cameras(group);
+        } else {
+            refuse_clashes(group, matcher->arena);
+        }
+    }
+    arena_free(&scratch);
+}
+
+Pairing pair_entries(const Entries *entries, bool disparity, Arena *arena) {
+    Arena scratch = {0};
+    Matcher matcher = {ARENA_NEW(&scratch, Candidate, entries->count), entries->count, disparity,
+                       arena};
+    for (size_t i = 0; i < entries->count; i++) {
+        const Entry *entry = &entries->items[i];
+        matcher.all[i] =
+            (Candidate){.entry = entry, .role = entry->naming.role, .pair.photo = entry};
+    }
+    for (Round round = ROUND_STRICT; round <= ROUND_OUTPUT; round++) {
+        play_round(&matcher, round);
+    }
+    Pairing pairing = {0};
+    for (size_t i = 0; i < entries->count; i++) {
+        Candidate *candidate = &matcher.all[i];
+        Pair *pair = &candidate->pair;
+        bool alone = !candidate->used && !pair->depth;
+        if (candidate->role == ROLE_PICTURE && !(alone && candidate->entry->naming.annotation)) {
+            pair->problem = alone ? "no depth map has a matching name" : pair->problem;
+            *LIST_PUSH(arena, &pairing.pairs) = *pair;
+        } else if (alone && candidate->role != ROLE_CAMERA) {
+            *LIST_PUSH(arena, &pairing.unused) = candidate->entry->path;
+        }
+    }
+    arena_free(&scratch);
+    return pairing;
+}
