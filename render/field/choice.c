@@ -59,11 +59,11 @@ bool keyword_read(Reader *reader, const Field *field, const json_t *json, void *
         nearest.found ? arena_printf(reader->arena, "; did you mean \"%s\"?", nearest.found) : "");
 }
 
-static void keyword_reset(const Field *field, void *slot) {
+void keyword_reset(const Field *field, void *slot) {
     *(int *)slot = (int)field->initial[0];
 }
 
-static json_t *keyword_write(const Field *field, const void *slot) {
+json_t *keyword_write(const Field *field, const void *slot) {
     return json_string(field->keywords[*(const int *)slot]);
 }
 

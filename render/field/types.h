@@ -41,6 +41,8 @@ bool numbers_read(Reader *reader, const Field *field, const json_t *json, size_t
 json_t *numbers_describe(const Field *field, int fewest, int most);
 
 bool keyword_read(Reader *reader, const Field *field, const json_t *json, void *slot);
+void keyword_reset(const Field *field, void *slot);
+json_t *keyword_write(const Field *field, const void *slot);
 json_t *keyword_describe(const Field *field, json_t *definitions);
 
 bool color_read(Reader *reader, const Field *field, const json_t *json, void *slot);

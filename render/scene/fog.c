@@ -1,10 +1,9 @@
 // A scene's `fog`: one entry or a list, where each is a preset's name, a layer or an engine's fog.
 #include "field/schema.h"
 #include "field/wording.h"
+#include "scene/engines/engine.h"
 #include "scene/fog_presets.h"
 #include "scene/tables.h"
-
-enum { MAX_ENGINE_LAYERS = 2 };
 
 static bool read_layer(Reader *reader, const json_t *json, FogLayer *layer) {
     table_reset(&FOG_LAYER_TABLE, layer);
@@ -37,7 +36,7 @@ static bool check_together(Reader *reader, const json_t *entry, const FogLayer *
     if (count - volumes > MAX_FOG_LAYERS) {
         return REFUSE(reader, "a scene has at most %d fog layers besides volumes", MAX_FOG_LAYERS);
     }
-    if (layers[count - 1].space == layers[0].space) {
+    if (count == 0 || layers[count - 1].space == layers[0].space) {
         return true;
     }
     const char *const *spaces = table_field(&FOG_LAYER_TABLE, "space")->keywords;
@@ -50,9 +49,9 @@ static bool check_together(Reader *reader, const json_t *entry, const FogLayer *
 }
 
 static bool read_entry(Reader *reader, const json_t *json, FogLayer *layers, size_t *count) {
-    size_t added = read_layer(reader, json, layers + *count);
-    *count += added;
-    return added > 0 && check_together(reader, json, layers, *count);
+    bool read = is_given(json, "engine") ? engine_read(reader, json, layers, count)
+                                         : read_layer(reader, json, &layers[(*count)++]);
+    return read && check_together(reader, json, layers, *count);
 }
 
 static bool fog_read(Reader *reader, UNUSED const Field *field, const json_t *json, void *slot) {
@@ -80,6 +79,7 @@ static bool fog_read(Reader *reader, UNUSED const Field *field, const json_t *js
 static json_t *fog_describe(const Field *field, json_t *definitions) {
     json_t *forms = json_pack("[{ss} o]", "$ref", "#/$defs/fog_layer/properties/preset",
                               table_reference(field->table, definitions));
+    engine_describe(forms, definitions);
     json_object_set_new(definitions, "fog_entry", json_pack("{so}", "anyOf", forms));
     json_t *entry = json_pack("{ss}", "$ref", "#/$defs/fog_entry");
     return json_pack("{s[O {ss so si}]}", "anyOf", entry, "type", "array", "items", entry,

@@ -1,0 +1,106 @@
+#include "scene/engines/engine.h"
+
+#include "field/schema.h"
+#include "field/wording.h"
+#include "scene/engines/native.h"
+
+typedef struct Engine {
+    const Table *table;
+    const char *const *other_names;
+} Engine;
+
+static const Engine ENGINES[] = {
+    {&THREE_TABLE, WORDS("three.js", "threejs")},
+    {&BABYLON_TABLE, WORDS("babylon.js", "babylonjs")},
+    {&OPENGL_TABLE, WORDS("gl")},
+    {&UNITY_TABLE, WORDS("unity_builtin")},
+    {&URP_TABLE, WORDS("urp")},
+    {&HDRP_TABLE, WORDS("hdrp")},
+    {&UNREAL_TABLE, WORDS("unreal_engine", "ue4", "ue5")},
+    {&GODOT_TABLE, WORDS("godot4")},
+    {&FILAMENT_TABLE, NULL},
+    {&BEVY_TABLE, NULL},
+};
+
+static const Table *find_table(Reader *reader, const json_t *name) {
+    const char *names[COUNT_OF(ENGINES) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(ENGINES); i++) {
+        names[i] = table_field(ENGINES[i].table, "engine")->keywords[0];
+        for (const char *const *other = ENGINES[i].other_names; other && *other; other++) {
+            if (json_is_string(name) && same_word(*other, json_string_value(name))) {
+                return ENGINES[i].table;
+            }
+        }
+    }
+    int index = 0;
+    if (!keyword_read(reader, &(Field){.name = "engine", .keywords = names}, name, &index)) {
+        error_locate(reader->error, "/engine");
+        return NULL;
+    }
+    return ENGINES[index].table;
+}
+
+// Another mode's parameter is no mistake beside a chosen mode, but is one beside the default.
+static bool check_mode_is_chosen(Reader *reader, const Table *table, const json_t *json,
+                                 const Native *native) {
+    for (const Field *field = table->fields; field < table->fields + table->count; field++) {
+        if (is_given(json, field->name) && !field_applies(table, field, native) &&
+            !is_given(json, field->when.key)) {
+            const Field *selector = table_field(table, field->when.key);
+            return REFUSE_AT(reader, field->name, "\"%s\" has no effect unless \"%s\" is set to %s",
+                             field->name, selector->name,
+                             quote_words(reader, selector->keywords, field->when.among));
+        }
+    }
+    return true;
+}
+
+// A layer's colours reach only to white, so what is beyond goes into a factor.
+static void split_paint(Paint paint, Color *color, double *factor) {
+    double excess = greater(greater(1, paint.color.r), greater(paint.color.g, paint.color.b));
+    *color = color_scale(paint.color, 1 / excess);
+    *factor *= excess;
+}
+
+static void append(Arena *arena, const Native *native, const FogLayer *source, FogLayer *layer) {
+    // memcpy keeps the padding zero, so that equal scenes pack to equal bytes.
+    memcpy(layer, source, sizeof *layer);
+    if (!isnan(layer->color.r)) {
+        split_paint(native->paint, &layer->color, &layer->brightness);
+    }
+    FogSun *sun = arena_copy(arena, &native->sun, sizeof *sun);
+    split_paint(native->sun_paint, &sun->color, &sun->strength);
+    layer->sun = sun->strength * (sun->color.r + sun->color.g + sun->color.b) > 0 ? sun : NULL;
+}
+
+bool engine_read(Reader *reader, const json_t *json, FogLayer *layers, size_t *count) {
+    const Table *table = find_table(reader, json_object_get(json, "engine"));
+    if (!table) {
+        return false;
+    }
+    Native *native = ARENA_NEW(reader->arena, Native, 1);
+    table_reset(&FOG_LAYER_TABLE, &native->layer);
+    table_reset(&FOG_LAYER_TABLE, &native->second);
+    table_reset(&FOG_SUN_TABLE, &native->sun);
+    native->sun.phase = PHASE_POWER;
+    native->sun.strength = 0;
+    native->sun_paint = (Paint){{1, 1, 1}, 1};
+    table_reset(table, native);
+    if (!table_read(reader, table, json, native) ||
+        !check_mode_is_chosen(reader, table, json, native)) {
+        return false;
+    }
+    if (!native->disabled) {
+        append(reader->arena, native, &native->layer, &layers[(*count)++]);
+    }
+    if (!native->disabled && native->has_second) {
+        append(reader->arena, native, &native->second, &layers[(*count)++]);
+    }
+    return true;
+}
+
+void engine_describe(json_t *forms, json_t *definitions) {
+    for (size_t i = 0; i < COUNT_OF(ENGINES); i++) {
+        json_array_append_new(forms, table_reference(ENGINES[i].table, definitions));
+    }
+}

@@ -1,0 +1,84 @@
+// The fog of Godot 4's Environment.
+#include "scene/engines/native.h"
+
+enum { MODE_EXPONENTIAL, MODE_DEPTH };
+
+// clang-format off
+#define DEPTH USED_BY("fog_mode", BIT(MODE_DEPTH))
+
+static const Field ROWS[] = {
+    ENGINE_ROW("godot"),
+    {"fog_mode", &CONSTANT_FIELD, AT(mode), .codes = CODES(0, 1), .help = "The formula.",
+     .keywords = WORDS("FOG_MODE_EXPONENTIAL", "FOG_MODE_DEPTH")},
+    {"fog_light_color", &SRGB_PAINT_FIELD, AT(paint), .initial = {0.518, 0.553, 0.608},
+     .help = "Colour of the fog."},
+    {"fog_light_energy", &NUMBER_FIELD, AT(layer.brightness), .initial = {1}, NOT_NEGATIVE,
+     .slider = {0, 16}, .help = "Multiplies the colour."},
+    {"fog_density", &NUMBER_FIELD, AT(layer.density), .initial = {0.01}, DENSITY,
+     .help = "How fast it thickens. In depth mode it is the greatest opacity, and 1 by default."},
+    {"fog_sun_scatter", &NUMBER_FIELD, AT(sun.strength), NOT_NEGATIVE, .slider = {0, 1},
+     .help = "Strength of the glow around the sun."},
+    {"fog_sky_affect", &NUMBER_FIELD, AT(layer.sky), .initial = {1}, FRACTION,
+     .help = "How much of the sky the fog hides."},
+    {"fog_height", &NUMBER_FIELD, AT(pool.height), .unit = "m", .slider = {-50, 50},
+     .help = "Height at which the height fog begins."},
+    {"fog_height_density", &NUMBER_FIELD, AT(pool.density), .unit = "1/m", .slider = {-2, 2},
+     .help = "How fast that thickens downwards; if negative, upwards."},
+    {"fog_depth_begin", &NUMBER_FIELD, AT(layer.start), .initial = {10}, METRES, DEPTH,
+     .help = "Distance at which it begins."},
+    {"fog_depth_end", &NUMBER_FIELD, AT(layer.end), .initial = {100}, METRES, DEPTH,
+     .help = "Distance at which it is thickest."},
+    {"fog_depth_curve", &NUMBER_FIELD, AT(layer.curve), .initial = {1}, POSITIVE, DEPTH,
+     LOG_SLIDER(0.1, 10), .help = "Raises the opacity to this power."},
+    {"fog_aerial_perspective", &NUMBER_FIELD, AT(aerial_perspective), RANGE(0, 1),
+     .help = "Only 0 is supported.", .advanced = true},
+    ENABLED_ROW("fog_enabled"),
+};
+// clang-format on
+
+static const double LEAST_HEIGHT_DENSITY = 0.0001; // Godot leaves out anything less
+
+// Godot hides `fog_sky_affect` of the sky, however thin the fog. What the first layer leaves
+// undone comes from one that lies beyond every surface.
+static void complete_sky(Native *native) {
+    const FogLayer *first = &native->layer;
+    double reached = first->mode == FOG_EXP ? first->density > 0 : first->opacity;
+    native->has_second = reached < 1 && first->sky > 0;
+    if (native->has_second) {
+        FogLayer *second = &native->second;
+        second->mode = FOG_LINEAR;
+        second->start = FIELD_LARGEST / 2;
+        second->end = FIELD_LARGEST;
+        second->brightness = first->brightness;
+        second->sky = 1 - (1 - first->sky) / (1 - reached * first->sky);
+    }
+}
+
+static bool translate_depth(Reader *reader, const json_t *json, FogLayer *layer) {
+    layer->opacity = is_given(json, "fog_density") ? layer->density : 1;
+    if (layer->opacity > 1) {
+        return REFUSE_AT(reader, "fog_density", "in depth mode \"fog_density\" is at most 1");
+    }
+    return order_check(reader, json, "fog_depth_begin", layer->start, "fog_depth_end", layer->end);
+}
+
+static bool translate(Reader *reader, const json_t *json, void *value) {
+    Native *native = value;
+    FogLayer *layer = &native->layer;
+    if (native->aerial_perspective > 0) {
+        return REFUSE_AT(reader, "fog_aerial_perspective",
+                         "Brume cannot blend fog with a blurred sky; set this to 0");
+    }
+    if (native->mode == MODE_EXPONENTIAL) {
+        layer->mode = FOG_EXP;
+        layer->curve = 1;
+    } else if (!translate_depth(reader, json, layer)) {
+        return false;
+    }
+    layer->pool = fabs(native->pool.density) >= LEAST_HEIGHT_DENSITY ? &native->pool : NULL;
+    complete_sky(native);
+    return true;
+}
+
+const Table GODOT_TABLE = {"engine_godot", "Godot 4", "`Environment`, without volumetric fog.",
+                           TABLE_OF(Native, ROWS), .check = translate};

@@ -1,0 +1,58 @@
+// What each engine's table is made of. Its rows read into a Native, straight into the layer where
+// a parameter has a twin there, and its `check` finishes the translation.
+#pragma once
+
+#include "scene/engines/engine.h"
+
+// An engine's colour, which may be brighter than white.
+typedef struct Paint {
+    Color color;
+    double alpha;
+} Paint;
+
+typedef struct Native {
+    int mode; // first, so that a row for it can reach the whole struct
+    int variant;
+    bool disabled, has_second;
+    FogLayer layer, second; // both start with a layer's defaults
+    Paint paint;            // becomes the layers' colour and brightness
+    FogSun sun;             // power phase; goes into the layers if it gives any light
+    Paint sun_paint;        // white
+    FogPool pool;
+    double maximum_height, aerial_perspective;
+} Native;
+
+#define AT(member) offsetof(Native, member)
+#define METRES .unit = "m", .slider = {0, 1000}
+#define DENSITY NOT_NEGATIVE, .unit = "1/m", LOG_SLIDER(0.0001, 1)
+
+// Engines keep the parameters of every mode at once, and use those of the chosen one.
+#define USED_BY(key, modes) .when = {(key), (modes), ~0U}
+
+// clang-format off
+#define ENGINE_ROW(name)                                                                           \
+    {"engine", &ENGINE_FIELD, .keywords = WORDS(name), .required = true, .help = "The engine."}
+#define ENABLED_ROW(name)                                                                          \
+    {name, &ENABLED_FIELD, AT(disabled), .help = "`false` turns the fog off.", .advanced = true}
+// clang-format on
+
+extern const FieldType ENGINE_FIELD;  // no member
+extern const FieldType ENABLED_FIELD; // bool, which holds the opposite
+
+// A keyword that may have its scope ("FogMode.Linear") or lack its prefix ("EXP" for "GL_EXP").
+extern const FieldType CONSTANT_FIELD;
+bool constant_read(Reader *reader, const Field *field, const json_t *json, void *slot);
+
+// Paint. `initial` is three numbers. Lists of numbers are sRGB in one, and linear in the other.
+extern const FieldType SRGB_PAINT_FIELD, LINEAR_PAINT_FIELD;
+
+extern const Table THREE_TABLE, BABYLON_TABLE, OPENGL_TABLE, UNITY_TABLE, URP_TABLE, HDRP_TABLE;
+extern const Table UNREAL_TABLE, GODOT_TABLE, FILAMENT_TABLE, BEVY_TABLE;
+
+// The modes of fixed-function fog, in the order in which engines' tables list them.
+enum { TRIO_LINEAR, TRIO_EXP, TRIO_EXP2 };
+#define TRIO_DENSE (BIT(TRIO_EXP) | BIT(TRIO_EXP2))
+
+// Gives the layer the trio's mode, and leaves the background clear as those engines do.
+bool trio_translate(Reader *reader, const json_t *json, Native *native, const char *start_key,
+                    const char *end_key);

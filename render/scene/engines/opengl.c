@@ -1,0 +1,27 @@
+// Fixed-function OpenGL's glFog.
+#include "scene/engines/native.h"
+
+// clang-format off
+static const Field ROWS[] = {
+    ENGINE_ROW("opengl"),
+    {"mode", &CONSTANT_FIELD, AT(mode), .initial = {TRIO_EXP}, .help = "`GL_FOG_MODE`.",
+     .keywords = WORDS("GL_LINEAR", "GL_EXP", "GL_EXP2"), .codes = CODES(0x2601, 0x800, 0x801)},
+    {"color", &SRGB_PAINT_FIELD, AT(paint), .help = "`GL_FOG_COLOR`."},
+    {"density", &NUMBER_FIELD, AT(layer.density), .initial = {1}, DENSITY,
+     .help = "`GL_FOG_DENSITY`.", USED_BY("mode", TRIO_DENSE)},
+    {"start", &NUMBER_FIELD, AT(layer.start), METRES, .help = "`GL_FOG_START`.",
+     USED_BY("mode", BIT(TRIO_LINEAR))},
+    {"end", &NUMBER_FIELD, AT(layer.end), .initial = {1}, METRES, .help = "`GL_FOG_END`.",
+     USED_BY("mode", BIT(TRIO_LINEAR))},
+};
+// clang-format on
+
+static bool translate(Reader *reader, const json_t *json, void *value) {
+    Native *native = value;
+    native->layer.distance = FOG_DISTANCE_PLANAR;
+    native->layer.space = FOG_SPACE_SRGB;
+    return trio_translate(reader, json, native, "start", "end");
+}
+
+const Table OPENGL_TABLE = {"engine_opengl", "OpenGL", "Fixed-function `glFog`.",
+                            TABLE_OF(Native, ROWS), .check = translate};

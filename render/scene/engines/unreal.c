@@ -1,0 +1,98 @@
+// Unreal's ExponentialHeightFog: centimetres, and powers of two.
+#include "scene/engines/native.h"
+
+// clang-format off
+#define CENTIMETRES .unit = "cm", .slider = {0, 50000}
+#define HEIGHT .unit = "cm", .slider = {-10000, 10000}
+#define FOG_DENSITY NOT_NEGATIVE, LOG_SLIDER(0.001, 2)
+#define FOG_FALLOFF .initial = {0.2}, NOT_NEGATIVE, LOG_SLIDER(0.001, 2)
+
+static const Field SECOND_ROWS[] = {
+    {"FogDensity", &NUMBER_FIELD, offsetof(FogLayer, density), FOG_DENSITY,
+     .help = "Density of the second layer."},
+    {"FogHeightFalloff", &NUMBER_FIELD, offsetof(FogLayer, falloff), FOG_FALLOFF,
+     .help = "How fast it thins upwards."},
+    {"FogHeightOffset", &NUMBER_FIELD, offsetof(FogLayer, base), HEIGHT,
+     .help = "Its height above the actor."},
+};
+
+static const Table SECOND_TABLE = {"unreal_second_fog", "Unreal's SecondFogData",
+                                   "A second layer of the same colour.",
+                                   TABLE_OF(FogLayer, SECOND_ROWS)};
+
+static const Field ROWS[] = {
+    ENGINE_ROW("unreal"),
+    {"FogDensity", &NUMBER_FIELD, AT(layer.density), .initial = {0.02}, FOG_DENSITY,
+     .help = "Density at the actor's height."},
+    {"FogHeightFalloff", &NUMBER_FIELD, AT(layer.falloff), FOG_FALLOFF,
+     .help = "How fast it thins upwards."},
+    {"FogHeight", &NUMBER_FIELD, AT(layer.base), HEIGHT,
+     .help = "Z of the actor's location, which is Y here."},
+    {"FogInscatteringColor", &LINEAR_PAINT_FIELD, AT(paint), .initial = {0.447, 0.638, 1},
+     .help = "Colour of the fog."},
+    {"FogInscatteringLuminance", &LINEAR_PAINT_FIELD, AT(paint), .input_only = true,
+     .help = "Unreal 5's name for it.", .excludes = WORDS("FogInscatteringColor"),
+     .advanced = true},
+    {"FogMaxOpacity", &NUMBER_FIELD, AT(layer.max_opacity), .initial = {1}, FRACTION,
+     .help = "The fog never hides more than this share."},
+    {"StartDistance", &NUMBER_FIELD, AT(layer.start_distance), NOT_NEGATIVE, CENTIMETRES,
+     .help = "There is no fog nearer than this."},
+    {"FogCutoffDistance", &NUMBER_FIELD, AT(layer.cutoff_distance), NOT_NEGATIVE, CENTIMETRES,
+     .help = "What lies beyond this gets no fog; 0 for no cut-off."},
+    {"SecondFogData", &GROUP_FIELD, AT(second), .table = &SECOND_TABLE, .advanced = true,
+     .help = "A second layer."},
+    {"DirectionalInscatteringColor", &LINEAR_PAINT_FIELD, AT(sun_paint),
+     .help = "Multiplies the sun's light in the glow around it."},
+    {"DirectionalInscatteringLuminance", &LINEAR_PAINT_FIELD, AT(sun_paint), .input_only = true,
+     .help = "Unreal 5's name for it.", .excludes = WORDS("DirectionalInscatteringColor"),
+     .advanced = true},
+    {"DirectionalInscatteringExponent", &NUMBER_FIELD, AT(sun.exponent), .initial = {4}, POSITIVE,
+     .slider = {2, 64}, .help = "Tightness of that glow."},
+    {"DirectionalInscatteringStartDistance", &NUMBER_FIELD, AT(sun.start_distance),
+     .initial = {10000}, NOT_NEGATIVE, CENTIMETRES, .help = "No glow comes from nearer fog."},
+};
+// clang-format on
+
+static const double CENTIMETRE = 0.01;
+
+// Density and falloff are given for each 1000 cm, and the shader's integral of 2^−x lacks the
+// division by ln 2, which leaves one more such factor in the density.
+static void convert_profile(FogLayer *layer) {
+    layer->mode = FOG_HEIGHT;
+    layer->density *= M_LN2 * M_LN2 / 10;
+    layer->falloff *= M_LN2 / 10;
+    layer->base *= CENTIMETRE;
+}
+
+static bool translate(Reader *reader, UNUSED const json_t *json, void *value) {
+    Native *native = value;
+    FogLayer *first = &native->layer;
+    FogLayer *second = &native->second;
+    native->has_second = second->density > 0;
+    if (native->has_second && first->max_opacity < 1) {
+        return REFUSE_AT(reader, "FogMaxOpacity",
+                         "Brume caps each layer and Unreal their sum, so \"FogMaxOpacity\" cannot "
+                         "be matched together with \"SecondFogData\"; remove one of them");
+    }
+    second->base += first->base;
+    convert_profile(first);
+    convert_profile(second);
+    first->start_distance *= CENTIMETRE;
+    first->cutoff_distance = first->cutoff_distance > 0 ? first->cutoff_distance * CENTIMETRE : NAN;
+    // The glow takes the ray's mean density over a shorter length, which is the scaling rule.
+    // Where the fog starts at the camera, that rule changes nothing else.
+    Color glow = native->sun_paint.color;
+    if (first->start_distance == 0 && glow.r + glow.g + glow.b > 0) {
+        first->start_rule = FOG_START_SCALE;
+    }
+    native->sun.start_distance = first->start_distance + native->sun.start_distance * CENTIMETRE;
+    native->sun.strength = 1;
+    second->start_distance = first->start_distance;
+    second->start_rule = first->start_rule;
+    second->cutoff_distance = first->cutoff_distance;
+    return true;
+}
+
+const Table UNREAL_TABLE = {"engine_unreal", "Unreal Engine",
+                            "`ExponentialHeightFog`, without volumetric fog.",
+                            TABLE_OF(Native, ROWS), .check = translate};
