@@ -9,7 +9,8 @@ function(brume_embed target symbol)
     list(POP_FRONT ARGN name path)
     set(label "${symbol}_${index}")
     string(APPEND source
-      "__asm__(\".pushsection .rodata\\n${label}: .incbin \\\"${path}\\\"\\n.byte 0\\n.popsection\");\n"
+      "__asm__(\".pushsection .rodata\\n${label}: .incbin \\\"${path}\\\""
+      "\\n.byte 0\\n.popsection\");\n"
       "extern const uint8_t ${label}[] __attribute__((visibility(\"hidden\")));\n")
     file(SIZE "${path}" size)
     # The digest makes the source change with the file, for compiler caches too.

@@ -1,5 +1,9 @@
 # Each tests/unit/NAME_test.c is a cmocka program that ctest runs.
 option(BRUME_TESTS "Build the unit tests" OFF)
+option(BRUME_FUZZ "Build the libFuzzer targets, with clang" OFF)
+if(BRUME_FUZZ)
+  add_subdirectory(fuzz)
+endif()
 if(BRUME_TESTS)
   pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
   file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)

@@ -2,11 +2,12 @@
 
 #include <string.h>
 
-void *list_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_t size) {
-    if (count < *capacity) {
+void *list_reserve(Arena *arena, void *items, size_t count, size_t wanted, size_t *capacity, size_t size) {
+    if (items && wanted <= *capacity) {
         return items;
     }
-    *capacity = count ? count * 2 : 8;
+    size_t doubled = count ? 2 * count : 8;
+    *capacity = wanted > doubled ? wanted : doubled;
     void *larger = arena_alloc_raw(arena, *capacity, size);
-    return count ? memcpy(larger, items, count * size) : larger;
+    return items ? memcpy(larger, items, count * size) : larger;
 }

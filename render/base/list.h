@@ -11,11 +11,15 @@
         size_t count, capacity;                                                                    \
     }
 
-// Appends one element and gives its address, for the caller to fill. Earlier elements may move.
-#define LIST_PUSH(arena, list)                                                                     \
-    ((list)->items = list_grow((arena), (void *)(list)->items, (list)->count, &(list)->capacity,   \
-                               sizeof *(list)->items),                                             \
-     &(list)->items[(list)->count++])
+// Makes room for `wanted` elements, which may move the earlier ones.
+#define LIST_RESERVE(arena, list, wanted) \
+    ((list)->items = list_reserve((arena), (void *)(list)->items, (list)->count, (wanted), &(list)->capacity, sizeof *(list)->items))
 
-__attribute__((returns_nonnull)) void *list_grow(Arena *arena, void *items, size_t count,
-                                                 size_t *capacity, size_t size);
+// Sets the count. New elements are for the caller to fill.
+#define LIST_RESIZE(arena, list, wanted) (LIST_RESERVE((arena), (list), (wanted)), (list)->count = (wanted))
+
+// Appends one element and gives its address.
+#define LIST_PUSH(arena, list)                                                                     \
+    (LIST_RESERVE((arena), (list), (list)->count + 1), &(list)->items[(list)->count++])
+
+__attribute__((returns_nonnull)) void *list_reserve(Arena *arena, void *items, size_t count, size_t wanted, size_t *capacity, size_t size);

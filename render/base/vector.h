@@ -19,6 +19,7 @@ typedef struct Bounds {
 } Bounds;
 
 #define TRANSFORM_IDENTITY ((Transform){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}})
+#define UNIT_CUBE ((Bounds){{-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}})
 #define BOUNDS_EMPTY ((Bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
 static inline double radians(double degrees) {
@@ -120,6 +121,12 @@ static inline Bounds bounds_join(Bounds a, Bounds b) {
 
 static inline Bounds bounds_with(Bounds bounds, Vec3 point) {
     return bounds_join(bounds, (Bounds){point, point});
+}
+
+// 0 for a point inside.
+static inline double bounds_distance(const Bounds *b, Vec3 p) {
+    Vec3 closest = {clamp(p.x, b->min.x, b->max.x), clamp(p.y, b->min.y, b->max.y), clamp(p.z, b->min.z, b->max.z)};
+    return vec3_length(vec3_sub(p, closest));
 }
 
 // Corner 0 to 7.

@@ -1,0 +1,45 @@
+#include "gl/context.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "gl/api.h"
+
+GlFunctions gl;
+
+// NOLINTBEGIN(concurrency-mt-unsafe): the process has no other thread yet
+static void configure_mesa(const RendererOptions *options) {
+    char threads[16];
+    // With none, llvmpipe rasterises on the calling thread, which is quicker than handing over.
+    (void)snprintf(threads, sizeof threads, "%d", options->threads > 1 ? options->threads : 0);
+    setenv("LP_NUM_THREADS", threads, 1);
+    if (options->shader_cache_dir) {
+        setenv("MESA_SHADER_CACHE_DIR", options->shader_cache_dir, 1);
+        setenv("MESA_SHADER_CACHE_MAX_SIZE", "256M", 0);
+    } else {
+        setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+    }
+}
+// NOLINTEND(concurrency-mt-unsafe)
+
+bool context_open(const RendererOptions *options, Error *error) {
+    configure_mesa(options);
+    FindFunction *find = options->backend == BACKEND_EGL ? NULL : osmesa_open(error);
+    if (!find && options->backend != BACKEND_OSMESA) {
+        find = egl_open(error);
+    }
+    if (!find) {
+        return false;
+    }
+#define LOAD(name) gl.name = find("gl" #name);
+    GL_FUNCTIONS(LOAD)
+#undef LOAD
+    gl.ClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    gl.ClearDepth(0);
+    gl.DepthFunc(GL_GEQUAL);
+    gl.BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    gl.Disable(GL_DITHER);
+    gl.Enable(GL_PROGRAM_POINT_SIZE);
+    gl.PixelStorei(GL_PACK_ALIGNMENT, 1);
+    return true;
+}

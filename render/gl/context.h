@@ -1,0 +1,13 @@
+// The process's one OpenGL context. The back ends are loaded when they are asked for, so Brume
+// builds and runs with either alone.
+#pragma once
+
+#include "render.h"
+
+// Makes a context current on this thread for the rest of the process, and fills in `gl`.
+bool context_open(const RendererOptions *options, Error *error);
+
+// For the back ends: each makes a context, and gives the function that finds its entry points.
+typedef void *FindFunction(const char *name);
+FindFunction *osmesa_open(Error *error);
+FindFunction *egl_open(Error *error);

@@ -1,0 +1,32 @@
+#include "passes/passes.h"
+
+static void prepare_table(Target *table, TargetShape shape, GLuint image_unit, GLuint unit) {
+    target_ensure(table, shape);
+    gl.BindImageTexture(image_unit, table->texture, 0, GL_TRUE, 0, GL_WRITE_ONLY, shape.format);
+    gl.BindTextureUnit(unit, table->texture);
+}
+
+bool march_pass(const Drawing *drawing, Error *error) {
+    enum { GROUP_WIDTH = 8 }; // as in march.comp
+    Passes *passes = drawing->passes;
+    const Frame *frame = drawing->frame;
+    const FogPlan *fog = frame->fog;
+    if (!(fog->bits & LAYER_MARCHED) || frame->is_data) {
+        return true;
+    }
+    Features features = fog->features;
+    features_flag(&features, "ORTHOGRAPHIC", frame->view.orthographic);
+    features_flag(&features, "SHADOWS", fog->bits & LAYER_SHAFTS && frame->shadows.count);
+    if (!programs_use(&passes->device.programs, NULL, "march.comp", &features, error)) {
+        return false;
+    }
+    int groups = ((int)fog->data.grid.x + GROUP_WIDTH - 1) / GROUP_WIDTH;
+    TargetShape shape = {GL_TEXTURE_3D, GL_RGBA32F, groups * GROUP_WIDTH, (int)fog->data.grid.y, (int)fog->data.grid.z + 2};
+    prepare_table(&passes->marched_depths, shape, 0, MARCHED_DEPTH_UNIT);
+    if (!fog->one_layer) {
+        prepare_table(&passes->marched_colors, shape, 1, MARCHED_COLOR_UNIT);
+    }
+    gl.DispatchCompute((GLuint)groups, (GLuint)shape.height, 1);
+    gl.MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
+    return true;
+}

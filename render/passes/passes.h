@@ -1,0 +1,59 @@
+// The passes that turn a frame into pixels, in order: shadow, march, surfaces, blended, fog.
+#pragma once
+
+#include "gl/device.h"
+#include "photo/photo.h"
+#include "plan/frame.h"
+#include "render.h"
+
+// Opaque surfaces as they were drawn, for the next frame that differs only in fog or channel.
+typedef struct Surfaces {
+    Hash identity;
+    Target color, depth;
+    Rectangle cover;
+} Surfaces;
+
+enum { KEPT_SURFACES = 4 };
+
+// What the passes keep between frames. It starts zeroed, apart from the first two.
+typedef struct Passes {
+    Device device;
+    Cache *details;
+    Surfaces surfaces[KEPT_SURFACES]; // the latest first
+    Target shadow_maps;
+    Hash shadow_identities[SHADOW_LEVELS];
+    Target volumes, volume_tiles, marched_depths, marched_colors;
+    Target blended, refined, output;
+    Target photo_color, photo_depth;
+} Passes;
+
+// One frame being drawn. A very large picture is drawn in bands of rows, to bound memory.
+typedef struct Drawing {
+    Passes *passes;
+    const Frame *frame;
+    const Photo *photo; // NULL for objects; else already given to passes_set_photo
+    const Refine *refine;
+    Arena *arena;
+    RenderStats *stats;
+    int band_top, band_height;
+} Drawing;
+
+void passes_set_photo(Passes *passes, const Photo *photo);
+
+// The frame's channel, as image_encode takes it.
+bool passes_draw(Drawing drawing, Image *image, Error *error);
+
+// Call between renders.
+void passes_trim(Passes *passes);
+
+bool shadow_pass(const Drawing *drawing, Error *error);
+bool march_pass(const Drawing *drawing, Error *error);
+
+// Leaves them first in `passes->surfaces`.
+bool surface_pass(const Drawing *drawing, Error *error);
+
+// Gives the pixels that it may have touched.
+bool blended_pass(const Drawing *drawing, Rectangle *cover, Error *error);
+
+// Writes the band's rows of `image`: colours if it has four channels, else data.
+bool fog_pass(const Drawing *drawing, Rectangle blended, Image *image, Error *error);

@@ -1,0 +1,13 @@
+// Meshes with only the triangles that a picture needs, kept between renders. Which one is chosen
+// never depends on what the cache holds, so the same request gives the same bytes.
+#pragma once
+
+#include "base/cache.h"
+#include "plan/world.h"
+
+Cache *detail_cache_create(size_t budget_bytes);
+
+// A piece's mesh, within `tolerance` metres of its true surface. A model's own triangles are kept
+// unless `simplify` is set. The mesh stays valid until the cache is trimmed.
+const Mesh *detail_mesh(Cache *cache, const Look *look, const Transform *transform,
+                        double tolerance, bool simplify);

@@ -1,0 +1,25 @@
+// The built-in shapes as triangles.
+#pragma once
+
+#include "model/model.h"
+#include "scene/object.h"
+
+// All that a shape's mesh depends on. It has no padding, so it can be hashed.
+typedef struct ShapeCut {
+    double tube;
+    Shape shape;
+    int segments; // around its axis
+    int textured; // seams and poles then need vertices of their own
+    int unused;
+} ShapeCut;
+
+Bounds shape_bounds(Shape shape, const Transform *transform);
+
+// The fewest segments, from a short ladder of counts, that keep a placed shape within `tolerance`
+// metres of its true surface.
+int shape_segments(Shape shape, const Transform *transform, double tolerance);
+
+Mesh shape_mesh(const ShapeCut *cut, Arena *arena);
+
+// `point` is in the shape's own space. One just outside counts too, as it may be inside the mesh.
+bool shape_contains(Shape shape, double tube, Vec3 point);

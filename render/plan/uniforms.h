@@ -1,0 +1,40 @@
+// The shaders' uniform blocks as C types.
+#pragma once
+
+#include "base/color.h"
+#include "base/vector.h"
+
+typedef struct vec4 {
+    float x, y, z, w;
+} vec4;
+
+#define NESTED struct
+#include "../../shaders/interface.h"
+
+typedef struct ViewData ViewData;
+typedef struct InstanceData InstanceData;
+typedef struct MapsData MapsData;
+typedef struct LightData LightData;
+typedef struct SkyData SkyData;
+typedef struct LightingData LightingData;
+typedef struct LayerData LayerData;
+typedef struct FogData FogData;
+typedef struct BackdropData BackdropData;
+
+static inline vec4 pack_numbers(double x, double y, double z, double w) {
+    return (vec4){(float)x, (float)y, (float)z, (float)w};
+}
+
+static inline vec4 pack_vector(Vec3 v, double w) {
+    return pack_numbers(v.x, v.y, v.z, w);
+}
+
+static inline vec4 pack_color(Color color, double w) {
+    return pack_numbers(color.r, color.g, color.b, w);
+}
+
+static inline void pack_rows(vec4 rows[3], const Transform *t) {
+    rows[0] = pack_numbers(t->x.x, t->y.x, t->z.x, t->origin.x);
+    rows[1] = pack_numbers(t->x.y, t->y.y, t->z.y, t->origin.y);
+    rows[2] = pack_numbers(t->x.z, t->y.z, t->z.z, t->origin.z);
+}

@@ -1,0 +1,224 @@
+#include "render.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "gl/context.h"
+#include "image/encode.h"
+#include "passes/passes.h"
+#include "plan/detail.h"
+#include "report.h"
+
+// The latest photo, so that its variants decode it once.
+typedef struct KeptPhoto {
+    Hash identity;
+    Arena arena;
+    Photo photo;
+    Color airlight; // NAN until it is needed
+} KeptPhoto;
+
+struct Renderer {
+    Passes passes;
+    ModelLibrary *models;
+    KeptPhoto kept;
+};
+
+// One call of renderer_render.
+typedef struct Render {
+    Renderer *renderer;
+    const Scene *scene;
+    const FileSource *files;
+    const Limits *limits;
+    Arena *arena;
+    RenderResult *result;
+    const Photo *photo;
+    World world;
+    View view;
+    Lighting lighting;
+    FrameInputs inputs;
+} Render;
+
+Renderer *renderer_create(const RendererOptions *options, Error *error) {
+    if (!context_open(options, error)) {
+        return NULL;
+    }
+    parallel_set_threads(options->threads);
+    Renderer *renderer = memory_zeroed(1, sizeof *renderer);
+    renderer->passes.device = device_create(options->cache_bytes / 2, &options->limits);
+    renderer->passes.details = detail_cache_create(options->cache_bytes / 8);
+    renderer->models = model_library_create(options->cache_bytes / 8 * 3, &options->limits);
+    return renderer;
+}
+
+void renderer_destroy(Renderer *renderer) {
+    device_destroy(&renderer->passes.device);
+    cache_destroy(renderer->passes.details);
+    model_library_destroy(renderer->models);
+    arena_free(&renderer->kept.arena);
+    free(renderer);
+}
+
+static bool open_file(const Render *render, const char *name, const char *pointer, File *file, Error *error) {
+    if (!file_open(render->files, name, NULL, render->arena, file, error)) {
+        error_locate(error, "%s", pointer);
+        return false;
+    }
+    return true;
+}
+
+static Hash photo_identity(const Scene *scene, const File *color, const File *depth) {
+    const PhotoUse *use = scene->photo;
+    Intrinsics lens = scene->camera.intrinsics ? *scene->camera.intrinsics : (Intrinsics){0};
+    double numbers[] = {use->preset, use->depth_kind, use->depth_scale, use->baseline, use->disparity_offset, use->nearest,
+                        use->farthest, use->holes, scene->camera.fov, lens.fx, lens.fy, lens.cx, lens.cy};
+    return hash_more(hash_more(color->identity, &depth->identity, sizeof(Hash)), numbers, sizeof numbers);
+}
+
+static bool load_photo(Render *render, Error *error) {
+    KeptPhoto *kept = &render->renderer->kept;
+    const Scene *scene = render->scene;
+    File color, depth;
+    if (!open_file(render, scene->photo->color, "/photo/color", &color, error) ||
+        !open_file(render, scene->photo->depth, "/photo/depth", &depth, error)) {
+        return false;
+    }
+    Hash identity = photo_identity(scene, &color, &depth);
+    if (!hash_equal(kept->identity, identity)) {
+        arena_free(&kept->arena);
+        *kept = (KeptPhoto){.airlight = {NAN, NAN, NAN}};
+        if (!photo_load(scene, &color, &depth, render->limits, &kept->arena, &kept->photo, error)) {
+            return false;
+        }
+        passes_set_photo(&render->renderer->passes, &kept->photo);
+        kept->identity = identity;
+    }
+    render->photo = &kept->photo;
+    return true;
+}
+
+static bool inspect_texture(void *context, const File *image, bool *translucent, Error *error) {
+    Device *device = context;
+    TextureWish wish = {image, true};
+    if (!upload_textures(device->uploads, &wish, 1, &device->limits, error)) {
+        return false;
+    }
+    *translucent = upload_find_texture(device->uploads, wish)->translucent;
+    return true;
+}
+
+static const Upload *load_panorama(const Render *render, const char *name, const char *pointer, Hash *identity, Error *error) {
+    File file;
+    if (!open_file(render, name, pointer, &file, error)) {
+        return NULL;
+    }
+    *identity = file.identity;
+    const Upload *upload = upload_panorama(render->renderer->passes.device.uploads, &file, render->limits, error);
+    if (!upload) {
+        error_locate(error, "%s", pointer);
+    }
+    return upload;
+}
+
+// Binds the panoramas, and gives the colour of the background at the horizon.
+static bool load_surroundings(Render *render, Color *horizon, Error *error) {
+    const Background *background = &render->scene->background;
+    Lighting *lighting = &render->lighting;
+    if (lighting->panorama) {
+        const Upload *light = load_panorama(render, lighting->panorama, lighting->panorama_pointer, &lighting->panorama_identity, error);
+        if (!light) {
+            return false;
+        }
+        gl.BindTextureUnit(ENVIRONMENT_UNIT, light->blurred);
+    }
+    *horizon = background->type == BACKGROUND_SKY ? color_scale(background->horizon, background->intensity) : background->color;
+    if (background->type == BACKGROUND_PANORAMA) {
+        const Upload *picture = load_panorama(render, background->panorama, "/background/panorama", &(Hash){0}, error);
+        if (!picture) {
+            return false;
+        }
+        gl.BindTextureUnit(PANORAMA_UNIT, picture->texture);
+        *horizon = color_scale(picture->horizon, background->intensity);
+    }
+    return true;
+}
+
+static bool load(Render *render, Error *error) {
+    const Scene *scene = render->scene;
+    Renderer *renderer = render->renderer;
+    WorldSources sources = {renderer->models, {render->files, inspect_texture, &renderer->passes.device}, render->limits};
+    if ((scene->photo && !load_photo(render, error)) ||
+        !world_build(scene, &sources, render->arena, &render->world, &render->result->warnings, error)) {
+        return false;
+    }
+    const Photo *photo = render->photo;
+    Color automatic;
+    if (!view_resolve(scene, &render->world, photo ? photo->color.width : scene->output.width,
+                      photo ? photo->color.height : scene->output.height, photo ? &photo->intrinsics : NULL, &render->view, error) ||
+        !lighting_plan(scene, &render->world, &render->view, render->arena, &render->lighting, error) ||
+        !load_surroundings(render, &automatic, error)) {
+        return false;
+    }
+    if (photo && fog_needs_color(&scene->fog) && isnan(renderer->kept.airlight.r)) {
+        renderer->kept.airlight = photo_airlight(photo);
+    }
+    render->inputs = (FrameInputs){scene, &render->world, &render->view, &render->lighting,
+                                   fog_with_color(&scene->fog, photo ? renderer->kept.airlight : automatic, render->arena)};
+    return true;
+}
+
+static bool draw(const Render *render, Channel channel, Image *image, Error *error) {
+    double start = clock_seconds();
+    Drawing drawing = {.passes = &render->renderer->passes,
+                       .frame = frame_plan(&render->inputs, channel, render->arena),
+                       .photo = render->photo,
+                       .refine = render->photo ? render->scene->photo->refine : NULL,
+                       .arena = render->arena,
+                       .stats = &render->result->stats};
+    drawing.stats->stage_seconds[STAGE_PLAN] += clock_seconds() - start;
+    return passes_draw(drawing, image, error);
+}
+
+static bool make_report(const Render *render, Error *error) {
+    Image ids = {0}, transmittance = {0};
+    if (render->world.names.count && (!draw(render, CHANNEL_ID, &ids, error) || !draw(render, CHANNEL_TRANSMITTANCE, &transmittance, error))) {
+        return false;
+    }
+    render->result->body = report_write(&render->inputs, &ids, &transmittance, &render->result->warnings, render->arena);
+    return true;
+}
+
+static bool make_picture(const Render *render, Error *error) {
+    const Scene *scene = render->scene;
+    Image image;
+    Encoded encoded;
+    if (!draw(render, scene->output.channel, &image, error)) {
+        return false;
+    }
+    double start = clock_seconds();
+    bool keep_alpha = render->photo ? render->photo->has_alpha : scene->background.type == BACKGROUND_TRANSPARENT;
+    if (!image_encode(&image, keep_alpha, &scene->output, render->arena, &encoded, error)) {
+        return false;
+    }
+    render->result->stats.stage_seconds[STAGE_ENCODE] = clock_seconds() - start;
+    render->result->body = encoded.bytes;
+    render->result->scale = encoded.scale;
+    return true;
+}
+
+bool renderer_render(Renderer *renderer, const Scene *scene, const FileSource *files, Arena *arena, RenderResult *result, Error *error) {
+    Programs *programs = &renderer->passes.device.programs;
+    programs->compiles = programs->hits = 0;
+    *result = (RenderResult){0};
+    Render render = {.renderer = renderer, .scene = scene, .files = files, .limits = &renderer->passes.device.limits, .arena = arena, .result = result};
+    double start = clock_seconds();
+    bool good = load(&render, error);
+    result->stats.stage_seconds[STAGE_LOAD] = clock_seconds() - start;
+    good = good && (scene->output.format == FORMAT_JSON ? make_report(&render, error) : make_picture(&render, error));
+    result->stats.program_compiles = programs->compiles;
+    result->stats.program_cache_hits = programs->hits;
+    passes_trim(&renderer->passes);
+    model_library_trim(renderer->models);
+    return good;
+}

@@ -1,0 +1,40 @@
+// The uniform blocks. Every shader includes this first.
+#define NESTED
+#include "interface.h"
+
+layout(std140, binding = VIEW_BINDING) uniform View { ViewData view; };
+layout(std140, binding = LIGHTING_BINDING) uniform Lighting { LightingData lighting; };
+layout(std140, binding = FOG_BINDING) uniform Fog { FogData fog; };
+layout(std140, binding = BACKDROP_BINDING) uniform Backdrop { BackdropData backdrop; };
+layout(std140, binding = MAPS_BINDING) uniform Maps { MapsData maps; };
+
+// Features that are absent.
+#ifndef FOG_FEATURES
+#define FOG_FEATURES 0
+#define VOLUME_FEATURES 0
+#define EACH_LAYER(DO, a, b)
+#endif
+#ifndef SUNS
+#define SUNS 0
+#define LAMPS 0
+#endif
+#ifndef SAMPLES
+#define SAMPLES 1
+#endif
+#ifndef UV_SETS
+#define UV_SETS 0
+#endif
+
+const float PI = 3.14159265;
+
+#define saturate(x) clamp(x, 0.0, 1.0)
+
+float square(float x) { return x * x; }
+float largest(vec3 v) { return max(v.x, max(v.y, v.z)); }
+
+// Keeps a divisor from being zero.
+float nonzero(float x) { return abs(x) < 1e-20 ? 1e-20 : x; }
+
+vec3 by_rows(vec4 rows[3], vec4 v) {
+    return vec3(dot(rows[0], v), dot(rows[1], v), dot(rows[2], v));
+}

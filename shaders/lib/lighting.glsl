@@ -1,0 +1,86 @@
+// Light on a surface: Lambert's diffuse term and the GGX microfacet term of glTF.
+#include "lib/fog/lamps.glsl"
+#include "lib/sky.glsl"
+
+struct Shading {
+    vec3 position, normal, to_eye;
+    vec3 diffuse, specular; // the albedo, and the reflectance head-on
+    float roughness, occlusion;
+};
+
+// Per unit of light that arrives from the direction `l`.
+vec3 reflected(Shading s, vec3 l) {
+    float a2 = square(square(s.roughness));
+    float nl = dot(s.normal, l), nv = dot(s.normal, s.to_eye), lv = dot(l, s.to_eye);
+    float halving = inversesqrt(max(2 + 2 * lv, 1e-8));
+    float nh = saturate((nl + nv) * halving), edge = 1 - saturate((1 + lv) * halving);
+    nl = saturate(nl);
+    nv = saturate(nv);
+    float masking = nl * sqrt(a2 + (1 - a2) * nv * nv) + nv * sqrt(a2 + (1 - a2) * nl * nl);
+    float lobe = 0.5 * a2 / (square(nh * nh * (a2 - 1) + 1) * max(masking, 1e-6));
+    vec3 fresnel = mix(s.specular, vec3(1), edge * square(edge * edge));
+    return (s.diffuse + fresnel * lobe) * (nl / PI);
+}
+
+vec3 from_lamp(Shading s, LightData lamp) {
+    vec3 offset = s.position - lamp.position.xyz;
+    float distance2 = max(dot(offset, offset), 1e-12), inverse = inversesqrt(distance2);
+    vec3 away = offset * inverse;
+    return reflected(s, -away) * lamp.color.rgb * lamp_dimming(lamp, away, distance2 * inverse) *
+           (lamp_reach(lamp, away, distance2) / max(distance2, 0.0025));
+}
+
+// The microfacet term integrated over all directions, by Karis's fit.
+vec3 mirrored_share(Shading s) {
+    vec4 r = s.roughness * vec4(-1, -0.0275, -0.572, 0.022) + vec4(1, 0.0425, 1.04, -0.04);
+    float edge = 1 - saturate(dot(s.normal, s.to_eye));
+    float grazing = min(r.x * r.x, edge * square(edge * edge)) * r.x + r.y;
+    return s.specular * (r.z - 1.04 * grazing) + (r.w + 1.04 * grazing);
+}
+
+vec3 diffuse_light(float y) {
+    return lighting.diffuse[0].rgb + y * (lighting.diffuse[1].rgb + y * lighting.diffuse[2].rgb);
+}
+
+layout(binding = ENVIRONMENT_UNIT) uniform sampler3D environment;
+
+vec3 panorama_light(vec3 direction, float slice) {
+    vec2 place = panorama_place(direction, lighting.panorama.w);
+    return lighting.panorama.rgb *
+           textureLod(environment, vec3(place, (slice + 0.5) / ENVIRONMENT_SLICES), 0.0).rgb;
+}
+
+// `metal` is the colour of the surface's metal part, which ambient light must not leave black.
+vec3 from_surroundings(Shading s, vec3 metal) {
+    vec3 light = lighting.ambient.rgb * (s.diffuse + metal);
+#if defined(SKY_LIGHT) || defined(PANORAMA_LIGHT)
+    vec3 mirror = reflect(-s.to_eye, s.normal), soft = vec3(0), sharp = vec3(0);
+#ifdef SKY_LIGHT
+    soft += diffuse_light(s.normal.y);
+    sharp += mix(sky_color(lighting.sky, mirror.y), diffuse_light(mirror.y), s.roughness);
+#endif
+#ifdef PANORAMA_LIGHT
+    soft += panorama_light(s.normal, ENVIRONMENT_SLICES - 1);
+    sharp += panorama_light(mirror, s.roughness * (ENVIRONMENT_SLICES - 1));
+#endif
+    vec3 share = mirrored_share(s);
+    light += soft * s.diffuse * (1 - share) + sharp * share;
+#endif
+    return light * s.occlusion;
+}
+
+// `face` is the normal before any normal map.
+vec3 shade(Shading s, vec3 metal, vec3 face) {
+    vec3 light = from_surroundings(s, metal);
+#if SUNS > 0
+    light += reflected(s, lighting.lights[0].direction.xyz) * lighting.lights[0].color.rgb *
+             sunlight_at(s.position, face);
+#endif
+    for (int i = 1; i < SUNS; i++) {
+        light += reflected(s, lighting.lights[i].direction.xyz) * lighting.lights[i].color.rgb;
+    }
+    for (int i = SUNS; i < SUNS + LAMPS; i++) {
+        light += from_lamp(s, lighting.lights[i]);
+    }
+    return light;
+}

@@ -1,0 +1,41 @@
+// From a place in the picture to a ray, and from the depth buffer to a distance along it.
+
+struct Ray {
+    vec3 origin, direction;
+    float slant; // view depth per metre
+    vec2 pixel;
+};
+
+// The centre of this fragment's pixel in the whole picture, from its top left corner.
+#define THIS_PIXEL (gl_FragCoord.xy + vec2(0, view.corner.w))
+
+Ray ray_through(vec2 pixel) {
+    vec3 spread = view.corner.xyz + pixel.x * view.across.xyz + pixel.y * view.down.xyz;
+#ifdef ORTHOGRAPHIC
+    return Ray(spread, view.forward.xyz, 1.0, pixel);
+#else
+    float slant = inversesqrt(dot(spread, spread));
+    return Ray(vec3(0), spread * slant, slant, pixel);
+#endif
+}
+
+vec3 point_on(Ray ray, float distance) { return ray.origin + ray.direction * distance; }
+
+// Depth is reversed and a float, so it keeps its precision at any distance. 0 is the background.
+float distance_on(Ray ray, float stored_depth) {
+    float linear = view.across.w * stored_depth + view.down.w;
+#ifdef ORTHOGRAPHIC
+    return stored_depth > 0 ? linear : ENDLESS;
+#else
+    return stored_depth > 0 ? 1 / (linear * ray.slant) : ENDLESS;
+#endif
+}
+
+// The least stored depth that is near enough to `nearest` to share its fog.
+float same_surface_limit(float nearest) {
+#ifdef ORTHOGRAPHIC
+    return max(nearest - view.forward.w, nearest * 0.001);
+#else
+    return nearest * 0.99;
+#endif
+}

@@ -1,0 +1,51 @@
+// What the fog pass reads: drawn surfaces, or a photo with its depth in metres.
+#include "lib/ray.glsl"
+#include "lib/srgb.glsl"
+#include "lib/texel.glsl"
+
+#define HERE ivec2(gl_FragCoord.xy)
+
+#if SAMPLES > 1
+#define SAMPLER sampler2DMS
+#define INTEGER_SAMPLER usampler2DMS
+#else
+#define SAMPLER sampler2D
+#define INTEGER_SAMPLER usampler2D
+#endif
+
+layout(binding = SURFACE_DEPTH_UNIT) uniform SAMPLER surface_depths;
+
+#ifdef NOTHING_DRAWN
+float stored_depth(int index) { return 0.0; }
+#else
+float stored_depth(int index) { return texelFetch(surface_depths, HERE, index).x; }
+#endif
+
+#ifdef PHOTO
+layout(binding = SURFACE_COLOR_UNIT) uniform sampler2D photo;
+
+float surface_distance(Ray ray, float depth) { return min(depth / ray.slant, ENDLESS); }
+
+bool is_background(float depth) { return false; }
+
+// Straight alpha.
+vec4 surface_color(int index) {
+    vec4 texel = texelFetch(photo, HERE, 0);
+    return vec4(from_srgb(texel.rgb), texel.a);
+}
+
+bool stays_clear(int index) { return stored_depth(0) == 0; }
+#else
+layout(binding = SURFACE_COLOR_UNIT) uniform INTEGER_SAMPLER surface_texels;
+
+uvec2 stored_texel(int index) { return texelFetch(surface_texels, HERE, index).xy; }
+
+float surface_distance(Ray ray, float depth) { return distance_on(ray, depth); }
+
+// Texels are never cleared, so they mean something only where this is false.
+bool is_background(float depth) { return depth == 0; }
+
+vec4 surface_color(int index) { return vec4(unpack_color(stored_texel(index)), 1); }
+
+bool stays_clear(int index) { return stored_depth(index) > 0 && is_clear_of_fog(stored_texel(index)); }
+#endif
