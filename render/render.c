@@ -60,7 +60,8 @@ void renderer_destroy(Renderer *renderer) {
     free(renderer);
 }
 
-static bool open_file(const Render *render, const char *name, const char *pointer, File *file, Error *error) {
+static bool open_file(const Render *render, const char *name, const char *pointer, File *file,
+                      Error *error) {
     if (!file_open(render->files, name, NULL, render->arena, file, error)) {
         error_locate(error, "%s", pointer);
         return false;
@@ -71,9 +72,12 @@ static bool open_file(const Render *render, const char *name, const char *pointe
 static Hash photo_identity(const Scene *scene, const File *color, const File *depth) {
     const PhotoUse *use = scene->photo;
     Intrinsics lens = scene->camera.intrinsics ? *scene->camera.intrinsics : (Intrinsics){0};
-    double numbers[] = {use->preset, use->depth_kind, use->depth_scale, use->baseline, use->disparity_offset, use->nearest,
-                        use->farthest, use->holes, scene->camera.fov, lens.fx, lens.fy, lens.cx, lens.cy};
-    return hash_more(hash_more(color->identity, &depth->identity, sizeof(Hash)), numbers, sizeof numbers);
+    double numbers[] = {
+        use->preset,  use->depth_kind, use->depth_scale, use->baseline,     use->disparity_offset,
+        use->nearest, use->farthest,   use->holes,       scene->camera.fov, lens.fx,
+        lens.fy,      lens.cx,         lens.cy};
+    return hash_more(hash_more(color->identity, &depth->identity, sizeof(Hash)), numbers,
+                     sizeof numbers);
 }
 
 static bool load_photo(Render *render, Error *error) {
@@ -108,13 +112,15 @@ static bool inspect_texture(void *context, const File *image, bool *translucent,
     return true;
 }
 
-static const Upload *load_panorama(const Render *render, const char *name, const char *pointer, Hash *identity, Error *error) {
+static const Upload *load_panorama(const Render *render, const char *name, const char *pointer,
+                                   Hash *identity, Error *error) {
     File file;
     if (!open_file(render, name, pointer, &file, error)) {
         return NULL;
     }
     *identity = file.identity;
-    const Upload *upload = upload_panorama(render->renderer->passes.device.uploads, &file, render->limits, error);
+    const Upload *upload =
+        upload_panorama(render->renderer->passes.device.uploads, &file, render->limits, error);
     if (!upload) {
         error_locate(error, "%s", pointer);
     }
@@ -126,15 +132,19 @@ static bool load_surroundings(Render *render, Color *horizon, Error *error) {
     const Background *background = &render->scene->background;
     Lighting *lighting = &render->lighting;
     if (lighting->panorama) {
-        const Upload *light = load_panorama(render, lighting->panorama, lighting->panorama_pointer, &lighting->panorama_identity, error);
+        const Upload *light = load_panorama(render, lighting->panorama, lighting->panorama_pointer,
+                                            &lighting->panorama_identity, error);
         if (!light) {
             return false;
         }
         gl.BindTextureUnit(ENVIRONMENT_UNIT, light->blurred);
     }
-    *horizon = background->type == BACKGROUND_SKY ? color_scale(background->horizon, background->intensity) : background->color;
+    *horizon = background->type == BACKGROUND_SKY
+                   ? color_scale(background->horizon, background->intensity)
+                   : background->color;
     if (background->type == BACKGROUND_PANORAMA) {
-        const Upload *picture = load_panorama(render, background->panorama, "/background/panorama", &(Hash){0}, error);
+        const Upload *picture =
+            load_panorama(render, background->panorama, "/background/panorama", &(Hash){0}, error);
         if (!picture) {
             return false;
         }
@@ -147,24 +157,30 @@ static bool load_surroundings(Render *render, Color *horizon, Error *error) {
 static bool load(Render *render, Error *error) {
     const Scene *scene = render->scene;
     Renderer *renderer = render->renderer;
-    WorldSources sources = {renderer->models, {render->files, inspect_texture, &renderer->passes.device}, render->limits};
+    WorldSources sources = {renderer->models,
+                            {render->files, inspect_texture, &renderer->passes.device},
+                            render->limits};
     if ((scene->photo && !load_photo(render, error)) ||
-        !world_build(scene, &sources, render->arena, &render->world, &render->result->warnings, error)) {
+        !world_build(scene, &sources, render->arena, &render->world, &render->result->warnings,
+                     error)) {
         return false;
     }
     const Photo *photo = render->photo;
     Color automatic;
     if (!view_resolve(scene, &render->world, photo ? photo->color.width : scene->output.width,
-                      photo ? photo->color.height : scene->output.height, photo ? &photo->intrinsics : NULL, &render->view, error) ||
-        !lighting_plan(scene, &render->world, &render->view, render->arena, &render->lighting, error) ||
+                      photo ? photo->color.height : scene->output.height,
+                      photo ? &photo->intrinsics : NULL, &render->view, error) ||
+        !lighting_plan(scene, &render->world, &render->view, render->arena, &render->lighting,
+                       error) ||
         !load_surroundings(render, &automatic, error)) {
         return false;
     }
     if (photo && fog_needs_color(&scene->fog) && isnan(renderer->kept.airlight.r)) {
         renderer->kept.airlight = photo_airlight(photo);
     }
-    render->inputs = (FrameInputs){scene, &render->world, &render->view, &render->lighting,
-                                   fog_with_color(&scene->fog, photo ? renderer->kept.airlight : automatic, render->arena)};
+    render->inputs = (FrameInputs){
+        scene, &render->world, &render->view, &render->lighting,
+        fog_with_color(&scene->fog, photo ? renderer->kept.airlight : automatic, render->arena)};
     return true;
 }
 
@@ -182,10 +198,13 @@ static bool draw(const Render *render, Channel channel, Image *image, Error *err
 
 static bool make_report(const Render *render, Error *error) {
     Image ids = {0}, transmittance = {0};
-    if (render->world.names.count && (!draw(render, CHANNEL_ID, &ids, error) || !draw(render, CHANNEL_TRANSMITTANCE, &transmittance, error))) {
+    if (render->world.names.count &&
+        (!draw(render, CHANNEL_ID, &ids, error) ||
+         !draw(render, CHANNEL_TRANSMITTANCE, &transmittance, error))) {
         return false;
     }
-    render->result->body = report_write(&render->inputs, &ids, &transmittance, &render->result->warnings, render->arena);
+    render->result->body = report_write(&render->inputs, &ids, &transmittance,
+                                        &render->result->warnings, render->arena);
     return true;
 }
 
@@ -197,7 +216,8 @@ static bool make_picture(const Render *render, Error *error) {
         return false;
     }
     double start = clock_seconds();
-    bool keep_alpha = render->photo ? render->photo->has_alpha : scene->background.type == BACKGROUND_TRANSPARENT;
+    bool keep_alpha =
+        render->photo ? render->photo->has_alpha : scene->background.type == BACKGROUND_TRANSPARENT;
     if (!image_encode(&image, keep_alpha, &scene->output, render->arena, &encoded, error)) {
         return false;
     }
@@ -207,15 +227,22 @@ static bool make_picture(const Render *render, Error *error) {
     return true;
 }
 
-bool renderer_render(Renderer *renderer, const Scene *scene, const FileSource *files, Arena *arena, RenderResult *result, Error *error) {
+bool renderer_render(Renderer *renderer, const Scene *scene, const FileSource *files, Arena *arena,
+                     RenderResult *result, Error *error) {
     Programs *programs = &renderer->passes.device.programs;
     programs->compiles = programs->hits = 0;
     *result = (RenderResult){0};
-    Render render = {.renderer = renderer, .scene = scene, .files = files, .limits = &renderer->passes.device.limits, .arena = arena, .result = result};
+    Render render = {.renderer = renderer,
+                     .scene = scene,
+                     .files = files,
+                     .limits = &renderer->passes.device.limits,
+                     .arena = arena,
+                     .result = result};
     double start = clock_seconds();
     bool good = load(&render, error);
     result->stats.stage_seconds[STAGE_LOAD] = clock_seconds() - start;
-    good = good && (scene->output.format == FORMAT_JSON ? make_report(&render, error) : make_picture(&render, error));
+    good = good && (scene->output.format == FORMAT_JSON ? make_report(&render, error)
+                                                        : make_picture(&render, error));
     result->stats.program_compiles = programs->compiles;
     result->stats.program_cache_hits = programs->hits;
     passes_trim(&renderer->passes);

@@ -9,8 +9,9 @@ static json_t *vector_json(Vec3 v) {
 }
 
 static json_t *matrix_json(const Transform *t) {
-    return json_pack("[[ffff][ffff][ffff][ffff]]", t->x.x, t->y.x, t->z.x, t->origin.x, t->x.y, t->y.y, t->z.y, t->origin.y,
-                     t->x.z, t->y.z, t->z.z, t->origin.z, 0.0, 0.0, 0.0, 1.0);
+    return json_pack("[[ffff][ffff][ffff][ffff]]", t->x.x, t->y.x, t->z.x, t->origin.x, t->x.y,
+                     t->y.y, t->z.y, t->origin.y, t->x.z, t->y.z, t->z.z, t->origin.z, 0.0, 0.0,
+                     0.0, 1.0);
 }
 
 static json_t *camera_json(const View *view) {
@@ -18,11 +19,13 @@ static json_t *camera_json(const View *view) {
     Transform to_world = {view->right, view->down, view->forward, view->eye};
     Transform to_camera = transform_inverse(&to_world);
     double seen = view->height / lens->fy;
-    return json_pack("{ss so so so sf s{sf sf sf sf} so so}", "projection", view->orthographic ? "orthographic" : "perspective",
-                     "position", vector_json(view->eye), "target", vector_json(view->target), "up", vector_json(view->up),
-                     view->orthographic ? "height" : "fov", view->orthographic ? seen : atan(seen / 2) * 360 / M_PI,
-                     "intrinsics", "fx", lens->fx, "fy", lens->fy, "cx", lens->cx, "cy", lens->cy,
-                     "camera_to_world", matrix_json(&to_world), "world_to_camera", matrix_json(&to_camera));
+    return json_pack("{ss so so so sf s{sf sf sf sf} so so}", "projection",
+                     view->orthographic ? "orthographic" : "perspective", "position",
+                     vector_json(view->eye), "target", vector_json(view->target), "up",
+                     vector_json(view->up), view->orthographic ? "height" : "fov",
+                     view->orthographic ? seen : atan(seen / 2) * 360 / M_PI, "intrinsics", "fx",
+                     lens->fx, "fy", lens->fy, "cx", lens->cx, "cy", lens->cy, "camera_to_world",
+                     matrix_json(&to_world), "world_to_camera", matrix_json(&to_camera));
 }
 
 typedef struct Sighting {
@@ -39,14 +42,16 @@ static void add_sighting(Sighting *sum, const Sighting *more) {
     }
 }
 
-static const Sighting *find_objects(const World *world, const Image *ids, const Image *transmittance, Arena *arena) {
+static const Sighting *find_objects(const World *world, const Image *ids,
+                                    const Image *transmittance, Arena *arena) {
     Sighting *sightings = ARENA_NEW(arena, Sighting, world->object_count + 1);
     size_t channels = (size_t)transmittance->channels, index = 0;
     for (int y = 0; y < ids->height; y++) {
         for (int x = 0; x < ids->width; x++, index++) {
             Sighting pixel = {.pixels = 1, .box = {{x, y, 0}, {x + 1, y + 1, 0}}};
             for (size_t channel = 0; channel < channels; channel++) {
-                pixel.transmittance += image_sample(transmittance, index * channels + channel) / (double)channels;
+                pixel.transmittance +=
+                    image_sample(transmittance, index * channels + channel) / (double)channels;
             }
             add_sighting(&sightings[(size_t)image_sample(ids, index)], &pixel);
         }
@@ -60,25 +65,34 @@ static json_t *object_json(const NamedObject *object, const Sighting *sightings)
         add_sighting(&sum, &sightings[id]);
     }
     Vec3 low = sum.box.min, high = sum.box.max;
-    return json_pack("{ss sI sI so? so?}", "name", object->name, "id", (json_int_t)object->id, "pixels", (json_int_t)sum.pixels,
-                     "box", sum.pixels ? json_pack("[iiii]", (int)low.x, (int)low.y, (int)high.x, (int)high.y) : NULL,
-                     "mean_transmittance", sum.pixels ? json_real(sum.transmittance / (double)sum.pixels) : NULL);
+    return json_pack(
+        "{ss sI sI so? so?}", "name", object->name, "id", (json_int_t)object->id, "pixels",
+        (json_int_t)sum.pixels, "box",
+        sum.pixels ? json_pack("[iiii]", (int)low.x, (int)low.y, (int)high.x, (int)high.y) : NULL,
+        "mean_transmittance",
+        sum.pixels ? json_real(sum.transmittance / (double)sum.pixels) : NULL);
 }
 
-Bytes report_write(const FrameInputs *inputs, const Image *ids, const Image *transmittance, const Warnings *warnings, Arena *arena) {
+Bytes report_write(const FrameInputs *inputs, const Image *ids, const Image *transmittance,
+                   const Warnings *warnings, Arena *arena) {
     const World *world = inputs->world;
     json_t *objects = json_array(), *notes = json_array();
-    const Sighting *sightings = world->names.count ? find_objects(world, ids, transmittance, arena) : NULL;
+    const Sighting *sightings =
+        world->names.count ? find_objects(world, ids, transmittance, arena) : NULL;
     for (size_t i = 0; i < world->names.count; i++) {
         json_array_append_new(objects, object_json(&world->names.items[i], sightings));
     }
     for (size_t i = 0; i < warnings->count; i++) {
         json_array_append_new(notes, json_string(warnings->items[i]));
     }
-    json_t *bounds = world->pieces.count ? json_pack("{so so}", "min", vector_json(world->bounds.min), "max", vector_json(world->bounds.max)) : NULL;
-    json_t *report = json_pack("{si si so so? so so so}", "width", inputs->view->width, "height", inputs->view->height,
-                               "camera", camera_json(inputs->view), "bounds", bounds, "fog", fog_to_json(&inputs->fog),
-                               "objects", objects, "warnings", notes);
+    json_t *bounds = world->pieces.count
+                         ? json_pack("{so so}", "min", vector_json(world->bounds.min), "max",
+                                     vector_json(world->bounds.max))
+                         : NULL;
+    json_t *report =
+        json_pack("{si si so so? so so so}", "width", inputs->view->width, "height",
+                  inputs->view->height, "camera", camera_json(inputs->view), "bounds", bounds,
+                  "fog", fog_to_json(&inputs->fog), "objects", objects, "warnings", notes);
     char *text = memory_require(json_dumps(report, JSON_INDENT(2) | JSON_REAL_PRECISION(15)));
     json_decref(report);
     arena_defer(arena, free, text);

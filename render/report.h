@@ -5,4 +5,5 @@
 #include "plan/frame.h"
 
 // `ids` and `transmittance` are those channels; they are read only if the world has names.
-Bytes report_write(const FrameInputs *inputs, const Image *ids, const Image *transmittance, const Warnings *warnings, Arena *arena);
+Bytes report_write(const FrameInputs *inputs, const Image *ids, const Image *transmittance,
+                   const Warnings *warnings, Arena *arena);

@@ -30,8 +30,10 @@ bool renderer_warm(Renderer *renderer, RenderStats *stats, Error *error) {
     bool good = true;
     for (size_t i = 0; good && i < COUNT_OF(COMMON); i++) {
         Arena arena = {0};
-        const char *text = arena_printf(&arena, SCENE, COMMON[i].samples, COMMON[i].lights, COMMON[i].fog);
-        const Scene *scene = scene_parse((Bytes){(const uint8_t *)text, strlen(text)}, &LIMITS_DEFAULT, &arena, error);
+        const char *text =
+            arena_printf(&arena, SCENE, COMMON[i].samples, COMMON[i].lights, COMMON[i].fog);
+        const Scene *scene = scene_parse((Bytes){(const uint8_t *)text, strlen(text)},
+                                         &LIMITS_DEFAULT, &arena, error);
         RenderResult result = {0};
         good = scene && renderer_render(renderer, scene, NULL, &arena, &result, error);
         stats->program_compiles += result.stats.program_compiles;

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/memory.h"
 
@@ -17,7 +18,11 @@
 #define ASAN_UNPOISON_MEMORY_REGION(address, size)
 #endif
 
-enum { BLOCK_BYTES = 64 * 1024, ALIGNMENT = alignof(max_align_t) };
+enum {
+    FIRST_BLOCK_BYTES = 2048,
+    LARGEST_BLOCK_BYTES = 64 * 1024,
+    ALIGNMENT = alignof(max_align_t)
+};
 
 typedef struct ArenaBlock {
     struct ArenaBlock *next;
@@ -32,8 +37,10 @@ typedef struct ArenaCleanup {
 } ArenaCleanup;
 
 static ArenaBlock *add_block(Arena *arena, size_t needed) {
-    bool dedicated = needed > BLOCK_BYTES / 4;
-    size_t capacity = dedicated ? needed : BLOCK_BYTES;
+    // Blocks grow with the arena, so that thousands of small arenas stay small.
+    size_t usual = MIN(MAX(arena->bytes, FIRST_BLOCK_BYTES), LARGEST_BLOCK_BYTES);
+    bool dedicated = needed > usual / 2;
+    size_t capacity = dedicated ? needed : usual;
     ArenaBlock *block = memory_resize(NULL, 1, sizeof *block + capacity);
     // A large allocation goes behind the current block, which stays open for small ones.
     ArenaBlock **link = dedicated && arena->blocks ? &arena->blocks->next : &arena->blocks;

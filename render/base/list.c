@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-void *list_reserve(Arena *arena, void *items, size_t count, size_t wanted, size_t *capacity, size_t size) {
+void *list_reserve(Arena *arena, void *items, size_t count, size_t wanted, size_t *capacity,
+                   size_t size) {
     if (items && wanted <= *capacity) {
         return items;
     }

@@ -125,7 +125,8 @@ static inline Bounds bounds_with(Bounds bounds, Vec3 point) {
 
 // 0 for a point inside.
 static inline double bounds_distance(const Bounds *b, Vec3 p) {
-    Vec3 closest = {clamp(p.x, b->min.x, b->max.x), clamp(p.y, b->min.y, b->max.y), clamp(p.z, b->min.z, b->max.z)};
+    Vec3 closest = {clamp(p.x, b->min.x, b->max.x), clamp(p.y, b->min.y, b->max.y),
+                    clamp(p.z, b->min.z, b->max.z)};
     return vec3_length(vec3_sub(p, closest));
 }
 

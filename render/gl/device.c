@@ -5,7 +5,9 @@ static int sampler_index(Wrap u, Wrap v, bool nearest, bool no_mipmaps) {
 }
 
 static void create_samplers(Device *device) {
-    static const GLint wraps[] = {[WRAP_REPEAT] = GL_REPEAT, [WRAP_CLAMP] = GL_CLAMP_TO_EDGE, [WRAP_MIRROR] = GL_MIRRORED_REPEAT};
+    static const GLint wraps[] = {[WRAP_REPEAT] = GL_REPEAT,
+                                  [WRAP_CLAMP] = GL_CLAMP_TO_EDGE,
+                                  [WRAP_MIRROR] = GL_MIRRORED_REPEAT};
     gl.CreateSamplers(SAMPLER_COUNT, device->samplers);
     for (int i = 0; i < SAMPLER_COUNT; i++) {
         GLuint sampler = device->samplers[i];
@@ -13,7 +15,8 @@ static void create_samplers(Device *device) {
         gl.SamplerParameteri(sampler, GL_TEXTURE_WRAP_S, wraps[i / 12]);
         gl.SamplerParameteri(sampler, GL_TEXTURE_WRAP_T, wraps[i / 4 % 3]);
         gl.SamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, magnified);
-        gl.SamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, i & 1 ? magnified : GL_LINEAR_MIPMAP_LINEAR);
+        gl.SamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER,
+                             i & 1 ? magnified : GL_LINEAR_MIPMAP_LINEAR);
     }
 }
 
@@ -27,14 +30,16 @@ static void find_sample_places(Device *device) {
     }
     features_define(&device->sample_places, "SAMPLES 4");
     for (int axis = 0; axis < 2; axis++) {
-        features_define(&device->sample_places, "SAMPLE_%c (vec4(%f, %f, %f, %f) - 0.5)", 'X' + axis,
-                        places[0][axis], places[1][axis], places[2][axis], places[3][axis]);
+        features_define(&device->sample_places, "SAMPLE_%c (vec4(%f, %f, %f, %f) - 0.5)",
+                        'X' + axis, places[0][axis], places[1][axis], places[2][axis],
+                        places[3][axis]);
     }
     target_release(&probe);
 }
 
 Device device_create(size_t upload_bytes, const Limits *limits) {
-    Device device = {.programs = programs_create(), .uploads = uploads_create(upload_bytes), .limits = *limits};
+    Device device = {
+        .programs = programs_create(), .uploads = uploads_create(upload_bytes), .limits = *limits};
     gl.CreateFramebuffers(1, &device.framebuffer);
     gl.BindFramebuffer(GL_FRAMEBUFFER, device.framebuffer);
     gl.CreateVertexArrays(1, &device.no_vertices);
@@ -73,7 +78,8 @@ static bool is_power_of_two(int side) {
     return (side & (side - 1)) == 0;
 }
 
-int device_bind_map(const Device *device, GLuint unit, const Upload *texture, const TextureUse *use) {
+int device_bind_map(const Device *device, GLuint unit, const Upload *texture,
+                    const TextureUse *use) {
     int sampler = sampler_index(use->wrap_u, use->wrap_v, use->nearest, use->no_mipmaps);
     gl.BindTextureUnit(unit, texture->texture);
     gl.BindSampler(unit, device->samplers[sampler]);
@@ -83,7 +89,9 @@ int device_bind_map(const Device *device, GLuint unit, const Upload *texture, co
 bool device_check(Error *error) {
     GLenum code = gl.GetError();
     if (code == GL_OUT_OF_MEMORY) {
-        return FAIL(error, ERROR_INVALID, "the picture needs more memory than a worker may use; ask for fewer pixels or samples, or use smaller models");
+        return FAIL(error, ERROR_INVALID,
+                    "the picture needs more memory than a worker may use; ask for fewer pixels or "
+                    "samples, or use smaller models");
     }
     return code == GL_NO_ERROR || FAIL(error, ERROR_INTERNAL, "OpenGL reported error 0x%x", code);
 }

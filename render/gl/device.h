@@ -27,7 +27,8 @@ void device_set_block(const Device *device, GLuint binding, const void *data, si
 void device_draw_into(const Device *device, const Target *color, const Target *depth, int layer);
 
 // Binds a material's texture, and gives a number for the state that llvmpipe compiles for.
-int device_bind_map(const Device *device, GLuint unit, const Upload *texture, const TextureUse *use);
+int device_bind_map(const Device *device, GLuint unit, const Upload *texture,
+                    const TextureUse *use);
 
 // False if GL has run out of memory or refused a call since the last check.
 bool device_check(Error *error);

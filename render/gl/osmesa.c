@@ -14,13 +14,20 @@ enum {
 FindFunction *osmesa_open(Error *error) {
     void *library = dlopen("libOSMesa.so.8", RTLD_LAZY);
     if (!library) {
-        error_set(error, ERROR_INTERNAL, "OSMesa cannot be loaded (%s); install libosmesa6", dlerror());
+        error_set(error, ERROR_INTERNAL, "OSMesa cannot be loaded (%s); install libosmesa6",
+                  dlerror());
         return NULL;
     }
     void *(*create)(const int *, void *) = dlsym(library, "OSMesaCreateContextAttribs");
-    GLboolean (*make_current)(void *, void *, GLenum, GLsizei, GLsizei) = dlsym(library, "OSMesaMakeCurrent");
-    const int attributes[] = {OSMESA_PROFILE, OSMESA_CORE_PROFILE, OSMESA_CONTEXT_MAJOR_VERSION, 4,
-                              OSMESA_CONTEXT_MINOR_VERSION, 5, 0};
+    GLboolean (*make_current)(void *, void *, GLenum, GLsizei, GLsizei) =
+        dlsym(library, "OSMesaMakeCurrent");
+    const int attributes[] = {OSMESA_PROFILE,
+                              OSMESA_CORE_PROFILE,
+                              OSMESA_CONTEXT_MAJOR_VERSION,
+                              4,
+                              OSMESA_CONTEXT_MINOR_VERSION,
+                              5,
+                              0};
     // OSMesa insists on a window's pixels, though all drawing goes to textures.
     static uint32_t window;
     void *context = create(attributes, NULL);

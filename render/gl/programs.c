@@ -58,7 +58,8 @@ static void attach(GLuint program, GLenum stage, const char *name, const Feature
     add_text(&source, features->text, features->length);
     add_file(&source, name);
     GLuint shader = gl.CreateShader(stage);
-    gl.ShaderSource(shader, (GLsizei)source.pieces.count, source.pieces.items, source.lengths.items);
+    gl.ShaderSource(shader, (GLsizei)source.pieces.count, source.pieces.items,
+                    source.lengths.items);
     gl.CompileShader(shader);
     gl.AttachShader(program, shader);
     gl.DeleteShader(shader);
@@ -86,7 +87,8 @@ static bool link_program(GLuint program, const char *name, Error *error) {
     return linked || FAIL(error, ERROR_INTERNAL, "the shader %s did not compile: %s", name, log);
 }
 
-bool programs_use(Programs *programs, const char *vertex, const char *main, const Features *features, Error *error) {
+bool programs_use(Programs *programs, const char *vertex, const char *main,
+                  const Features *features, Error *error) {
     Hash key = hash_more(hash_bytes(main, strlen(main)), features->text, features->length);
     GLuint *cached = cache_get(programs->cache, key);
     if (cached) {

@@ -19,7 +19,8 @@ typedef struct Target {
 } Target;
 
 static inline TargetShape target_picture(GLenum format, int width, int height, int samples) {
-    return (TargetShape){samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D, format, width, height, 1};
+    return (TargetShape){samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D, format, width,
+                         height, 1};
 }
 
 bool target_has_shape(const Target *target, TargetShape shape);

@@ -28,7 +28,8 @@ static Upload *add_upload(Cache *uploads, Hash key, size_t bytes) {
     return upload;
 }
 
-static void set_attribute(GLuint array, GLuint location, GLint width, GLuint binding, size_t offset) {
+static void set_attribute(GLuint array, GLuint location, GLint width, GLuint binding,
+                          size_t offset) {
     gl.EnableVertexArrayAttrib(array, location);
     gl.VertexArrayAttribFormat(array, location, width, GL_FLOAT, GL_FALSE, (GLuint)offset);
     gl.VertexArrayAttribBinding(array, location, binding);
@@ -38,12 +39,18 @@ static Upload *upload_mesh(Cache *uploads, const Mesh *mesh, GLuint instances) {
     const struct {
         const float *values;
         GLint width;
-    } streams[] = {[POSITION_ATTRIBUTE] = {mesh->positions, 3}, [NORMAL_ATTRIBUTE] = {mesh->normals, 3},
-                   [TANGENT_ATTRIBUTE] = {mesh->tangents, 4},   [COLOR_ATTRIBUTE] = {mesh->colors, 4},
-                   [UV_ATTRIBUTE] = {mesh->uvs[0], 2}, {mesh->uvs[1], 2}, {mesh->uvs[2], 2}, {mesh->uvs[3], 2}};
+    } streams[] = {[POSITION_ATTRIBUTE] = {mesh->positions, 3},
+                   [NORMAL_ATTRIBUTE] = {mesh->normals, 3},
+                   [TANGENT_ATTRIBUTE] = {mesh->tangents, 4},
+                   [COLOR_ATTRIBUTE] = {mesh->colors, 4},
+                   [UV_ATTRIBUTE] = {mesh->uvs[0], 2},
+                   {mesh->uvs[1], 2},
+                   {mesh->uvs[2], 2},
+                   {mesh->uvs[3], 2}};
     size_t offset = mesh->index_count * sizeof *mesh->indices, bytes = offset;
     for (size_t i = 0; i < COUNT_OF(streams); i++) {
-        bytes += streams[i].values ? mesh->vertex_count * (size_t)streams[i].width * sizeof(float) : 0;
+        bytes +=
+            streams[i].values ? mesh->vertex_count * (size_t)streams[i].width * sizeof(float) : 0;
     }
     Upload *upload = add_upload(uploads, mesh->identity, bytes);
     gl.CreateBuffers(1, &upload->buffer);
@@ -55,7 +62,8 @@ static Upload *upload_mesh(Cache *uploads, const Mesh *mesh, GLuint instances) {
     for (GLuint i = 0; i < COUNT_OF(streams); i++) {
         size_t stride = (size_t)streams[i].width * sizeof(float);
         if (streams[i].values) {
-            gl.NamedBufferSubData(buffer, (GLintptr)offset, (GLsizeiptr)(mesh->vertex_count * stride), streams[i].values);
+            gl.NamedBufferSubData(buffer, (GLintptr)offset,
+                                  (GLsizeiptr)(mesh->vertex_count * stride), streams[i].values);
             gl.VertexArrayVertexBuffer(array, i, buffer, (GLintptr)offset, (GLsizei)stride);
             set_attribute(array, i, streams[i].width, i, 0);
             offset += mesh->vertex_count * stride;
@@ -74,7 +82,8 @@ void upload_bind_mesh(Cache *uploads, const Mesh *mesh, GLuint instances) {
     gl.BindVertexArray((upload ? upload : upload_mesh(uploads, mesh, instances))->vertex_array);
 }
 
-static bool decode(const File *file, const Limits *limits, Arena *arena, Image *image, Error *error) {
+static bool decode(const File *file, const Limits *limits, Arena *arena, Image *image,
+                   Error *error) {
     ImageLimits most = {limits->texture_size, limits->texture_size * limits->texture_size};
     if (!image_decode(file->bytes, most, arena, image, error)) {
         error_explain(error, "the image %s", file->name);
@@ -113,12 +122,14 @@ static Hash texture_key(TextureWish wish) {
 static void upload_levels(Cache *uploads, const Decoding *job) {
     const Image *top = job->levels;
     Upload *upload = add_upload(uploads, texture_key(job->wish), image_area(top) * 4 * 4 / 3);
-    *upload = (Upload){.width = top->width, .height = top->height, .translucent = !image_is_opaque(top)};
+    *upload =
+        (Upload){.width = top->width, .height = top->height, .translucent = !image_is_opaque(top)};
     gl.CreateTextures(GL_TEXTURE_2D, 1, &upload->texture);
     gl.TextureStorage2D(upload->texture, job->level_count, GL_RGBA8, top->width, top->height);
     for (int i = 0; i < job->level_count; i++) {
         const Image *level = &job->levels[i];
-        gl.TextureSubImage2D(upload->texture, i, 0, 0, level->width, level->height, GL_RGBA, GL_UNSIGNED_BYTE, level->pixels);
+        gl.TextureSubImage2D(upload->texture, i, 0, 0, level->width, level->height, GL_RGBA,
+                             GL_UNSIGNED_BYTE, level->pixels);
     }
 }
 
@@ -137,7 +148,8 @@ static bool run_decodings(Cache *uploads, Decoding *jobs, size_t count, Error *e
     return good;
 }
 
-bool upload_textures(Cache *uploads, const TextureWish *wishes, size_t count, const Limits *limits, Error *error) {
+bool upload_textures(Cache *uploads, const TextureWish *wishes, size_t count, const Limits *limits,
+                     Error *error) {
     Decoding jobs[DECODED_AT_ONCE];
     size_t waiting = 0;
     for (size_t i = 0; i < count; i++) {
@@ -171,7 +183,8 @@ static GLuint create_wrapping_texture(GLenum kind) {
     return texture;
 }
 
-const Upload *upload_panorama(Cache *uploads, const File *image, const Limits *limits, Error *error) {
+const Upload *upload_panorama(Cache *uploads, const File *image, const Limits *limits,
+                              Error *error) {
     Hash key = hash_more(image->identity, "panorama", strlen("panorama"));
     Upload *upload = cache_get(uploads, key);
     Arena arena = {0};
@@ -184,9 +197,12 @@ const Upload *upload_panorama(Cache *uploads, const File *image, const Limits *l
                            .blurred = create_wrapping_texture(GL_TEXTURE_3D),
                            .horizon = panorama_horizon(&sharp)};
         gl.TextureStorage2D(upload->texture, 1, GL_RGB9_E5, sharp.width, sharp.height);
-        gl.TextureSubImage2D(upload->texture, 0, 0, 0, sharp.width, sharp.height, GL_RGB, GL_FLOAT, sharp.pixels);
-        gl.TextureStorage3D(upload->blurred, 1, GL_RGB9_E5, ENVIRONMENT_WIDTH, ENVIRONMENT_HEIGHT, ENVIRONMENT_SLICES);
-        gl.TextureSubImage3D(upload->blurred, 0, 0, 0, 0, ENVIRONMENT_WIDTH, ENVIRONMENT_HEIGHT, ENVIRONMENT_SLICES, GL_RGB, GL_FLOAT, blurred.pixels);
+        gl.TextureSubImage2D(upload->texture, 0, 0, 0, sharp.width, sharp.height, GL_RGB, GL_FLOAT,
+                             sharp.pixels);
+        gl.TextureStorage3D(upload->blurred, 1, GL_RGB9_E5, ENVIRONMENT_WIDTH, ENVIRONMENT_HEIGHT,
+                            ENVIRONMENT_SLICES);
+        gl.TextureSubImage3D(upload->blurred, 0, 0, 0, 0, ENVIRONMENT_WIDTH, ENVIRONMENT_HEIGHT,
+                             ENVIRONMENT_SLICES, GL_RGB, GL_FLOAT, blurred.pixels);
     }
     arena_free(&arena);
     return upload;

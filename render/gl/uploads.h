@@ -25,9 +25,11 @@ typedef struct TextureWish {
 } TextureWish;
 
 // Decodes those that are missing, side by side.
-bool upload_textures(Cache *uploads, const TextureWish *wishes, size_t count, const Limits *limits, Error *error);
+bool upload_textures(Cache *uploads, const TextureWish *wishes, size_t count, const Limits *limits,
+                     Error *error);
 
 // NULL until it has been uploaded.
 const Upload *upload_find_texture(Cache *uploads, TextureWish wish);
 
-const Upload *upload_panorama(Cache *uploads, const File *image, const Limits *limits, Error *error);
+const Upload *upload_panorama(Cache *uploads, const File *image, const Limits *limits,
+                              Error *error);

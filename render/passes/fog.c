@@ -1,16 +1,23 @@
 #include "passes/passes.h"
 
-enum { PLAIN_FOG = LAYER_SMOOTHSTEP | LAYER_LINEAR | LAYER_EXP | LAYER_EXP2 | LAYER_HEIGHT | LAYER_GROUND };
+enum {
+    PLAIN_FOG =
+        LAYER_SMOOTHSTEP | LAYER_LINEAR | LAYER_EXP | LAYER_EXP2 | LAYER_HEIGHT | LAYER_GROUND
+};
 
 static Features common_features(const Drawing *drawing, bool is_data) {
-    static const char *const channels[] = {[CHANNEL_DEPTH] = "DEPTH", [CHANNEL_DISTANCE] = "DISTANCE",
-        [CHANNEL_TRANSMITTANCE] = "TRANSMITTANCE", [CHANNEL_NORMAL] = "NORMAL", [CHANNEL_ID] = "ID"};
+    static const char *const channels[] = {[CHANNEL_DEPTH] = "DEPTH",
+                                           [CHANNEL_DISTANCE] = "DISTANCE",
+                                           [CHANNEL_TRANSMITTANCE] = "TRANSMITTANCE",
+                                           [CHANNEL_NORMAL] = "NORMAL",
+                                           [CHANNEL_ID] = "ID"};
     const Frame *frame = drawing->frame;
     Features features = frame->fog->features;
     features_flag(&features, "ORTHOGRAPHIC", frame->view.orthographic);
     if (is_data) {
         // The one use of data in a colour frame is the transmittance that a photo refines.
-        features_define(&features, "CHANNEL_%s", channels[frame->is_data ? frame->channel : CHANNEL_TRANSMITTANCE]);
+        features_define(&features, "CHANNEL_%s",
+                        channels[frame->is_data ? frame->channel : CHANNEL_TRANSMITTANCE]);
     } else {
         features_join(&features, &frame->backdrop.features);
         features_flag(&features, "REFINED", drawing->refine);
@@ -29,19 +36,23 @@ static Rectangle within_band(const Drawing *drawing, Rectangle area) {
 }
 
 // Runs a program over `area`, but for `hole` within it.
-static bool cover_around(const Drawing *drawing, const char *shader, const Features *features, Rectangle area, Rectangle hole, Error *error) {
+static bool cover_around(const Drawing *drawing, const char *shader, const Features *features,
+                         Rectangle area, Rectangle hole, Error *error) {
     if (rectangle_is_empty(hole)) {
         hole = (Rectangle){area.left, area.bottom, area.left, area.bottom};
     }
-    const Rectangle sides[] = {{area.left, area.top, area.right, hole.top}, {area.left, hole.bottom, area.right, area.bottom},
-                               {area.left, hole.top, hole.left, hole.bottom}, {hole.right, hole.top, area.right, hole.bottom}};
+    const Rectangle sides[] = {{area.left, area.top, area.right, hole.top},
+                               {area.left, hole.bottom, area.right, area.bottom},
+                               {area.left, hole.top, hole.left, hole.bottom},
+                               {hole.right, hole.top, area.right, hole.bottom}};
     bool in_use = false;
     for (size_t i = 0; i < 4; i++) {
         Rectangle side = within_band(drawing, sides[i]);
         if (rectangle_is_empty(side)) {
             continue;
         }
-        if (!in_use && !programs_use(&drawing->passes->device.programs, "screen.vert", shader, features, error)) {
+        if (!in_use && !programs_use(&drawing->passes->device.programs, "screen.vert", shader,
+                                     features, error)) {
             return false;
         }
         in_use = true;
@@ -96,7 +107,7 @@ bool fog_pass(const Drawing *drawing, Rectangle blended, Image *image, Error *er
         return false;
     }
     Rectangle band = within_band(drawing, (Rectangle){0, 0, image->width, image->height});
-    gl.ReadPixels(0, 0, band.right, band.bottom, layouts[image->channels], bytes ? GL_UNSIGNED_BYTE : GL_FLOAT,
-                  image_row(image, (size_t)drawing->band_top));
+    gl.ReadPixels(0, 0, band.right, band.bottom, layouts[image->channels],
+                  bytes ? GL_UNSIGNED_BYTE : GL_FLOAT, image_row(image, (size_t)drawing->band_top));
     return true;
 }

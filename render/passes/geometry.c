@@ -12,9 +12,11 @@ static bool needs_light(const Batch *batch, Purpose purpose) {
 // The maps that a batch reads: a bit for each slot.
 static unsigned maps_read(const Batch *batch, Purpose purpose) {
     const Maps *maps = batch->look->maps;
-    unsigned wanted = batch->cut_out || purpose == DRAW_BLENDED ? 1U << SLOT_COLOR | 1U << SLOT_OPACITY : 0;
+    unsigned wanted =
+        batch->cut_out || purpose == DRAW_BLENDED ? 1U << SLOT_COLOR | 1U << SLOT_OPACITY : 0;
     if (purpose == DRAW_OPAQUE || purpose == DRAW_BLENDED) {
-        wanted |= batch->look->unlit ? 1U << SLOT_COLOR | 1U << SLOT_EMISSIVE : ~(1U << SLOT_OPACITY);
+        wanted |=
+            batch->look->unlit ? 1U << SLOT_COLOR | 1U << SLOT_EMISSIVE : ~(1U << SLOT_OPACITY);
     }
     unsigned present = 0;
     for (int slot = 0; maps && slot < SLOT_COUNT; slot++) {
@@ -24,8 +26,9 @@ static unsigned maps_read(const Batch *batch, Purpose purpose) {
 }
 
 static TextureWish wish_for(const Maps *maps, int slot) {
-    return (TextureWish){maps->slots[slot].image, slot == SLOT_COLOR || slot == SLOT_EMISSIVE ||
-                                                      (slot == SLOT_METALLIC_ROUGHNESS && maps->specular_glossiness)};
+    return (TextureWish){maps->slots[slot].image,
+                         slot == SLOT_COLOR || slot == SLOT_EMISSIVE ||
+                             (slot == SLOT_METALLIC_ROUGHNESS && maps->specular_glossiness)};
 }
 
 static bool upload_maps(Device *device, const Draws *draws, Arena *arena, Error *error) {
@@ -51,13 +54,16 @@ static bool same_coordinates(const TextureUse *a, const TextureUse *b) {
 }
 
 static bool occlusion_is_in_finish(const Maps *maps, unsigned read) {
-    const TextureUse *occlusion = &maps->slots[SLOT_OCCLUSION], *finish = &maps->slots[SLOT_METALLIC_ROUGHNESS];
+    const TextureUse *occlusion = &maps->slots[SLOT_OCCLUSION],
+                     *finish = &maps->slots[SLOT_METALLIC_ROUGHNESS];
     return read >> SLOT_OCCLUSION & read >> SLOT_METALLIC_ROUGHNESS & 1 &&
-           hash_equal(occlusion->image->identity, finish->image->identity) && same_coordinates(occlusion, finish);
+           hash_equal(occlusion->image->identity, finish->image->identity) &&
+           same_coordinates(occlusion, finish);
 }
 
 static void bind_maps(Device *device, const Maps *maps, unsigned read, Features *features) {
-    static const char *const names[] = {"COLOR", "FINISH", "NORMAL", "OCCLUSION", "EMISSIVE", "METALLIC", "OPACITY"};
+    static const char *const names[] = {"COLOR",    "FINISH",   "NORMAL", "OCCLUSION",
+                                        "EMISSIVE", "METALLIC", "OPACITY"};
     MapsData data = {.specular = pack_color(maps->specular, 0),
                      .strengths = pack_numbers(maps->normal_scale, maps->occlusion_strength, 0, 0)};
     if (occlusion_is_in_finish(maps, read)) {
@@ -76,7 +82,8 @@ static void bind_maps(Device *device, const Maps *maps, unsigned read, Features 
         }
         const Upload *texture = upload_find_texture(device->uploads, wish_for(maps, slot));
         features_define(features, "%s_MAP %d", names[slot], first);
-        features_define(features, "%s_STATE %d", names[slot], device_bind_map(device, (GLuint)slot, texture, use));
+        features_define(features, "%s_STATE %d", names[slot],
+                        device_bind_map(device, (GLuint)slot, texture, use));
         uv_sets |= use->uv_set << 2 * slot;
         data.u[slot] = (vec4){use->transform[0], use->transform[1], use->transform[2], 0};
         data.v[slot] = (vec4){use->transform[3], use->transform[4], use->transform[5], 0};
@@ -107,7 +114,8 @@ static Style style_of(const Batch *batch, Purpose purpose) {
                    .points = batch->mesh->topology == TOPOLOGY_POINTS};
 }
 
-static bool use_style(Device *device, const Batch *batch, Purpose purpose, const GeometryFeatures *common, Error *error) {
+static bool use_style(Device *device, const Batch *batch, Purpose purpose,
+                      const GeometryFeatures *common, Error *error) {
     Style style = style_of(batch, purpose);
     Features features = common->always;
     if (style.lit) {
@@ -120,28 +128,34 @@ static bool use_style(Device *device, const Batch *batch, Purpose purpose, const
     features_flag(&features, "TANGENTS", style.tangents);
     features_flag(&features, "POINTS", style.points);
     if (!hash_equal(style.maps, (Hash){0})) {
-        features_flag(&features, "SPECULAR_GLOSSINESS", style.lit && batch->look->maps->specular_glossiness);
+        features_flag(&features, "SPECULAR_GLOSSINESS",
+                      style.lit && batch->look->maps->specular_glossiness);
         bind_maps(device, batch->look->maps, maps_read(batch, purpose), &features);
     }
     return programs_use(&device->programs, "surface.vert", "surface.frag", &features, error);
 }
 
 static void draw_copies(const Batch *batch) {
-    static const GLenum modes[] = {[TOPOLOGY_TRIANGLES] = GL_TRIANGLES, [TOPOLOGY_LINES] = GL_LINES, [TOPOLOGY_POINTS] = GL_POINTS};
-    gl.DrawElementsInstancedBaseInstance(modes[batch->mesh->topology], (GLsizei)batch->mesh->index_count, GL_UNSIGNED_INT, NULL,
+    static const GLenum modes[] = {[TOPOLOGY_TRIANGLES] = GL_TRIANGLES,
+                                   [TOPOLOGY_LINES] = GL_LINES,
+                                   [TOPOLOGY_POINTS] = GL_POINTS};
+    gl.DrawElementsInstancedBaseInstance(modes[batch->mesh->topology],
+                                         (GLsizei)batch->mesh->index_count, GL_UNSIGNED_INT, NULL,
                                          (GLsizei)batch->count, (GLuint)batch->first);
 }
 
 static void draw_batch(const Batch *batch, Purpose purpose) {
     // Pictures are drawn upside down, which mirrors them.
     gl.FrontFace(batch->mirrored ? GL_CCW : GL_CW);
-    bool backs_first = batch->show_backs && purpose == DRAW_BLENDED && batch->mesh->topology == TOPOLOGY_TRIANGLES;
+    bool backs_first =
+        batch->show_backs && purpose == DRAW_BLENDED && batch->mesh->topology == TOPOLOGY_TRIANGLES;
     (batch->show_backs && !backs_first ? gl.Disable : gl.Enable)(GL_CULL_FACE);
     if (!backs_first) {
         draw_copies(batch);
         return;
     }
-    for (Batch copy = {.mesh = batch->mesh, .first = batch->first, .count = 1}; copy.first < batch->first + batch->count; copy.first++) {
+    for (Batch copy = {.mesh = batch->mesh, .first = batch->first, .count = 1};
+         copy.first < batch->first + batch->count; copy.first++) {
         gl.CullFace(GL_FRONT);
         draw_copies(&copy);
         gl.CullFace(GL_BACK);
@@ -149,17 +163,21 @@ static void draw_batch(const Batch *batch, Purpose purpose) {
     }
 }
 
-bool geometry_draw(Device *device, const Draws *draws, const GeometryFeatures *features, Arena *arena, Error *error) {
+bool geometry_draw(Device *device, const Draws *draws, const GeometryFeatures *features,
+                   Arena *arena, Error *error) {
     if (!upload_maps(device, draws, arena, error)) {
         return false;
     }
-    gl.NamedBufferData(device->instances, (GLsizeiptr)(draws->instance_count * sizeof(InstanceData)), draws->instances, GL_STREAM_DRAW);
+    gl.NamedBufferData(device->instances,
+                       (GLsizeiptr)(draws->instance_count * sizeof(InstanceData)), draws->instances,
+                       GL_STREAM_DRAW);
     Style current = {0};
     size_t unflushed = 0;
     for (size_t i = 0; i < draws->batches.count; i++) {
         const Batch *batch = &draws->batches.items[i];
         Style style = style_of(batch, draws->purpose);
-        if ((i == 0 || memcmp(&style, &current, sizeof style) != 0) && !use_style(device, batch, draws->purpose, features, error)) {
+        if ((i == 0 || memcmp(&style, &current, sizeof style) != 0) &&
+            !use_style(device, batch, draws->purpose, features, error)) {
             return false;
         }
         current = style;

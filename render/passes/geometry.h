@@ -9,4 +9,5 @@ typedef struct GeometryFeatures {
     Features lit; // added for surfaces that take light
 } GeometryFeatures;
 
-bool geometry_draw(Device *device, const Draws *draws, const GeometryFeatures *features, Arena *arena, Error *error);
+bool geometry_draw(Device *device, const Draws *draws, const GeometryFeatures *features,
+                   Arena *arena, Error *error);

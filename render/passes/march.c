@@ -21,7 +21,8 @@ bool march_pass(const Drawing *drawing, Error *error) {
         return false;
     }
     int groups = ((int)fog->data.grid.x + GROUP_WIDTH - 1) / GROUP_WIDTH;
-    TargetShape shape = {GL_TEXTURE_3D, GL_RGBA32F, groups * GROUP_WIDTH, (int)fog->data.grid.y, (int)fog->data.grid.z + 2};
+    TargetShape shape = {GL_TEXTURE_3D, GL_RGBA32F, groups * GROUP_WIDTH, (int)fog->data.grid.y,
+                         (int)fog->data.grid.z + 2};
     prepare_table(&passes->marched_depths, shape, 0, MARCHED_DEPTH_UNIT);
     if (!fog->one_layer) {
         prepare_table(&passes->marched_colors, shape, 1, MARCHED_COLOR_UNIT);

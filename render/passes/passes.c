@@ -7,7 +7,8 @@ enum {
     KEPT_SAMPLES = 6000000   // in surfaces other than the latest
 };
 
-static void fill_target(Target *target, TargetShape shape, GLenum layout, GLenum type, const void *texels, GLuint unit) {
+static void fill_target(Target *target, TargetShape shape, GLenum layout, GLenum type,
+                        const void *texels, GLuint unit) {
     target_ensure(target, shape);
     gl.TextureSubImage2D(target->texture, 0, 0, 0, shape.width, shape.height, layout, type, texels);
     gl.BindTextureUnit(unit, target->texture);
@@ -16,20 +17,28 @@ static void fill_target(Target *target, TargetShape shape, GLenum layout, GLenum
 void passes_set_photo(Passes *passes, const Photo *photo) {
     const Image *color = &photo->color;
     bool bytes = color->type == SAMPLE_U8;
-    fill_target(&passes->photo_color, target_picture(bytes ? GL_RGBA8 : GL_RGBA16, color->width, color->height, 1),
-                GL_RGBA, bytes ? GL_UNSIGNED_BYTE : GL_UNSIGNED_SHORT, color->pixels, SURFACE_COLOR_UNIT);
-    fill_target(&passes->photo_depth, target_picture(GL_R32F, color->width, color->height, 1), GL_RED, GL_FLOAT, photo->depth, SURFACE_DEPTH_UNIT);
+    fill_target(&passes->photo_color,
+                target_picture(bytes ? GL_RGBA8 : GL_RGBA16, color->width, color->height, 1),
+                GL_RGBA, bytes ? GL_UNSIGNED_BYTE : GL_UNSIGNED_SHORT, color->pixels,
+                SURFACE_COLOR_UNIT);
+    fill_target(&passes->photo_depth, target_picture(GL_R32F, color->width, color->height, 1),
+                GL_RED, GL_FLOAT, photo->depth, SURFACE_DEPTH_UNIT);
 }
 
 static void set_uniforms(Passes *passes, const Frame *frame) {
     const FogPlan *fog = frame->fog;
-    device_set_block(&passes->device, LIGHTING_BINDING, &frame->lighting.data, sizeof(LightingData));
-    device_set_block(&passes->device, BACKDROP_BINDING, &frame->backdrop.data, sizeof(BackdropData));
+    device_set_block(&passes->device, LIGHTING_BINDING, &frame->lighting.data,
+                     sizeof(LightingData));
+    device_set_block(&passes->device, BACKDROP_BINDING, &frame->backdrop.data,
+                     sizeof(BackdropData));
     device_set_block(&passes->device, FOG_BINDING, &fog->data, sizeof(FogData));
     if (fog->has_volumes) {
-        fill_target(&passes->volumes, target_picture(GL_RGBA32F, sizeof(LayerData) / sizeof(vec4), VOLUME_SLOTS + 1, 1),
-                    GL_RGBA, GL_FLOAT, fog->volumes, VOLUMES_UNIT);
-        fill_target(&passes->volume_tiles, target_picture(GL_RG32UI, fog->tile_columns, fog->tile_rows, 1), GL_RG_INTEGER,
+        fill_target(
+            &passes->volumes,
+            target_picture(GL_RGBA32F, sizeof(LayerData) / sizeof(vec4), VOLUME_SLOTS + 1, 1),
+            GL_RGBA, GL_FLOAT, fog->volumes, VOLUMES_UNIT);
+        fill_target(&passes->volume_tiles,
+                    target_picture(GL_RG32UI, fog->tile_columns, fog->tile_rows, 1), GL_RG_INTEGER,
                     GL_UNSIGNED_INT, fog->tiles, VOLUME_TILES_UNIT);
     }
 }
@@ -42,15 +51,20 @@ static void set_view(const Drawing *drawing) {
 
 static Image create_image(const Frame *frame, Channel channel, Arena *arena) {
     bool colors = channel == CHANNEL_COLOR || channel == CHANNEL_CLEAR;
-    bool vectors = channel == CHANNEL_NORMAL || (channel == CHANNEL_TRANSMITTANCE && frame->fog->bits & LAYER_TINTED);
-    return image_create(frame->view.width, frame->view.height, colors ? 4 : vectors ? 3 : 1,
+    bool vectors = channel == CHANNEL_NORMAL ||
+                   (channel == CHANNEL_TRANSMITTANCE && frame->fog->bits & LAYER_TINTED);
+    return image_create(frame->view.width, frame->view.height,
+                        colors    ? 4
+                        : vectors ? 3
+                                  : 1,
                         colors && !frame->precise ? SAMPLE_U8 : SAMPLE_F32, arena);
 }
 
 // A photo's transmittance is smoothed on the processor, and then takes the place of the fog's own.
 static bool draw_refined(const Drawing *drawing, Image *image, Error *error) {
     const Frame *frame = drawing->frame;
-    Image smoothed = frame->is_data ? *image : create_image(frame, CHANNEL_TRANSMITTANCE, drawing->arena);
+    Image smoothed =
+        frame->is_data ? *image : create_image(frame, CHANNEL_TRANSMITTANCE, drawing->arena);
     if (!fog_pass(drawing, (Rectangle){0}, &smoothed, error)) {
         return false;
     }
@@ -59,7 +73,8 @@ static bool draw_refined(const Drawing *drawing, Image *image, Error *error) {
         return true;
     }
     bool grey = smoothed.channels == 1;
-    fill_target(&drawing->passes->refined, target_picture(grey ? GL_R32F : GL_RGBA32F, image->width, image->height, 1),
+    fill_target(&drawing->passes->refined,
+                target_picture(grey ? GL_R32F : GL_RGBA32F, image->width, image->height, 1),
                 grey ? GL_RED : GL_RGB, GL_FLOAT, smoothed.pixels, REFINED_UNIT);
     return fog_pass(drawing, (Rectangle){0}, image, error);
 }
@@ -74,8 +89,10 @@ static bool draw_band(const Drawing *drawing, Image *image, Error *error) {
     gl.Finish();
     double drawn = clock_seconds();
     seconds[STAGE_DRAW] += drawn - start;
-    bool good = (drawing->band_top > 0 || march_pass(drawing, error)) && blended_pass(drawing, &blended, error) &&
-                (drawing->refine ? draw_refined(drawing, image, error) : fog_pass(drawing, blended, image, error));
+    bool good = (drawing->band_top > 0 || march_pass(drawing, error)) &&
+                blended_pass(drawing, &blended, error) &&
+                (drawing->refine ? draw_refined(drawing, image, error)
+                                 : fog_pass(drawing, blended, image, error));
     seconds[STAGE_FOG] += clock_seconds() - drawn;
     return good;
 }
@@ -88,7 +105,8 @@ bool passes_draw(Drawing drawing, Image *image, Error *error) {
     drawing.stats->stage_seconds[STAGE_DRAW] += clock_seconds() - start;
 
     *image = create_image(frame, frame->channel, drawing.arena);
-    size_t samples = image_area(image) * (size_t)frame->samples * (frame->world->any_blended || frame->precise ? 2 : 1);
+    size_t samples = image_area(image) * (size_t)frame->samples *
+                     (frame->world->any_blended || frame->precise ? 2 : 1);
     int bands = drawing.photo ? 1 : (int)((samples - 1) / BAND_SAMPLES + 1);
     drawing.band_height = (image->height + bands - 1) / bands;
     drawing.refine = frame->fog->bits ? drawing.refine : NULL;
@@ -102,7 +120,8 @@ void passes_trim(Passes *passes) {
     size_t samples = 0;
     for (Surfaces *old = passes->surfaces + 1; old < passes->surfaces + KEPT_SURFACES; old++) {
         const TargetShape *shape = &old->color.shape;
-        samples += (size_t)shape->width * (size_t)shape->height * (shape->kind == GL_TEXTURE_2D ? 1 : 4);
+        samples +=
+            (size_t)shape->width * (size_t)shape->height * (shape->kind == GL_TEXTURE_2D ? 1 : 4);
         if (samples > KEPT_SAMPLES) {
             target_release(&old->color);
             target_release(&old->depth);

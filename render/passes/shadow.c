@@ -26,7 +26,8 @@ bool shadow_pass(const Drawing *drawing, Error *error) {
     int size = shadows->levels[0].width;
     TargetShape shape = {GL_TEXTURE_2D_ARRAY, GL_DEPTH_COMPONENT32F, size, size, SHADOW_LEVELS};
     if (target_ensure(&passes->shadow_maps, shape)) {
-        gl.TextureParameteri(passes->shadow_maps.texture, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+        gl.TextureParameteri(passes->shadow_maps.texture, GL_TEXTURE_COMPARE_MODE,
+                             GL_COMPARE_REF_TO_TEXTURE);
         gl.TextureParameteri(passes->shadow_maps.texture, GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
         memset(passes->shadow_identities, 0, sizeof passes->shadow_identities);
     }

@@ -11,7 +11,8 @@ static bool draw_world(const Drawing *drawing, const Draws *draws, Error *error)
     features_flag(&features.always, "DRAW_FACTS", frame->is_data);
     features_flag(&features.always, "DRAW_BLENDED", blended);
     features_flag(&features.always, "WIDE_TEXELS", frame->wide_texels && !blended);
-    features_flag(blended ? &features.always : &features.lit, "ORTHOGRAPHIC", frame->view.orthographic);
+    features_flag(blended ? &features.always : &features.lit, "ORTHOGRAPHIC",
+                  frame->view.orthographic);
     features_flag(&features.lit, "SHADOWS", frame->surface_shadows);
     if (blended) {
         features_join(&features.always, &frame->fog->features);
@@ -39,8 +40,10 @@ static Surfaces *take_surfaces(Passes *passes, Hash identity, TargetShape shape)
 bool surface_pass(const Drawing *drawing, Error *error) {
     Passes *passes = drawing->passes;
     const Frame *frame = drawing->frame;
-    Hash identity = hash_more(frame->surface_identity, &drawing->band_top, sizeof drawing->band_top);
-    TargetShape shape = target_picture(frame->wide_texels ? GL_RG32UI : GL_R32UI, frame->view.width, drawing->band_height, frame->samples);
+    Hash identity =
+        hash_more(frame->surface_identity, &drawing->band_top, sizeof drawing->band_top);
+    TargetShape shape = target_picture(frame->wide_texels ? GL_RG32UI : GL_R32UI, frame->view.width,
+                                       drawing->band_height, frame->samples);
     Surfaces *surfaces = take_surfaces(passes, identity, shape);
     drawing->stats->surfaces_reused = hash_equal(surfaces->identity, identity);
     if (drawing->stats->surfaces_reused) {
@@ -53,7 +56,8 @@ bool surface_pass(const Drawing *drawing, Error *error) {
     device_draw_into(&passes->device, &surfaces->color, &surfaces->depth, 0);
     gl.Clear(GL_DEPTH_BUFFER_BIT);
     gl.Flush(); // the clear runs while the draws are planned
-    Draws draws = draws_plan(frame->world, &frame->view, &frame->drawing, passes->details, drawing->arena);
+    Draws draws =
+        draws_plan(frame->world, &frame->view, &frame->drawing, passes->details, drawing->arena);
     if (!draw_world(drawing, &draws, error)) {
         return false;
     }
@@ -72,7 +76,9 @@ bool blended_pass(const Drawing *drawing, Rectangle *cover, Error *error) {
     options.purpose = DRAW_BLENDED;
     Draws draws = draws_plan(frame->world, &frame->view, &options, passes->details, drawing->arena);
     *cover = draws.cover;
-    target_ensure(&passes->blended, target_picture(frame->precise ? GL_RGBA32F : GL_RGBA16F, frame->view.width, drawing->band_height, frame->samples));
+    target_ensure(&passes->blended,
+                  target_picture(frame->precise ? GL_RGBA32F : GL_RGBA16F, frame->view.width,
+                                 drawing->band_height, frame->samples));
     device_draw_into(&passes->device, &passes->blended, &passes->surfaces[0].depth, 0);
     gl.Clear(GL_COLOR_BUFFER_BIT);
     gl.Enable(GL_BLEND);

@@ -52,8 +52,9 @@ static const float *remapped(const Remap *remap, const float *values, size_t wid
 static void simplify_mesh(const Mesh *finer, double error, OwnedMesh *owned) {
     Arena scratch = {0};
     uint32_t *indices = arena_alloc_raw(&scratch, finer->index_count, sizeof *indices);
-    size_t count = meshopt_simplify(indices, finer->indices, finer->index_count, finer->positions,
-                                    finer->vertex_count, 3 * sizeof(float), 12, (float)error, 0, NULL);
+    size_t count =
+        meshopt_simplify(indices, finer->indices, finer->index_count, finer->positions,
+                         finer->vertex_count, 3 * sizeof(float), 12, (float)error, 0, NULL);
     if (count && count < finer->index_count * 9 / 10) {
         uint32_t *table = arena_alloc_raw(&scratch, finer->vertex_count, sizeof *table);
         meshopt_optimizeVertexCacheFifo(indices, indices, count, finer->vertex_count, 16);
@@ -96,10 +97,11 @@ const Mesh *detail_mesh(Cache *cache, const Look *look, const Transform *transfo
                         double tolerance, bool simplify) {
     const Mesh *mesh = look->mesh;
     if (!mesh) {
-        return cut_shape(cache, &(ShapeCut){.tube = look->tube,
-                                            .shape = look->shape,
-                                            .segments = shape_segments(look->shape, transform, tolerance),
-                                            .textured = look->maps != NULL});
+        return cut_shape(cache,
+                         &(ShapeCut){.tube = look->tube,
+                                     .shape = look->shape,
+                                     .segments = shape_segments(look->shape, transform, tolerance),
+                                     .textured = look->maps != NULL});
     }
     // The simplifier sees only positions, so it would wipe out a picture made of vertex colours.
     if (!simplify || mesh->topology != TOPOLOGY_TRIANGLES || mesh->colors ||
@@ -110,5 +112,6 @@ const Mesh *detail_mesh(Cache *cache, const Look *look, const Transform *transfo
     double stretch = greater(vec3_length(transform->x),
                              greater(vec3_length(transform->y), vec3_length(transform->z)));
     double level = ceil(log2(greater(size.x, greater(size.y, size.z)) * stretch / tolerance));
-    return level <= FINEST_LEVEL ? mesh_level(cache, mesh, (int)greater(level, COARSEST_LEVEL)) : mesh;
+    return level <= FINEST_LEVEL ? mesh_level(cache, mesh, (int)greater(level, COARSEST_LEVEL))
+                                 : mesh;
 }

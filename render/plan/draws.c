@@ -29,7 +29,8 @@ static void find_sides(Planner *planner) {
                       (lens->cy + 1.5) / lens->fy, (view->height - lens->cy + 0.5) / lens->fy};
     for (int i = 0; i < 4; i++) {
         Vec3 out = vec3_scale(i < 2 ? view->right : view->down, i & 1 ? 1 : -1);
-        planner->sides[i] = view->orthographic ? out : vec3_sub(out, vec3_scale(view->forward, edges[i]));
+        planner->sides[i] =
+            view->orthographic ? out : vec3_sub(out, vec3_scale(view->forward, edges[i]));
         planner->limits[i] = view->orthographic ? edges[i] : 0;
     }
     Vec3 corner = {greater(edges[0], edges[1]), greater(edges[2], edges[3]), 1};
@@ -45,7 +46,8 @@ static bool serves_purpose(const Look *look, Purpose purpose) {
     if (purpose == DRAW_OPAQUE || purpose == DRAW_BLENDED) {
         return blended == (purpose == DRAW_BLENDED);
     }
-    return (!blended || look->alpha >= SOLID_ALPHA) && (purpose == DRAW_FACTS || look->casts_shadow);
+    return (!blended || look->alpha >= SOLID_ALPHA) &&
+           (purpose == DRAW_FACTS || look->casts_shadow);
 }
 
 static bool look_for(const Planner *planner, const Piece *piece, Visible *visible) {
@@ -59,7 +61,8 @@ static bool look_for(const Planner *planner, const Piece *piece, Visible *visibl
             return false;
         }
     }
-    double depth = vec3_dot(view->forward, middle), spread = vec3_dot(magnitudes(view->forward), half);
+    double depth = vec3_dot(view->forward, middle),
+           spread = vec3_dot(magnitudes(view->forward), half);
     if (purpose != DRAW_SHADOW &&
         (depth + spread < view->near || depth - spread > planner->options->hidden_beyond)) {
         return false;
@@ -68,8 +71,9 @@ static bool look_for(const Planner *planner, const Piece *piece, Visible *visibl
     // Opaque pieces go by their far sides, which leaves a floor until last, mostly hidden.
     float key = (float)greater(purpose == DRAW_BLENDED ? depth : depth + spread, 0);
     *visible = (Visible){.piece = piece,
-                         .nearest = view->orthographic ? depth - spread
-                                                       : greater(depth - spread, distance * planner->least_slant)};
+                         .nearest = view->orthographic
+                                        ? depth - spread
+                                        : greater(depth - spread, distance * planner->least_slant)};
     memcpy(&visible->order, &key, sizeof key);
     visible->order ^= purpose == DRAW_BLENDED ? UINT32_MAX : 0;
     return true;
@@ -122,15 +126,17 @@ static Batch batch_for(const Planner *planner, const Visible *visible, Cache *de
     bool opened = !look->mesh && visible->nearest <= planner->view->near;
     if (opened && !planner->view->orthographic && planner->view->near <= 1e-4) {
         Transform inverse = transform_inverse(&piece->transform);
-        opened = shape_contains(look->shape, look->tube, transform_point(&inverse, planner->view->eye));
+        opened =
+            shape_contains(look->shape, look->tube, transform_point(&inverse, planner->view->eye));
     }
-    return (Batch){
-        .mesh = detail_mesh(details, look, &piece->transform, tolerance_for(planner, visible), simplify),
-        .look = look,
-        .mirrored = transform_determinant(&piece->transform) < 0,
-        .show_backs = look->double_sided || (purpose == DRAW_SHADOW ? look->mesh != NULL : opened),
-        .cut_out = look->alpha_mode == ALPHA_MASK ||
-                   (look->alpha_mode == ALPHA_BLEND && purpose != DRAW_BLENDED)};
+    return (Batch){.mesh = detail_mesh(details, look, &piece->transform,
+                                       tolerance_for(planner, visible), simplify),
+                   .look = look,
+                   .mirrored = transform_determinant(&piece->transform) < 0,
+                   .show_backs =
+                       look->double_sided || (purpose == DRAW_SHADOW ? look->mesh != NULL : opened),
+                   .cut_out = look->alpha_mode == ALPHA_MASK ||
+                              (look->alpha_mode == ALPHA_BLEND && purpose != DRAW_BLENDED)};
 }
 
 static Hash batch_identity(const Batch *batch) {
@@ -138,7 +144,8 @@ static Hash batch_identity(const Batch *batch) {
     uint64_t flags = (uint64_t)(batch->mirrored | batch->show_backs << 1 | batch->cut_out << 2 |
                                 look->unlit << 3 | look->flat << 4);
     Hash maps = look->maps ? look->maps->identity : (Hash){0};
-    return (Hash){(batch->mesh->identity.low ^ maps.high) + flags, batch->mesh->identity.high ^ maps.low};
+    return (Hash){(batch->mesh->identity.low ^ maps.high) + flags,
+                  batch->mesh->identity.high ^ maps.low};
 }
 
 // Opaque pieces join any batch of their kind. Blended ones must keep their order.
@@ -150,10 +157,12 @@ static void assign_batches(const Planner *planner, Visible *visible, size_t coun
         Batch batch = batch_for(planner, &visible[i], details);
         Hash identity = batch_identity(&batch);
         size_t slot = identity.low % slots;
-        while (table[slot] && !hash_equal(identity, batch_identity(&draws->batches.items[table[slot] - 1]))) {
+        while (table[slot] &&
+               !hash_equal(identity, batch_identity(&draws->batches.items[table[slot] - 1]))) {
             slot = (slot + 1) % slots;
         }
-        if (!table[slot] || (draws->purpose == DRAW_BLENDED && table[slot] != draws->batches.count)) {
+        if (!table[slot] ||
+            (draws->purpose == DRAW_BLENDED && table[slot] != draws->batches.count)) {
             *LIST_PUSH(arena, &draws->batches) = batch;
             table[slot] = (uint32_t)draws->batches.count;
         }
@@ -165,7 +174,8 @@ static void assign_batches(const Planner *planner, Visible *visible, size_t coun
 // Wide enough for a cloud's points to close up into a surface.
 static double point_size(const View *view, const Piece *piece, const Mesh *mesh) {
     double spacing = vec3_length(bounds_size(&piece->bounds)) / sqrt((double)mesh->index_count);
-    return clamp(spacing / pixel_size(view, view_local(view, bounds_center(&piece->bounds)).z), 1.5, 6);
+    return clamp(spacing / pixel_size(view, view_local(view, bounds_center(&piece->bounds)).z), 1.5,
+                 6);
 }
 
 static InstanceData instance_of(const Planner *planner, const Piece *piece, const Mesh *mesh) {
@@ -174,9 +184,11 @@ static InstanceData instance_of(const Planner *planner, const Piece *piece, cons
     relative.origin = vec3_sub(relative.origin, planner->view->eye);
     InstanceData instance = {
         .color = pack_color(color_scale(look->color, piece->tint), look->alpha),
-        .emissive = pack_color(look->emissive, look->alpha_mode == ALPHA_MASK ? look->alpha_cutoff : SOLID_ALPHA),
-        .finish = pack_numbers(look->roughness, look->metallic, look->clear_of_fog ? -(double)look->id : look->id,
-                               mesh->topology == TOPOLOGY_POINTS ? point_size(planner->view, piece, mesh) : 0)};
+        .emissive = pack_color(look->emissive,
+                               look->alpha_mode == ALPHA_MASK ? look->alpha_cutoff : SOLID_ALPHA),
+        .finish = pack_numbers(
+            look->roughness, look->metallic, look->clear_of_fog ? -(double)look->id : look->id,
+            mesh->topology == TOPOLOGY_POINTS ? point_size(planner->view, piece, mesh) : 0)};
     pack_rows(instance.rows, &relative);
     return instance;
 }
@@ -210,7 +222,8 @@ Draws draws_plan(const World *world, const View *view, const DrawOptions *option
     }
     for (size_t i = 0; i < count; i++) {
         Batch *batch = &draws.batches.items[visible[i].batch];
-        draws.instances[batch->first + batch->count++] = instance_of(&planner, visible[i].piece, batch->mesh);
+        draws.instances[batch->first + batch->count++] =
+            instance_of(&planner, visible[i].piece, batch->mesh);
     }
     if (count) {
         draws.cover = view_cover(view, &seen, &TRANSFORM_IDENTITY);

@@ -6,7 +6,8 @@
 
 static void append(Features *features, const char *before, const char *text, const char *after) {
     size_t room = sizeof features->text - features->length;
-    size_t added = (size_t)snprintf(features->text + features->length, room, "%s%s%s", before, text, after);
+    size_t added =
+        (size_t)snprintf(features->text + features->length, room, "%s%s%s", before, text, after);
     if (added >= room) {
         abort(); // the limits on layers and maps keep every program's features far shorter
     }

@@ -11,7 +11,8 @@ typedef struct Features {
 } Features;
 
 // Adds "#define " and the rest of the line.
-__attribute__((format(printf, 2, 3))) void features_define(Features *features, const char *format, ...);
+__attribute__((format(printf, 2, 3))) void features_define(Features *features, const char *format,
+                                                           ...);
 
 void features_flag(Features *features, const char *name, bool wanted);
 void features_join(Features *features, const Features *more);

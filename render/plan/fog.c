@@ -4,7 +4,8 @@
 
 #include "plan/fog_layer.h"
 
-_Static_assert(MAX_FOG_LAYERS == LAYER_SLOTS && MAX_FOG_VOLUMES == VOLUME_SLOTS, "each needs a slot");
+_Static_assert(MAX_FOG_LAYERS == LAYER_SLOTS && MAX_FOG_VOLUMES == VOLUME_SLOTS,
+               "each needs a slot");
 
 typedef struct Packed {
     int features;
@@ -17,7 +18,8 @@ static int compare_packed(const void *left, const void *right) {
     return memcmp(left, right, offsetof(Packed, data) + sizeof(LayerData));
 }
 
-static void cover_tiles(FogPlan *plan, uint64_t *tiles, const FogLayer *volume, size_t slot, const View *view) {
+static void cover_tiles(FogPlan *plan, uint64_t *tiles, const FogLayer *volume, size_t slot,
+                        const View *view) {
     Transform placed = transform_of(&volume->placement);
     Rectangle cover = view_cover(view, &UNIT_CUBE, &placed);
     for (int y = cover.top / VOLUME_TILE_SIZE; y * VOLUME_TILE_SIZE < cover.bottom; y++) {
@@ -27,10 +29,12 @@ static void cover_tiles(FogPlan *plan, uint64_t *tiles, const FogLayer *volume, 
     }
 }
 
-static void fill_slots(FogPlan *plan, const Packed *packed, size_t count, const View *view, Arena *arena) {
+static void fill_slots(FogPlan *plan, const Packed *packed, size_t count, const View *view,
+                       Arena *arena) {
     plan->tile_columns = view->width / VOLUME_TILE_SIZE + 1;
     plan->tile_rows = view->height / VOLUME_TILE_SIZE + 1;
-    uint64_t *tiles = ARENA_NEW(arena, uint64_t, (size_t)plan->tile_columns * (size_t)plan->tile_rows);
+    uint64_t *tiles =
+        ARENA_NEW(arena, uint64_t, (size_t)plan->tile_columns * (size_t)plan->tile_rows);
     const char *each_layer = "";
     size_t layers = 0, volumes = 0;
     int volume_bits = 0;
@@ -43,7 +47,8 @@ static void fill_slots(FogPlan *plan, const Packed *packed, size_t count, const 
             volume_bits |= next->features;
             plan->volumes[volumes++] = next->data;
         } else {
-            each_layer = arena_printf(arena, "%s DO(%zu, %d, a, b)", each_layer, layers, next->features);
+            each_layer =
+                arena_printf(arena, "%s DO(%zu, %d, a, b)", each_layer, layers, next->features);
             plan->data.layers[layers++] = next->data;
         }
     }
@@ -51,7 +56,8 @@ static void fill_slots(FogPlan *plan, const Packed *packed, size_t count, const 
     plan->has_volumes = volumes > 0;
     plan->one_layer = layers == 1 && volumes == 0;
     plan->spectral = plan->bits & (LAYER_TINTED | LAYER_INSCATTERING);
-    plan->data.dimming = (vec4){(uint16_t)dimming, (uint16_t)(dimming >> 16), (uint16_t)(dimming >> 32), (uint16_t)(dimming >> 48)};
+    plan->data.dimming = (vec4){(uint16_t)dimming, (uint16_t)(dimming >> 16),
+                                (uint16_t)(dimming >> 32), (uint16_t)(dimming >> 48)};
     if (count) {
         features_define(&plan->features, "FOG_FEATURES %d", plan->bits);
         features_define(&plan->features, "VOLUME_FEATURES %d", volume_bits);
@@ -78,7 +84,8 @@ static void plan_steps(FogPlan *plan, const Packed *packed, size_t count, const 
     double densest = 1e-6, lamp_densest = 1e-6;
     for (size_t i = 0; i < count; i++) {
         const FogLayer *layer = packed[i].layer;
-        densest = greater(densest, layer->mode <= FOG_LINEAR ? 1 / fabs(layer->end) : layer->density);
+        densest =
+            greater(densest, layer->mode <= FOG_LINEAR ? 1 / fabs(layer->end) : layer->density);
         lamp_densest = greater(lamp_densest, layer->mode == FOG_EXP ? layer->density : 0);
     }
     bool one_step = share_one_color(packed, count);
@@ -88,18 +95,23 @@ static void plan_steps(FogPlan *plan, const Packed *packed, size_t count, const 
 
 static void plan_march(FogPlan *plan, const Packed *packed, size_t count, const Scene *scene,
                        const World *world, const View *view) {
-    double middle = world->pieces.count ? clamp(vec3_length(bounds_size(&world->bounds)) / 3, 0.01, 25) : 25;
+    double middle =
+        world->pieces.count ? clamp(vec3_length(bounds_size(&world->bounds)) / 3, 0.01, 25) : 25;
     bool sky_differs = false;
     for (size_t i = 0; i < count; i++) {
         const LayerData *data = &packed[i].data;
-        sky_differs |= data->shaping.z != 1 || data->distances.z < ENDLESS || !isnan(packed[i].layer->sky_distance) ||
+        sky_differs |= data->shaping.z != 1 || data->distances.z < ENDLESS ||
+                       !isnan(packed[i].layer->sky_distance) ||
                        packed[i].features & LAYER_SURFACE_NOISE;
-        middle = greater(middle, packed[i].features & LAYER_3D_NOISE ? 2 * packed[i].layer->noise->scale : 0);
+        middle = greater(
+            middle, packed[i].features & LAYER_3D_NOISE ? 2 * packed[i].layer->noise->scale : 0);
     }
     double spacing = greater(greater(view->width, view->height) / scene->quality.fog_columns, 1);
-    double columns = greater(ceil(view->width / spacing), 2), rows = greater(ceil(view->height / spacing), 2);
+    double columns = greater(ceil(view->width / spacing), 2),
+           rows = greater(ceil(view->height / spacing), 2);
     plan->data.grid = pack_numbers(columns, rows, scene->quality.fog_steps, sky_differs);
-    plan->data.marching = pack_numbers(greater(view->width - 1, 1) / (columns - 1), greater(view->height - 1, 1) / (rows - 1), middle, 0);
+    plan->data.marching = pack_numbers(greater(view->width - 1, 1) / (columns - 1),
+                                       greater(view->height - 1, 1) / (rows - 1), middle, 0);
 }
 
 // Rounded up in coarse steps, so that a slider seldom changes what is drawn.
@@ -107,7 +119,8 @@ static double hidden_beyond(const Packed *only) {
     const FogLayer *layer = only->layer;
     bool plain = only->features == LAYER_SMOOTHSTEP || only->features == LAYER_LINEAR;
     bool complete = layer->opacity == 1 && layer->max_opacity == 1 && only->data.shaping.z == 1 &&
-                    isnan(layer->end_distance) && isnan(layer->cutoff_distance) && isnan(layer->sky_distance);
+                    isnan(layer->end_distance) && isnan(layer->cutoff_distance) &&
+                    isnan(layer->sky_distance);
     double end = layer->start_distance + greater(layer->end, 1e-9);
     return plain && complete ? exp2(ceil(log2(1.02 * end))) : INFINITY;
 }
@@ -119,7 +132,8 @@ const FogPlan *fog_plan(const Fog *fog, const Scene *scene, const World *world, 
                             .time = scene->time,
                             .sunlight = sun ? color_scale(sun->color, sun->intensity) : (Color){0},
                             .has_lamps = lighting->count > lighting->suns,
-                            .transparent = scene->background.type == BACKGROUND_TRANSPARENT && !scene->photo};
+                            .transparent =
+                                scene->background.type == BACKGROUND_TRANSPARENT && !scene->photo};
     Packed *packed = ARENA_NEW(arena, Packed, fog->count);
     for (size_t i = 0; i < fog->count; i++) {
         const FogLayer *layer = &fog->items[i];
@@ -128,11 +142,13 @@ const FogPlan *fog_plan(const Fog *fog, const Scene *scene, const World *world, 
     qsort(packed, fog->count, sizeof *packed, compare_packed);
 
     FogPlan *plan = ARENA_NEW(arena, FogPlan, 1);
-    plan->data.to_sun = pack_vector(sun ? vec3_scale(vec3_unit(sun->direction), -1) : (Vec3){0, 1, 0}, (double)lighting->count);
+    plan->data.to_sun = pack_vector(
+        sun ? vec3_scale(vec3_unit(sun->direction), -1) : (Vec3){0, 1, 0}, (double)lighting->count);
     fill_slots(plan, packed, fog->count, view, arena);
     plan_steps(plan, packed, fog->count, &scene->quality);
     plan_march(plan, packed, fog->count, scene, world, view);
-    bool may_cull = plan->one_layer && !world->any_clear_of_fog && scene->quality.detail == DETAIL_AUTO;
+    bool may_cull =
+        plan->one_layer && !world->any_clear_of_fog && scene->quality.detail == DETAIL_AUTO;
     plan->hidden_beyond = may_cull ? hidden_beyond(packed) : INFINITY;
     return plan;
 }

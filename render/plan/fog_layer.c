@@ -15,7 +15,8 @@ static int mode_bits(const FogLayer *layer) {
     if (layer->mode == FOG_VOLUME && layer->softness > 1e-5) {
         return LAYER_SOFT_BOX;
     }
-    return 1 << layer->mode | when(layer->mode == FOG_HEIGHT && layer->constant_below, LAYER_CONSTANT_BELOW);
+    return 1 << layer->mode |
+           when(layer->mode == FOG_HEIGHT && layer->constant_below, LAYER_CONSTANT_BELOW);
 }
 
 int layer_features(const FogLayer *layer, const LayerSetting *setting) {
@@ -23,13 +24,15 @@ int layer_features(const FogLayer *layer, const LayerSetting *setting) {
     int bits = mode_bits(layer) | when(layer->curve != 1, LAYER_CURVE) |
                when(layer->start_rule == FOG_START_SCALE, LAYER_START_SCALES) |
                when(tint.x != 1 || tint.y != 1 || tint.z != 1, LAYER_TINTED) |
-               when(!isnan(layer->inscattering.x), LAYER_INSCATTERING) | when(layer->pool, LAYER_POOL);
+               when(!isnan(layer->inscattering.x), LAYER_INSCATTERING) |
+               when(layer->pool, LAYER_POOL);
     if (layer->noise) {
         bits |= layer->noise->kind == NOISE_3D ? LAYER_3D_NOISE : LAYER_SURFACE_NOISE;
     }
     if (layer->sun) {
         bits |= (layer->sun->phase == PHASE_POWER ? LAYER_SUN_POWER : LAYER_SUN_PHYSICAL) |
-                when(!isnan(layer->sun->start_distance), LAYER_SUN_START) | when(layer->sun->shafts, LAYER_SHAFTS);
+                when(!isnan(layer->sun->start_distance), LAYER_SUN_START) |
+                when(layer->sun->shafts, LAYER_SHAFTS);
     }
     if (layer->lamps && setting->has_lamps) {
         bits |= LAYER_GLOW | when(layer->lamps->dim, LAYER_DIMS);
@@ -43,7 +46,8 @@ static vec4 profile_of(const FogLayer *layer, const LayerSetting *setting) {
         return pack_numbers(setting->eye.y - layer->base, layer->falloff, 0, 0);
     case FOG_GROUND:
     case FOG_RAMP:
-        return pack_numbers(setting->eye.y - layer->bottom, greater(layer->top - layer->bottom, 1e-9), 0, 0);
+        return pack_numbers(setting->eye.y - layer->bottom,
+                            greater(layer->top - layer->bottom, 1e-9), 0, 0);
     case FOG_VOLUME:
         return pack_numbers(layer->softness, 0, 0, layer_features(layer, setting));
     default:
@@ -54,11 +58,14 @@ static vec4 profile_of(const FogLayer *layer, const LayerSetting *setting) {
 
 // The lattice repeats every 1024 cells, so the camera's place in it fits a float anywhere.
 static void pack_noise(LayerData *data, const FogNoise *noise, const LayerSetting *setting) {
-    Vec3 place = vec3_scale(vec3_sub(setting->eye, vec3_scale(noise->wind, setting->time)), 1 / noise->scale);
+    Vec3 place = vec3_scale(vec3_sub(setting->eye, vec3_scale(noise->wind, setting->time)),
+                            1 / noise->scale);
     uint32_t seed = (uint32_t)noise->seed * 0x9e3779b9U;
     double amplitudes = 2 - ldexp(2, -noise->octaves);
-    data->noise_origin = pack_numbers(remainder(place.x, 1024), remainder(place.y, 1024), remainder(place.z, 1024), 1 / noise->scale);
-    data->noise = pack_numbers(2 * noise->strength / amplitudes, noise->octaves, seed >> 16, seed & 0xffff);
+    data->noise_origin = pack_numbers(remainder(place.x, 1024), remainder(place.y, 1024),
+                                      remainder(place.z, 1024), 1 / noise->scale);
+    data->noise =
+        pack_numbers(2 * noise->strength / amplitudes, noise->octaves, seed >> 16, seed & 0xffff);
 }
 
 static double distance_or(double distance, double unset) {
@@ -71,15 +78,19 @@ LayerData layer_data(const FogLayer *layer, const LayerSetting *setting) {
         .color = pack_color(color_scale(layer->color, layer->brightness), layer->density),
         .profile = profile_of(layer, setting),
         .distances = pack_numbers(layer->start_distance, distance_or(layer->end_distance, ENDLESS),
-                                  distance_or(layer->cutoff_distance, 2 * ENDLESS), distance_or(layer->sky_distance, ENDLESS)),
-        .shaping = pack_numbers(layer->opacity, layer->max_opacity, on_background ? layer->sky : 0, layer->curve),
+                                  distance_or(layer->cutoff_distance, 2 * ENDLESS),
+                                  distance_or(layer->sky_distance, ENDLESS)),
+        .shaping = pack_numbers(layer->opacity, layer->max_opacity, on_background ? layer->sky : 0,
+                                layer->curve),
         .extinction = pack_vector(layer->extinction, layer->lamps ? layer->lamps->strength : 0),
-        .inscattering = pack_vector(isnan(layer->inscattering.x) ? layer->extinction : layer->inscattering,
-                                    layer->lamps ? layer->lamps->anisotropy : 0)};
+        .inscattering =
+            pack_vector(isnan(layer->inscattering.x) ? layer->extinction : layer->inscattering,
+                        layer->lamps ? layer->lamps->anisotropy : 0)};
     const FogSun *sun = layer->sun;
     if (sun) {
-        data.sun = pack_color(color_scale(color_multiply(sun->color, setting->sunlight), sun->strength),
-                              sun->phase == PHASE_POWER ? sun->exponent : sun->anisotropy);
+        data.sun =
+            pack_color(color_scale(color_multiply(sun->color, setting->sunlight), sun->strength),
+                       sun->phase == PHASE_POWER ? sun->exponent : sun->anisotropy);
         data.extras.x = (float)distance_or(sun->start_distance, 0);
     }
     if (layer->pool) {
@@ -90,8 +101,9 @@ LayerData layer_data(const FogLayer *layer, const LayerSetting *setting) {
         pack_noise(&data, layer->noise, setting);
     }
     if (layer->mode == FOG_VOLUME) {
-        Transform placed = transform_place(vec3_sub(layer->placement.position, setting->eye), layer->placement.rotation,
-                                           vec3_scale(layer->placement.scale, 0.5));
+        Transform placed =
+            transform_place(vec3_sub(layer->placement.position, setting->eye),
+                            layer->placement.rotation, vec3_scale(layer->placement.scale, 0.5));
         Transform to_volume = transform_inverse(&placed);
         pack_rows(data.to_volume, &to_volume);
     }

@@ -5,9 +5,19 @@
 static Hash surface_identity(const Frame *frame) {
     ViewData view = view_data(&frame->view);
     Vec3 eye = frame->view.eye;
-    double numbers[] = {eye.x, eye.y, eye.z, frame->view.width, frame->view.height, frame->samples, frame->is_data,
-                        frame->drawing.full_detail, frame->drawing.hidden_beyond, frame->wide_texels, frame->surface_shadows};
-    Hash identity = hash_more(hash_more(frame->world->identity, &view, sizeof view), numbers, sizeof numbers);
+    double numbers[] = {eye.x,
+                        eye.y,
+                        eye.z,
+                        frame->view.width,
+                        frame->view.height,
+                        frame->samples,
+                        frame->is_data,
+                        frame->drawing.full_detail,
+                        frame->drawing.hidden_beyond,
+                        frame->wide_texels,
+                        frame->surface_shadows};
+    Hash identity =
+        hash_more(hash_more(frame->world->identity, &view, sizeof view), numbers, sizeof numbers);
     if (frame->is_data) {
         return identity;
     }
@@ -38,17 +48,20 @@ const Frame *frame_plan(const FrameInputs *inputs, Channel channel, Arena *arena
     frame->samples = frame->is_data || scene->photo ? 1 : scene->output.samples;
 
     bool fogged = channel == CHANNEL_COLOR || channel == CHANNEL_TRANSMITTANCE;
-    frame->fog = fog_plan(fogged ? &inputs->fog : &(Fog){0}, scene, world, inputs->view, inputs->lighting, arena);
+    frame->fog = fog_plan(fogged ? &inputs->fog : &(Fog){0}, scene, world, inputs->view,
+                          inputs->lighting, arena);
     const Light *sun = frame->is_data || !world->pieces.count ? NULL : frame->lighting.sun;
     bool shafts = frame->fog->bits & LAYER_SHAFTS;
     frame->surface_shadows = sun && sun->shadows;
     if (sun && (sun->shadows || shafts)) {
-        frame->shadows = shadows_plan(world, inputs->view, &scene->quality, shafts, &frame->lighting);
+        frame->shadows =
+            shadows_plan(world, inputs->view, &scene->quality, shafts, &frame->lighting);
     }
-    frame->drawing = (DrawOptions){.purpose = frame->is_data ? DRAW_FACTS : DRAW_OPAQUE,
-                                   .full_detail = scene->quality.detail == DETAIL_FULL,
-                                   .samples = frame->samples,
-                                   .hidden_beyond = frame->is_data ? INFINITY : frame->fog->hidden_beyond};
+    frame->drawing =
+        (DrawOptions){.purpose = frame->is_data ? DRAW_FACTS : DRAW_OPAQUE,
+                      .full_detail = scene->quality.detail == DETAIL_FULL,
+                      .samples = frame->samples,
+                      .hidden_beyond = frame->is_data ? INFINITY : frame->fog->hidden_beyond};
     frame->surface_identity = surface_identity(frame);
     return frame;
 }

@@ -24,7 +24,8 @@ static Sky sky_of(const Background *background, Color tint) {
 }
 
 static SkyData pack_sky(const Sky *sky) {
-    return (SkyData){pack_color(sky->zenith, 0), pack_color(sky->horizon, 0), pack_color(sky->ground, 0)};
+    return (SkyData){pack_color(sky->zenith, 0), pack_color(sky->horizon, 0),
+                     pack_color(sky->ground, 0)};
 }
 
 // The gradient of shaders/lib/sky.glsl has these shares of zenith and ground in the light on a
@@ -35,8 +36,10 @@ static void add_sky_light(LightingData *data, const Sky *sky) {
         {0.3465, 0.2235, 0.4300}, {0.45, 0.0389, -0.4889}, {0.1035, -0.1624, 0.0589}};
     data->sky = pack_sky(sky);
     for (int power = 0; power < 3; power++) {
-        Color sum = color_add(color_scale(sky->zenith, shares[power][0]), color_scale(sky->horizon, shares[power][1]));
-        data->diffuse[power] = pack_color(color_add(sum, color_scale(sky->ground, shares[power][2])), 0);
+        Color sum = color_add(color_scale(sky->zenith, shares[power][0]),
+                              color_scale(sky->horizon, shares[power][1]));
+        data->diffuse[power] =
+            pack_color(color_add(sum, color_scale(sky->ground, shares[power][2])), 0);
     }
 }
 
@@ -72,7 +75,8 @@ static bool add_surroundings(const Scene *scene, Arena *arena, Lighting *lightin
             sky_tint = color_add(sky_tint, radiance(light));
             sky_lit = true;
         } else if (lighting->panorama) {
-            error_set(error, ERROR_INVALID, "only one panorama can light a scene; remove this light");
+            error_set(error, ERROR_INVALID,
+                      "only one panorama can light a scene; remove this light");
             error_locate(error, "/lights/%zu", i);
             return false;
         } else if (light->panorama) {
@@ -82,8 +86,9 @@ static bool add_surroundings(const Scene *scene, Arena *arena, Lighting *lightin
         } else {
             lighting->panorama = background->panorama;
             lighting->panorama_pointer = "/background/panorama";
-            lighting->data.panorama = pack_color(color_scale(radiance(light), background->intensity),
-                                                 (light->rotation + background->rotation) / 360);
+            lighting->data.panorama =
+                pack_color(color_scale(radiance(light), background->intensity),
+                           (light->rotation + background->rotation) / 360);
         }
     }
     Sky sky = sky_of(background, sky_tint);
@@ -94,7 +99,8 @@ static bool add_surroundings(const Scene *scene, Arena *arena, Lighting *lightin
     return true;
 }
 
-static void add_lights(Lighting *lighting, const Light *lights, size_t count, bool directional, Vec3 eye) {
+static void add_lights(Lighting *lighting, const Light *lights, size_t count, bool directional,
+                       Vec3 eye) {
     for (const Light *light = lights; count > 0; light++, count--) {
         bool is_lamp = light->type == LIGHT_POINT || light->type == LIGHT_SPOT;
         if (directional ? light->type == LIGHT_DIRECTIONAL : is_lamp) {
@@ -124,10 +130,13 @@ Backdrop backdrop_plan(const Scene *scene, const Lighting *lighting) {
     const Output *output = &scene->output;
     const Color white = {1, 1, 1};
     Sky sky = sky_of(background, white);
-    Backdrop backdrop = {.data = {
-        .color = pack_color(background->type == BACKGROUND_COLOR ? background->color : white, output->exposure),
-        .sky = pack_sky(&sky),
-        .panorama = pack_color(color_scale(white, background->intensity), background->rotation / 360)}};
+    Backdrop backdrop = {
+        .data = {
+            .color = pack_color(background->type == BACKGROUND_COLOR ? background->color : white,
+                                output->exposure),
+            .sky = pack_sky(&sky),
+            .panorama =
+                pack_color(color_scale(white, background->intensity), background->rotation / 360)}};
     if (lighting->sun && background->sun_size > 0) {
         double radius = radians(background->sun_size / 2);
         backdrop.data.sun = pack_color(radiance(lighting->sun), 1 / (radius * radius));

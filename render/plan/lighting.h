@@ -7,10 +7,10 @@
 typedef struct Lighting {
     LightingData data;
     Features features;
-    size_t suns, count; // directional lights; those with point and spot lights
-    const Light *sun; // NULL: none
+    size_t suns, count;                      // directional lights; those with point and spot lights
+    const Light *sun;                        // NULL: none
     const char *panorama, *panorama_pointer; // the file that lights the scene, or NULL
-    Hash panorama_identity; // for whoever opens that file to set
+    Hash panorama_identity;                  // for whoever opens that file to set
 } Lighting;
 
 bool lighting_plan(const Scene *scene, const World *world, const View *view, Arena *arena,

@@ -88,14 +88,14 @@ static const Maps *finish_maps(Maps *maps, const double repeat[2], Arena *arena)
     return arena_copy(arena, maps, sizeof *maps);
 }
 
-static void resolve_alpha(Look *look, const Material *material, const Surface *surface, bool translucent) {
+static void resolve_alpha(Look *look, const Material *material, const Surface *surface,
+                          bool translucent) {
     look->alpha = number_or(material->opacity, surface->alpha);
     look->alpha_cutoff = number_or(material->alpha_cutoff, surface->alpha_cutoff);
     look->alpha_mode = surface->alpha_mode;
     if (!isnan(material->alpha_cutoff)) {
         look->alpha_mode = ALPHA_MASK;
-    } else if (material->opacity < 1 ||
-               translucent) {
+    } else if (material->opacity < 1 || translucent) {
         look->alpha_mode = ALPHA_BLEND;
     }
 }
@@ -118,7 +118,8 @@ bool look_resolve(Look *look, const Material *material, const Surface *surface,
         return false;
     }
     bool translucent = false;
-    if (material->texture && !textures->inspect(textures->context, maps.slots[SLOT_COLOR].image, &translucent, error)) {
+    if (material->texture &&
+        !textures->inspect(textures->context, maps.slots[SLOT_COLOR].image, &translucent, error)) {
         error_locate(error, "/texture");
         return false;
     }
@@ -128,9 +129,9 @@ bool look_resolve(Look *look, const Material *material, const Surface *surface,
     bool painted = material->texture || (!surface && mesh && mesh->colors);
     bool finish_mapped = material->metallic_roughness_texture;
     look->color = color_or(material->color, painted ? white : base->color);
-    look->emissive =
-        color_scale(color_or(material->emissive, material->emissive_texture ? white : base->emissive),
-                    number_or(material->emissive_intensity, 1));
+    look->emissive = color_scale(
+        color_or(material->emissive, material->emissive_texture ? white : base->emissive),
+        number_or(material->emissive_intensity, 1));
     look->roughness = number_or(material->roughness, finish_mapped ? 1 : base->roughness);
     look->metallic = number_or(material->metallic, finish_mapped ? 1 : base->metallic);
     look->unlit = material->unlit ? material->unlit == TOGGLE_ON : base->unlit;
@@ -149,8 +150,13 @@ Hash look_identity(Hash before, const Look *look) {
         Hash before, mesh, maps;
         Color color, emissive;
         double numbers[13];
-    } all = {before, look->mesh ? look->mesh->identity : (Hash){0}, look->maps ? look->maps->identity : (Hash){0},
-             look->color, look->emissive,
-             {look->shape, look->tube, look->alpha, look->alpha_cutoff, look->roughness, look->metallic, look->alpha_mode, look->unlit, look->flat, look->double_sided, look->clear_of_fog, look->casts_shadow, look->id}};
+    } all = {before,
+             look->mesh ? look->mesh->identity : (Hash){0},
+             look->maps ? look->maps->identity : (Hash){0},
+             look->color,
+             look->emissive,
+             {look->shape, look->tube, look->alpha, look->alpha_cutoff, look->roughness,
+              look->metallic, look->alpha_mode, look->unlit, look->flat, look->double_sided,
+              look->clear_of_fog, look->casts_shadow, look->id}};
     return hash_bytes(&all, sizeof all);
 }

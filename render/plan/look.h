@@ -37,7 +37,8 @@ typedef struct TextureSource {
 Material material_inherit(const Material *own, const Material *inherited);
 
 // Fills in the surface of a look whose mesh or shape is set: from `material`, then from the model's
-// `surface` if there is one, then from the defaults. An error's pointer is relative to the material.
+// `surface` if there is one, then from the defaults. An error's pointer is relative to the
+// material.
 bool look_resolve(Look *look, const Material *material, const Surface *surface,
                   const TextureSource *textures, Arena *arena, Error *error);
 

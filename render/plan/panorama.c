@@ -10,9 +10,10 @@
 enum { WIDTH = 96, HEIGHT = 48 };
 
 static void resize(const Image *from, const Image *to) {
-    int done = stbir_resize(from->pixels, from->width, from->height, 0, to->pixels, to->width, to->height, 0,
-                            STBIR_TYPE_FLOAT, 3, STBIR_ALPHA_CHANNEL_NONE, 0, STBIR_EDGE_WRAP, STBIR_EDGE_CLAMP,
-                            STBIR_FILTER_TRIANGLE, STBIR_FILTER_TRIANGLE, STBIR_COLORSPACE_LINEAR, NULL);
+    int done = stbir_resize(from->pixels, from->width, from->height, 0, to->pixels, to->width,
+                            to->height, 0, STBIR_TYPE_FLOAT, 3, STBIR_ALPHA_CHANNEL_NONE, 0,
+                            STBIR_EDGE_WRAP, STBIR_EDGE_CLAMP, STBIR_FILTER_TRIANGLE,
+                            STBIR_FILTER_TRIANGLE, STBIR_COLORSPACE_LINEAR, NULL);
     memory_require(done ? to->pixels : NULL);
 }
 
@@ -42,7 +43,8 @@ static void blur_row(void *context, size_t row) {
         const float *source = image_row(&blur->source, y);
         for (size_t shift = 0; shift < WIDTH; shift++) {
             Vec3 light = direction_of(shift, y);
-            float weight = (float)(lobe(blur->roughness, vec3_dot(normal, light)) * hypot(light.x, light.z));
+            float weight =
+                (float)(lobe(blur->roughness, vec3_dot(normal, light)) * hypot(light.x, light.z));
             total += weight;
             for (size_t i = 0; weight > 0 && i < COUNT_OF(sums); i++) {
                 sums[i] += weight * source[(i + 3 * shift) % COUNT_OF(sums)];
@@ -56,7 +58,8 @@ static void blur_row(void *context, size_t row) {
 }
 
 Image panorama_blur(const Image *panorama, Arena *arena) {
-    Image slices = image_create(ENVIRONMENT_WIDTH, ENVIRONMENT_HEIGHT * ENVIRONMENT_SLICES, 3, SAMPLE_F32, arena);
+    Image slices = image_create(ENVIRONMENT_WIDTH, ENVIRONMENT_HEIGHT * ENVIRONMENT_SLICES, 3,
+                                SAMPLE_F32, arena);
     Image slice = slices;
     slice.height = ENVIRONMENT_HEIGHT;
     resize(panorama, &slice);

@@ -52,10 +52,12 @@ bool scatter_copies(const Scatter *scatter, const Ground *ground, const Transfor
                             "or off the terrain; change center, size or clearing");
             }
         }
-        double size = scatter->scale[0] + next_random(&random) * (scatter->scale[1] - scatter->scale[0]);
+        double size =
+            scatter->scale[0] + next_random(&random) * (scatter->scale[1] - scatter->scale[0]);
         double angle = next_random(&random) * (scatter->turn ? 2 * M_PI : 0);
         double along = size * cos(angle), aside = size * sin(angle);
-        copies[i].transform = (Transform){{along, 0, -aside}, {0, size, 0}, {aside, 0, along}, place};
+        copies[i].transform =
+            (Transform){{along, 0, -aside}, {0, size, 0}, {aside, 0, along}, place};
         copies[i].tint = 1 - next_random(&random) * scatter->color_variation;
     }
     return true;

@@ -16,6 +16,7 @@ typedef struct Copy {
     double tint;
 } Copy;
 
-// Fills `scatter->count` copies, in the space that `parent` maps to the world. `ground` may be NULL.
+// Fills `scatter->count` copies, in the space that `parent` maps to the world. `ground` may be
+// NULL.
 bool scatter_copies(const Scatter *scatter, const Ground *ground, const Transform *parent,
                     Copy *copies, Error *error);

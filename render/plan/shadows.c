@@ -11,7 +11,8 @@ static const Piece *find_floor(const World *world, const View *view, bool in_fog
         const Look *look = &world->looks.items[piece->look];
         Vec3 size = bounds_size(&piece->bounds);
         bool convex = look->mesh ? size.y == 0 : look->shape != SHAPE_TORUS;
-        bool flat_below = piece->bounds.max.y < view->eye.y && size.y < 0.1 * lesser(size.x, size.z);
+        bool flat_below =
+            piece->bounds.max.y < view->eye.y && size.y < 0.1 * lesser(size.x, size.z);
         if (convex && (!in_fog || flat_below) && vec3_dot(size, size) > largest) {
             largest = vec3_dot(size, size);
             floor = piece;
@@ -62,7 +63,8 @@ Shadows shadows_plan(const World *world, const View *view, const Quality *qualit
     view_aim(&sun, lighting->sun->direction, (Vec3){0, 1, 0});
     Extent extent = measure(world, view, &sun, find_floor(world, view, in_fog));
     Vec3 span = bounds_size(&extent.sunward), middle = bounds_center(&extent.sunward);
-    double whole = 1.04 * greater(greater(span.x, span.y), 1e-9), depth = 1.04 * span.z + 0.1 * whole;
+    double whole = 1.04 * greater(greater(span.x, span.y), 1e-9),
+           depth = 1.04 * span.z + 0.1 * whole;
     double finest = finest_width(view, &extent, whole);
     int finer = (int)clamp(floor(log2(whole / finest)), 0, SHADOW_LEVELS - 1);
     Transform axes = {sun.right, sun.down, sun.forward, {0, 0, 0}};
@@ -72,7 +74,8 @@ Shadows shadows_plan(const World *world, const View *view, const Quality *qualit
     LightingData *data = &lighting->data;
     data->to_shadow[0] = pack_vector(sun.right, 0);
     data->to_shadow[1] = pack_vector(sun.down, 0);
-    data->to_shadow[2] = pack_vector(vec3_scale(sun.forward, -1 / depth), 1 - (eye.z - front) / depth);
+    data->to_shadow[2] =
+        pack_vector(vec3_scale(sun.forward, -1 / depth), 1 - (eye.z - front) / depth);
     Shadows shadows = {.count = (size_t)finer + 1};
     for (int level = 0; level < SHADOW_LEVELS; level++) {
         if (level > finer) {
@@ -90,8 +93,10 @@ Shadows shadows_plan(const World *world, const View *view, const Quality *qualit
         map->eye = transform_point(&axes, (Vec3){middle.x, middle.y, front});
         map->lens = (Intrinsics){size / width, size / width, (size - 1) / 2.0, (size - 1) / 2.0};
         map->far = depth;
-        data->shadow_levels[level] = pack_numbers((eye.x - middle.x) / width, (eye.y - middle.y) / width, 1 / width, width / size);
-        double numbers[] = {middle.x, middle.y, front, depth, width, size, quality->detail, sun.forward.x, sun.forward.y, sun.forward.z};
+        data->shadow_levels[level] = pack_numbers(
+            (eye.x - middle.x) / width, (eye.y - middle.y) / width, 1 / width, width / size);
+        double numbers[] = {middle.x, middle.y,        front,         depth,         width,
+                            size,     quality->detail, sun.forward.x, sun.forward.y, sun.forward.z};
         shadows.identities[level] = hash_more(world->identity, numbers, sizeof numbers);
     }
     return shadows;

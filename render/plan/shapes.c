@@ -25,12 +25,13 @@ Bounds shape_bounds(Shape shape, const Transform *transform) {
 }
 
 int shape_segments(Shape shape, const Transform *transform, double tolerance) {
-    static const int ladder[] = {4,  6,  8,  10, 12,  14,  16,  20,  24,  28, 32,
+    static const int ladder[] = {4,  6,  8,  10, 12, 14, 16,  20,  24,  28,  32,
                                  40, 48, 56, 64, 80, 96, 128, 192, 256, 384, 512};
     if (shape == SHAPE_BOX || shape == SHAPE_PLANE) {
         return 0;
     }
-    double width2 = greater(vec3_dot(transform->x, transform->x), vec3_dot(transform->z, transform->z));
+    double width2 =
+        greater(vec3_dot(transform->x, transform->x), vec3_dot(transform->z, transform->z));
     double sag_ways = 1;
     if (shape == SHAPE_SPHERE || shape == SHAPE_TORUS) {
         width2 = greater(width2, vec3_dot(transform->y, transform->y));
@@ -162,7 +163,8 @@ static void add_round_shape(MeshBuilder *builder, const ShapeCut *cut) {
     Ring above = {0};
     for (size_t knot = 0; knot < outline.count; knot++) {
         Ring below = add_ring(builder, &outline.items[knot], cut);
-        for (uint32_t i = 0; knot && outline.items[knot].joins && i < (uint32_t)cut->segments; i++) {
+        for (uint32_t i = 0; knot && outline.items[knot].joins && i < (uint32_t)cut->segments;
+             i++) {
             if (!below.is_point) {
                 add_triangle(builder, on_ring(above, i), on_ring(below, i), on_ring(below, i + 1));
             }

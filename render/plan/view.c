@@ -12,7 +12,8 @@ void view_aim(View *view, Vec3 forward, Vec3 up) {
     Vec3 right = vec3_cross(view->forward, vec3_unit(up));
     if (vec3_length(right) < 1e-9) { // straight down has −Z at the top, as on a map
         bool vertical = fabs(view->forward.y) > 0.5;
-        right = vec3_cross(view->forward, vertical ? (Vec3){0, 0, view->forward.y} : (Vec3){0, 1, 0});
+        right =
+            vec3_cross(view->forward, vertical ? (Vec3){0, 0, view->forward.y} : (Vec3){0, 1, 0});
     }
     view->right = vec3_unit(right);
     view->down = vec3_cross(view->forward, view->right);
@@ -83,7 +84,8 @@ static Framing frame_subject(const View *view, const Bounds *subject) {
                               vec3_unit(view->up), 2 * M_PI * floor(i / 8.0) / TURNS);
         double x = margin * fabs(vec3_dot(corner, view->right)) / half_width;
         double y = margin * fabs(vec3_dot(corner, view->down)) / half_height;
-        double needed = greater(x * lens->fx, y * lens->fy) - margin * vec3_dot(corner, view->forward);
+        double needed =
+            greater(x * lens->fx, y * lens->fy) - margin * vec3_dot(corner, view->forward);
         framing.distance = greater(framing.distance, needed);
         framing.height = greater(framing.height, greater(x, y) * view->height);
     }
@@ -151,11 +153,11 @@ bool view_resolve(const Scene *scene, const World *world, int width, int height,
     }
     lens = lens ? lens : camera.intrinsics;
     double focal = height / (2 * tan(radians(camera.fov) / 2));
-    *view = (View){
-        .orthographic = camera.projection == PROJECTION_ORTHOGRAPHIC,
-        .lens = lens ? *lens : (Intrinsics){focal, focal, (width - 1) / 2.0, (height - 1) / 2.0},
-        .width = width,
-        .height = height};
+    *view = (View){.orthographic = camera.projection == PROJECTION_ORTHOGRAPHIC,
+                   .lens = lens ? *lens
+                                : (Intrinsics){focal, focal, (width - 1) / 2.0, (height - 1) / 2.0},
+                   .width = width,
+                   .height = height};
     Bounds subject = subject_of(scene, world);
     place_eye(scene, &camera, &subject, view);
     if (view->orthographic) {
@@ -163,7 +165,8 @@ bool view_resolve(const Scene *scene, const World *world, int width, int height,
         view->lens.fx = view->lens.fy = height / seen;
     }
     if (camera.turn != 0) {
-        Vec3 arm = rotated(vec3_sub(view->eye, view->target), vec3_unit(view->up), radians(camera.turn));
+        Vec3 arm =
+            rotated(vec3_sub(view->eye, view->target), vec3_unit(view->up), radians(camera.turn));
         Vec3 up = view->up;
         view->eye = vec3_add(view->target, arm);
         view_aim(view, vec3_scale(arm, -1),
@@ -176,8 +179,9 @@ bool view_resolve(const Scene *scene, const World *world, int width, int height,
 
 static void cover_point(const View *view, Vec3 local, Bounds *covered) {
     double per_depth = view->orthographic ? 1 : 1 / local.z;
-    *covered = bounds_with(*covered, (Vec3){view->lens.fx * local.x * per_depth + view->lens.cx,
-                                            view->lens.fy * local.y * per_depth + view->lens.cy, 0});
+    *covered =
+        bounds_with(*covered, (Vec3){view->lens.fx * local.x * per_depth + view->lens.cx,
+                                     view->lens.fy * local.y * per_depth + view->lens.cy, 0});
 }
 
 Rectangle view_cover(const View *view, const Bounds *box, const Transform *transform) {
@@ -209,7 +213,8 @@ Rectangle view_cover(const View *view, const Bounds *box, const Transform *trans
 // Row 0 of a target is the top of the picture, so that pixels are read back in a file's order.
 ViewData view_data(const View *view) {
     const Intrinsics *lens = &view->lens;
-    Vec3 across = vec3_scale(view->right, 1 / lens->fx), down = vec3_scale(view->down, 1 / lens->fy);
+    Vec3 across = vec3_scale(view->right, 1 / lens->fx),
+         down = vec3_scale(view->down, 1 / lens->fy);
     Vec3 corner = vec3_add(vec3_scale(across, -lens->cx - 0.5), vec3_scale(down, -lens->cy - 0.5));
     Vec3 x = vec3_scale(view->right, 2 * lens->fx / view->width);
     Vec3 y = vec3_scale(view->down, 2 * lens->fy / view->height);
@@ -218,7 +223,8 @@ ViewData view_data(const View *view) {
     Vec3 forward = view->forward;
     if (view->orthographic) {
         double span = view->far - view->near;
-        return (ViewData){.to_clip = {pack_vector(x, x_shift), pack_vector(y, y_shift),
+        return (ViewData){.to_clip = {pack_vector(x, x_shift),
+                                      pack_vector(y, y_shift),
                                       pack_vector(vec3_scale(forward, -1 / span), view->far / span),
                                       {0, 0, 0, 1}},
                           .corner = pack_vector(corner, 0),

@@ -42,7 +42,8 @@ static inline Rectangle rectangle_join(Rectangle a, Rectangle b) {
     if (rectangle_is_empty(a) || rectangle_is_empty(b)) {
         return rectangle_is_empty(a) ? b : a;
     }
-    return (Rectangle){MIN(a.left, b.left), MIN(a.top, b.top), MAX(a.right, b.right), MAX(a.bottom, b.bottom)};
+    return (Rectangle){MIN(a.left, b.left), MIN(a.top, b.top), MAX(a.right, b.right),
+                       MAX(a.bottom, b.bottom)};
 }
 
 // The pixels that a placed box may touch, with room for points drawn at its edge.

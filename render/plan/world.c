@@ -41,7 +41,8 @@ static bool check_counts(const Builder *builder, double pieces, double lights, E
     if (lights + (double)builder->scene->lights.count > MAX_LIGHTS) {
         return FAIL(error, ERROR_INVALID,
                     "with its models' lights the scene would have more than %d; turn off "
-                    "model_lights", MAX_LIGHTS);
+                    "model_lights",
+                    MAX_LIGHTS);
     }
     return true;
 }
@@ -135,15 +136,19 @@ static bool admit_model(Builder *builder, const Model *model, Error *error) {
     }
     builder->triangles += model->triangle_count;
     return builder->triangles <= builder->sources->limits->triangles ||
-           FAIL(error, ERROR_INVALID, "the scene's meshes have more than the limit of %zu triangles",
+           FAIL(error, ERROR_INVALID,
+                "the scene's meshes have more than the limit of %zu triangles",
                 builder->sources->limits->triangles);
 }
 
 static bool add_model(Builder *builder, const Object *object, const Heritage *heritage,
                       Error *error) {
     World *world = builder->world;
-    const Model *model = model_library_load(builder->sources->models, object, builder->scene->time,
-                                            builder->sources->textures.files, error);
+    Object dressed = *object;
+    dressed.material = *heritage->material;
+    const Model *model =
+        model_library_load(builder->sources->models, &dressed, builder->scene->time,
+                           builder->sources->textures.files, error);
     if (!model || !admit_model(builder, model, error)) {
         return false;
     }
@@ -180,7 +185,8 @@ static bool add_content(Builder *builder, const Object *object, const Heritage *
                         Error *error) {
     switch (object->kind) {
     case OBJECT_SHAPE:
-        return add_piece(builder, object, heritage, &(Part){.transform = TRANSFORM_IDENTITY}, error);
+        return add_piece(builder, object, heritage, &(Part){.transform = TRANSFORM_IDENTITY},
+                         error);
     case OBJECT_GROUP:
         return add_objects(builder, &object->children, heritage, "children", error);
     default:
@@ -195,7 +201,8 @@ static bool add_object(Builder *builder, const Object *object, const Heritage *p
     size_t name = world->names.count;
     world->object_count++;
     if (object->name) {
-        *LIST_PUSH(builder->arena, &world->names) = (NamedObject){object->name, world->object_count, 0};
+        *LIST_PUSH(builder->arena, &world->names) =
+            (NamedObject){object->name, world->object_count, 0};
     }
     Copy placed = {transform_of(&object->placement), 1};
     Material material =
@@ -213,7 +220,8 @@ static bool add_object(Builder *builder, const Object *object, const Heritage *p
         error_locate(error, "/instances");
         return false;
     }
-    if (object->scatter && !make_scatter(builder, mark, object->scatter, &parent->to_world, error)) {
+    if (object->scatter &&
+        !make_scatter(builder, mark, object->scatter, &parent->to_world, error)) {
         error_locate(error, "/scatter");
         return false;
     }
@@ -247,7 +255,8 @@ bool world_build(const Scene *scene, const WorldSources *sources, Arena *arena, 
                                    : shape_bounds(look->shape, &piece->transform);
         world->bounds = bounds_join(world->bounds, piece->bounds);
     }
-    world->identity = hash_more(world->identity, world->pieces.items, world->pieces.count * sizeof(Piece));
+    world->identity =
+        hash_more(world->identity, world->pieces.items, world->pieces.count * sizeof(Piece));
     if (world->pieces.count && !(vec3_length(bounds_size(&world->bounds)) < LARGEST_WORLD)) {
         error_set(error, ERROR_INVALID, "the objects span more than the limit of %g metres",
                   LARGEST_WORLD);
