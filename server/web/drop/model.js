@@ -1,0 +1,94 @@
+// Sets a user's model on the ground, in fog that suits its size.
+import { byId, confirmed, offer } from "../lib/dom.js";
+import { rounded, roundedTo } from "../lib/numbers.js";
+import { add, length, scaled, subtract } from "../lib/vector.js";
+import { zip, zipNames } from "./zip.js";
+
+/** @import { Studio } from "../main.js" */
+/** @import { Upload } from "./open.js" */
+
+export const MODEL = /\.(glb|gltf|obj|stl|ply|fbx)$/i;
+export const ARCHIVE = /\.zip$/i;
+
+const LIGHTS = [
+    { type: "directional", direction: [-3, -2.5, -1], intensity: 2.5, shadows: true },
+    { type: "environment" },
+];
+
+/** @type {(path: string) => boolean} hidden files, and what macOS leaves beside real ones */
+export const isLitter = (path) => /(^|\/)(\.[^./]|__MACOSX\/)/.test(path);
+
+/** @param {string[]} models */
+async function choose(models) {
+    const list = offer("model-choice", models, models[0]);
+    return (await confirmed(byId("model-dialog", HTMLDialogElement))) ? list.value : undefined;
+}
+
+/**
+ * @param {Record<string, Json>} model
+ * @param {{min: Vector, max: Vector}} bounds
+ * @returns {Scene}
+ */
+function stage(model, { min, max }) {
+    const size = length(subtract(max, min)) || 1;
+    const middle = scaled(add(min, max), 0.5);
+    /** @type {(value: number) => number} */
+    const tidy = (value) => roundedTo(value, size / 1000);
+    const floor = tidy(min[1] - size / 1000);
+    const top = tidy(floor + Math.max(max[1] - min[1], size / 8) / 4);
+    const falloff = rounded(0.7 / size, 2);
+    const color = "#dfe4ea";
+    return {
+        name: model.name,
+        camera: {
+            position: add(middle, [0.85, 0.36, 1.2], size).map(tidy),
+            target: middle.map(tidy),
+            fov: 40,
+        },
+        background: "sky",
+        lights: LIGHTS,
+        fog: [
+            { mode: "height", visibility: rounded(size * 20, 2), base: floor, falloff, color },
+            { mode: "ground", visibility: rounded(size * 2.5, 2), bottom: floor, top, color },
+        ],
+        objects: [
+            model,
+            {
+                name: "ground",
+                shape: "plane",
+                position: [tidy(middle[0]), floor, tidy(middle[2])],
+                scale: rounded(size * 40, 1),
+                material: { color: "#5d675c" },
+                cast_shadow: false,
+            },
+        ],
+    };
+}
+
+/**
+ * @param {Studio} studio
+ * @param {Files} files one model or ZIP, or a model with its files
+ * @param {Upload} upload
+ * @returns {Promise<Scene | undefined>} nothing if the user cancelled
+ */
+export async function modelScene({ lane, renders }, files, upload) {
+    const [[firstPath, first]] = files;
+    const zipped = files.size === 1 && ARCHIVE.test(firstPath);
+    const models = (zipped ? await zipNames(first) : [...files.keys()]).filter(
+        (path) => MODEL.test(path) && !isLitter(path),
+    );
+    const entry = models.length > 1 ? await choose(models) : undefined;
+    if (models.length > 1 && entry === undefined) {
+        return undefined;
+    }
+    const name = (entry ?? models[0] ?? firstPath).replace(/.*\//, "");
+    const id = await upload(files.size === 1 ? first : await zip(files), name);
+    const model = { name, model: id, ...(entry && { entry }) };
+    const { bounds } = await lane
+        .run(() => renders.report({ objects: [model] }))
+        .catch((error) => Promise.reject(new Error(`${name}: ${error.message}`)));
+    if (!bounds) {
+        throw new Error(`${name} has nothing in it to draw.`);
+    }
+    return stage(model, bounds);
+}

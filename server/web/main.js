@@ -1,0 +1,99 @@
+// Starts the studio. Its parts meet only through the draft and the few services in `Studio`.
+import { startDock } from "./dock/dock.js";
+import { loadExamples, showGallery } from "./dock/gallery.js";
+import { startPlots } from "./dock/plots.js";
+import { showTimings } from "./dock/timings.js";
+import { startOpening } from "./drop/open.js";
+import { Editor } from "./editor.js";
+import { startHistoryButtons } from "./history-buttons.js";
+import { byId } from "./lib/dom.js";
+import { startThemes } from "./lib/theme.js";
+import { Notices } from "./notices.js";
+import { Inspector } from "./panel/inspector.js";
+import { SceneSchema } from "./panel/schema.js";
+import { Connection } from "./service/connection.js";
+import { Lane } from "./service/lane.js";
+import { Renders } from "./service/renders.js";
+import { startDownloads } from "./share/download.js";
+import { startSharing } from "./share/share.js";
+import { savedHistory, startAutosave } from "./state/autosave.js";
+import { Draft, newHistory } from "./state/draft.js";
+import { takeLinkedScene } from "./state/link.js";
+import { watchGestures } from "./viewport/gestures.js";
+import { Navigation } from "./viewport/navigation.js";
+import { Player } from "./viewport/player.js";
+import { Preview } from "./viewport/preview.js";
+import { Probe } from "./viewport/probe.js";
+
+/**
+ * @typedef {object} Studio
+ * @property {Draft} draft
+ * @property {SceneSchema} schema
+ * @property {Connection} connection
+ * @property {Lane} lane
+ * @property {Renders} renders
+ * @property {Notices} notices
+ */
+
+/** @param {Studio} studio */
+function startViewport(studio) {
+    const preview = new Preview(studio);
+    preview.onShown.push(showTimings, ({ headers }) => studio.notices.showWarnings(headers));
+    new Player(studio, preview);
+    const probe = new Probe(studio, preview);
+    const navigation = new Navigation(studio);
+    watchGestures(byId("surface"), {
+        move: (change) => navigation.move(change),
+        rest: () => navigation.rest(),
+        tap: (x, y) => probe.moveTo(x, y),
+    });
+}
+
+/** @param {Draft} draft */
+function showName({ scene }) {
+    const name = typeof scene.name === "string" ? scene.name : "";
+    if (byId("scene-name").textContent !== name) {
+        byId("scene-name").textContent = name;
+        document.title = `${name && `${name} · `}Brume`;
+    }
+}
+
+/** @param {Notices} notices */
+async function start(notices) {
+    const connection = new Connection();
+    const [root, examples] = await Promise.all([
+        connection.json("v1/schema"),
+        loadExamples(connection),
+    ]);
+    const schema = new SceneSchema(root);
+    const draft = new Draft(savedHistory() ?? newHistory((await examples[0]?.text()) ?? "{}"));
+
+    // A linked scene is one more step in the history, so undo brings back the user's own.
+    const followLink = () =>
+        takeLinkedScene().then(
+            (text) => text === undefined || draft.setText(text),
+            (error) => notices.fail(error),
+        );
+    addEventListener("hashchange", followLink);
+    await followLink();
+
+    const lane = new Lane(() => draft.live);
+    const renders = new Renders(connection, schema.fields("output"));
+    const studio = { draft, schema, connection, lane, renders, notices };
+    new Editor(studio); // first, as it takes its room from the viewport
+    startDock();
+    startViewport(studio);
+    new Inspector(studio);
+    showGallery(studio, examples);
+    startPlots(studio);
+    startOpening(studio);
+    startSharing(studio);
+    startDownloads(studio);
+    startHistoryButtons(draft);
+    startAutosave(draft);
+    draft.watchFrames(() => showName(draft));
+}
+
+startThemes();
+const notices = new Notices();
+start(notices).catch((error) => notices.fail(error));

@@ -1,0 +1,108 @@
+// The inspector's building blocks: a field with its label and help, a group that folds, a button.
+import { button, element, icon, iconButton, prose } from "../lib/dom.js";
+import { Parts } from "./parts.js";
+import { inputsFor } from "./widgets.js";
+
+/** @import { Maker, Part } from "./parts.js" */
+/** @import { Field } from "./widgets.js" */
+
+/** @param {Schema} schema */
+function helpFor({ description = "", "x-unset": unset }) {
+    return unset ? `${description} If left out: ${unset}.` : description;
+}
+
+/** @type {Maker<Field & {resettable?: boolean}>} */
+export function fieldRow(field) {
+    const { pointer, schema } = field();
+    const id = `field${pointer}`;
+    const inputs = inputsFor(field, id);
+    const reset = iconButton("reset", `Reset ${schema.title}`, () => {
+        field().set(undefined);
+        document.getElementById(id)?.focus();
+    });
+    const fault = element("p", { class: "fault-note", hidden: true });
+    const row = element(
+        "div",
+        { "class": "field", "data-pointer": pointer },
+        element("label", { for: id }, schema.title),
+        element("div", { class: "inputs" }, ...inputs.nodes),
+        reset,
+        element("p", { class: "help", id: `${id}:help` }, ...prose(helpFor(schema))),
+        fault,
+    );
+    for (const input of row.querySelectorAll("input, select")) {
+        input.setAttribute("aria-describedby", `${id}:help`);
+    }
+    return {
+        element: row,
+        update() {
+            const {
+                given,
+                resettable = true,
+                studio: {
+                    notices: { problem },
+                },
+            } = field();
+            inputs.update();
+            row.classList.toggle("given", given);
+            reset.hidden = !given || !resettable;
+            fault.hidden = !`${problem?.pointer}/`.startsWith(`${pointer}/`);
+            if (!fault.hidden) {
+                fault.textContent = problem?.message ?? "";
+            }
+        },
+    };
+}
+
+/**
+ * @typedef {object} Group
+ * @property {string} style a class of style/inspector.css
+ * @property {string} title
+ * @property {string} [note]
+ * @property {boolean} open at first
+ * @property {() => Part[]} parts asked for only while the group is open
+ * @property {() => void} [remove]
+ */
+
+/** @type {Maker<Group>} */
+export function group(props) {
+    const { style, title, remove } = props();
+    const [name, note] = [element("b"), element("span", { class: "note" })];
+    const body = element("div");
+    const parts = new Parts(body);
+    const fold = element(
+        "details",
+        { open: props().open },
+        element("summary", {}, icon("more"), name, note),
+        body,
+    );
+    const update = () => {
+        name.textContent = props().title;
+        note.textContent = props().note ?? "";
+        parts.show(fold.open ? props().parts() : []);
+    };
+    fold.addEventListener("toggle", update);
+    const removal = remove && iconButton("trash", `Remove ${title}`, () => props().remove?.());
+    const attributes = { "class": style, "role": "group", "aria-label": title };
+    return { element: element("div", attributes, fold, removal), update };
+}
+
+/** @type {Maker<{title: string, parts: Part[]}>} fields that belong to the row above them */
+export function indented(props) {
+    const body = element("div", {
+        "class": "indented",
+        "role": "group",
+        "aria-label": props().title,
+    });
+    const parts = new Parts(body);
+    return { element: body, update: () => parts.show(props().parts) };
+}
+
+/** @type {Maker<{title: string, icon: string, act: () => void}>} */
+export function action(props) {
+    const { title, icon: name } = props();
+    return {
+        element: button({ class: "action" }, () => props().act(), icon(name), title),
+        update() {},
+    };
+}

@@ -1,0 +1,230 @@
+// The inputs for each kind of field.
+import { element, iconButton } from "../lib/dom.js";
+import { keyword } from "../service/renders.js";
+import { entry, readNumber } from "./entries.js";
+import { SliderScale } from "./slider-scale.js";
+
+/** @import { Studio } from "../main.js" */
+/** @import { EditOptions } from "./binding.js" */
+
+/**
+ * @typedef {object} Field
+ * @property {Studio} studio
+ * @property {string} pointer
+ * @property {Schema} schema
+ * @property {Json} value what holds now; undefined if nothing does
+ * @property {boolean} given whether the scene says so itself
+ * @property {(value: Json, options?: EditOptions) => void} set undefined removes the field
+ * @property {number} sceneScale
+ * @property {Record<string, string>} [names] of the choices, where they are not plain
+ *
+ * @typedef {{nodes: HTMLElement[], update: () => void}} Inputs
+ * @typedef {(field: () => Field, id: string) => Inputs} InputMaker the label points at `id`
+ */
+
+/** @type {(field: Field) => string} what absence means */
+const unset = ({ schema }) => (schema["x-unset"] ?? "").replace(/`/g, "");
+
+/** @type {(value: Json) => string} */
+const printed = (value) => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
+
+/**
+ * An input that reports a drag as live edits, which are undone together.
+ * @param {HTMLInputElement} input
+ * @param {() => Field} field
+ * @param {() => Json} read
+ */
+function draggable(input, field, read) {
+    input.addEventListener("input", () =>
+        field().set(read(), { live: true, subject: field().pointer }),
+    );
+    for (const end of ["change", "pointerup", "pointercancel", "blur"]) {
+        input.addEventListener(end, () => field().studio.draft.settle());
+    }
+}
+
+/** @type {InputMaker} */
+function slider(field, id) {
+    const input = element("input", { id, type: "range" });
+    /** @type {SliderScale} */
+    let scale;
+    draggable(input, field, () => scale.value(input.valueAsNumber));
+    const update = () => {
+        const { schema, value, sceneScale } = field();
+        const inUse = scale && document.activeElement === input;
+        if (!inUse || !scale.holds(value)) {
+            scale = new SliderScale(schema, value, sceneScale);
+            input.max = String(scale.steps);
+        }
+        // Several positions may round to one value, and the keys must get past them.
+        if (!inUse || scale.value(input.valueAsNumber) !== value) {
+            input.value = String(scale.position(value));
+        }
+        input.style.setProperty("--share", `${(input.valueAsNumber / scale.steps) * 100}%`);
+        input.ariaValueText =
+            value === undefined ? unset(field()) : `${value} ${schema["x-unit"] ?? ""}`.trim();
+    };
+    return { nodes: [input], update };
+}
+
+/** @type {InputMaker} */
+function number(field, id) {
+    const { title, "x-unit": unit, "x-slider": range } = field().schema;
+    const track = range && slider(field, id);
+    const box = entry(track ? { "aria-label": `${title} value` } : { id }, (text) =>
+        field().set(text === "" ? undefined : readNumber(text, unit)),
+    );
+    const amount = element("span", { class: "amount" }, box.input, unit && element("i", {}, unit));
+    return {
+        nodes: [...(track?.nodes ?? []), amount],
+        update() {
+            track?.update();
+            box.show(printed(field().value), track ? "–" : unset(field()));
+        },
+    };
+}
+
+/** @type {InputMaker} */
+function vector(field, id) {
+    const { title, "x-unit": unit, "x-kind": kind } = field().schema;
+    const axes = kind === "vec2" ? ["X", "Y"] : ["X", "Y", "Z"];
+    const boxes = axes.map((axis, at) =>
+        entry({ "id": at === 0 && id, "aria-label": `${title} ${axis}` }, (text) =>
+            field().set(
+                text === ""
+                    ? undefined
+                    : withComponent(field().value, at, readNumber(text, unit), axes.length),
+            ),
+        ),
+    );
+    return {
+        nodes: boxes.map(({ input }, at) =>
+            element(
+                "span",
+                { class: "amount" },
+                input,
+                unit && at === axes.length - 1 && element("i", {}, unit),
+            ),
+        ),
+        update: () =>
+            boxes.forEach((box, at) => box.show(printed(component(field().value, at)), axes[at])),
+    };
+}
+
+/** @type {(value: Json, at: number) => Json} one number may stand for all the components */
+export const component = (value, at) => (Array.isArray(value) ? value[at] : value);
+
+/** @type {(value: Json, at: number, part: number, length: number) => number[]} */
+export const withComponent = (value, at, part, length) =>
+    Array.from({ length }, (_, index) => (index === at ? part : (component(value, index) ?? 0)));
+
+/**
+ * @param {Json} color
+ * @returns {string} as #rrggbb; the browser knows the names
+ */
+function hex(color) {
+    const pen = element("canvas").getContext("2d");
+    if (!pen) {
+        return "#808080";
+    }
+    pen.fillStyle = "#808080";
+    pen.fillStyle = Array.isArray(color)
+        ? `rgb(${color.slice(0, 3).map((part) => part * 255)})`
+        : typeof color === "number"
+          ? `#${color.toString(16).padStart(6, "0")}`
+          : String(color);
+    return String(pen.fillStyle);
+}
+
+/** @type {InputMaker} */
+function color(field, id) {
+    const picker = element("input", { id, type: "color" });
+    draggable(picker, field, () => picker.value);
+    const box = anything(field, "");
+    box.nodes[0].ariaLabel = `${field().schema.title} value`;
+    /** @type {Json} */
+    let shown;
+    return {
+        nodes: [picker, ...box.nodes],
+        update() {
+            if (shown !== field().value) {
+                shown = field().value;
+                picker.value = hex(shown);
+            }
+            box.update();
+        },
+    };
+}
+
+/** @type {InputMaker} */
+function choice(field, id) {
+    const { schema, names } = field();
+    /** @type {Json[]} */
+    const choices = "default" in schema ? schema.enum : [undefined, ...schema.enum];
+    const list = element(
+        "select",
+        { id },
+        ...choices.map((value) =>
+            element(
+                "option",
+                { value: String(value ?? "") },
+                names?.[value] ?? String(value ?? (unset(field()) || "none")).replace(/_/g, " "),
+            ),
+        ),
+    );
+    list.addEventListener("change", () => field().set(choices[list.selectedIndex]));
+    const update = () => {
+        list.selectedIndex = choices.map(keyword).indexOf(keyword(field().value));
+    };
+    return { nodes: [list], update };
+}
+
+/** @type {InputMaker} */
+function toggle(field, id) {
+    const box = element("input", { id, type: "checkbox" });
+    box.addEventListener("change", () => field().set(box.checked));
+    return { nodes: [box], update: () => (box.checked = field().value === true) };
+}
+
+/** @type {InputMaker} text, or JSON for a value that has no input of its own */
+function anything(field, id) {
+    const box = entry({ id: id || undefined }, (text) =>
+        field().set(/^[[{]/.test(text) ? JSON.parse(text) : text || undefined),
+    );
+    return { nodes: [box.input], update: () => box.show(printed(field().value), unset(field())) };
+}
+
+/** @type {InputMaker} */
+function file(field, id) {
+    const { nodes, update } = anything(field, id);
+    const picker = element("input", { type: "file", hidden: true });
+    picker.addEventListener("change", () => {
+        const { connection, notices } = field().studio;
+        for (const chosen of picker.files ?? []) {
+            connection.upload(chosen).then(
+                (asset) => field().set(asset),
+                (why) => notices.fail(why),
+            );
+        }
+    });
+    const choose = iconButton("open", `Upload ${field().schema.title}`, () => picker.click());
+    return { nodes: [...nodes, choose, picker], update };
+}
+
+/** @type {Record<string, InputMaker | undefined>} by `x-kind` */
+const MAKERS = {
+    number,
+    integer: number,
+    boolean: toggle,
+    color,
+    file,
+    vec2: vector,
+    vec3: vector,
+    scale: vector,
+};
+
+/** @type {InputMaker} */
+export function inputsFor(field, id) {
+    const { schema } = field();
+    return (schema.enum ? choice : (MAKERS[schema["x-kind"]] ?? anything))(field, id);
+}

@@ -1,0 +1,166 @@
+// The preview page, as a user drives it.
+import { deflateSync } from "node:zlib";
+
+export const DESKTOP = { viewport: { width: 1440, height: 900 } };
+export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true };
+
+const PATIENCE_MS = 90000; // for a loaded machine, or a build with sanitizers
+
+export const linkTo = (scene) =>
+    `#scene=${deflateSync(JSON.stringify(scene)).toString("base64url")}`;
+
+export class Studio {
+    /** The body of every render that the page has asked for. */
+    requests = [];
+    /** Uncaught errors, refusals under the security policy, and requests to other hosts. */
+    faults = [];
+
+    static async create(browser, url, options = DESKTOP) {
+        const context = await browser.newContext({ ...options, baseURL: url });
+        context.setDefaultTimeout(PATIENCE_MS);
+        return new Studio(await context.newPage());
+    }
+
+    constructor(page) {
+        this.page = page;
+    }
+
+    /** Starts to fill `requests` and `faults`, which takes time that a measurement cannot spare. */
+    listen(url) {
+        const { page } = this;
+        page.on("pageerror", (error) => this.faults.push(error.stack));
+        page.on("console", (message) => {
+            if (message.text().includes("Content Security Policy")) {
+                this.faults.push(message.text());
+            }
+        });
+        page.on("request", (request) => {
+            if (new URL(request.url()).origin !== new URL(url).origin) {
+                this.faults.push(request.url());
+            } else if (request.url().endsWith("/v1/render")) {
+                this.requests.push(request.postData());
+            }
+        });
+    }
+
+    /** Starts with the gallery out of view, so that no thumbnails are drawn. */
+    async withoutThumbnails() {
+        await this.page.addInitScript(() => (localStorage["brume.dock"] ??= '"Timings"'));
+    }
+
+    async open(scene) {
+        await this.page.goto(scene ? `/${linkTo(scene)}` : "/");
+        await this.page.waitForURL((url) => !url.hash);
+        await this.settled();
+    }
+
+    /** Waits until the page shows the outcome of the last edit. */
+    async settled() {
+        await this.page.locator('#frame[aria-busy="false"]').waitFor({ state: "attached" });
+        await this.page.evaluate(() => new Promise(requestAnimationFrame));
+    }
+
+    /** The scene in the last request. */
+    get asked() {
+        return JSON.parse(this.requests.at(-1));
+    }
+
+    async click(name, role = "button") {
+        await this.page.getByRole(role, { name, exact: true }).click();
+        await this.settled();
+    }
+
+    control(label, within = this.page) {
+        return within.getByLabel(label, { exact: true }).filter({ visible: true });
+    }
+
+    async enter(label, text, within) {
+        await this.control(label, within).fill(text);
+        await this.control(label, within).press("Enter");
+        await this.settled();
+    }
+
+    async choose(label, value, within) {
+        await this.control(label, within).selectOption(value);
+        await this.settled();
+    }
+
+    /** The editor's text. Opens the editor if need be. */
+    async text() {
+        if (await this.page.locator("#source").isHidden()) {
+            await this.click("JSON");
+        }
+        return this.page.locator(".CodeMirror").evaluate((node) => node.CodeMirror.getValue());
+    }
+
+    async scene() {
+        return JSON.parse(await this.text());
+    }
+
+    /** Replaces the editor's text, as by pasting. */
+    async paste(text) {
+        await this.text();
+        await this.page.locator(".CodeMirror").click();
+        await this.page.keyboard.press("Control+a");
+        await this.page.keyboard.insertText(text);
+        await this.page.waitForFunction(
+            (wanted) => document.querySelector(".CodeMirror").CodeMirror.getValue() === wanted,
+            text,
+        );
+        await this.settled();
+    }
+
+    /** The page's position of a point, given in shares of the picture's sides. */
+    async at(x, y) {
+        const box = await this.page.locator("#frame").boundingBox();
+        return [box.x + x * box.width, box.y + y * box.height];
+    }
+
+    /** Red, green and blue at a point of a canvas, given likewise. */
+    pixel(x = 0.5, y = 0.5, selector = "#picture") {
+        return this.page.locator(selector).evaluate(
+            (canvas, [across, down]) => {
+                const pen = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+                pen.drawImage(canvas, 0, 0);
+                const place = [across * canvas.width, down * canvas.height].map(Math.floor);
+                return [...pen.getImageData(...place, 1, 1).data.slice(0, 3)];
+            },
+            [x, y],
+        );
+    }
+
+    /** Drops files, given by name, on the page. */
+    async drop(files) {
+        const dataTransfer = await this.page.evaluateHandle(
+            (entries) => {
+                const transfer = new DataTransfer();
+                for (const [name, bytes] of entries) {
+                    transfer.items.add(new File([Uint8Array.from(bytes)], name));
+                }
+                return transfer;
+            },
+            Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]),
+        );
+        await this.page.dispatchEvent("#stage", "dragover", { dataTransfer });
+        await this.page.locator("#drop-hint").dispatchEvent("drop", { dataTransfer });
+    }
+
+    /** Waits until the scene of that name is open and drawn. */
+    async opened(name) {
+        await this.page.waitForFunction(
+            (wanted) => document.getElementById("scene-name").textContent === wanted,
+            name,
+        );
+        await this.settled();
+    }
+
+    /** The text of the problem in view, or null. */
+    async problem() {
+        const detail = this.page.locator("#problem-detail");
+        return (await detail.isVisible()) ? detail.textContent() : null;
+    }
+
+    close() {
+        return this.page.context().close();
+    }
+}
