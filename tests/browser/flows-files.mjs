@@ -56,15 +56,13 @@ export default function fileFlows(flow) {
             await studio.open(WALL);
             const slow = gate();
             await page.route("**/v1/assets", (route) => slow.opened.then(() => route.continue()));
-            await page
-                .locator("#files")
-                .setInputFiles(
-                    Object.entries(RED).map(([name, text]) => ({
-                        name,
-                        mimeType: "text/plain",
-                        buffer: Buffer.from(text),
-                    })),
-                );
+            await page.locator("#files").setInputFiles(
+                Object.entries(RED).map(([name, text]) => ({
+                    name,
+                    mimeType: "text/plain",
+                    buffer: Buffer.from(text),
+                })),
+            );
             await page.getByRole("progressbar", { name: /Uploading sign\.obj/ }).waitFor();
             slow.open();
             await studio.opened("sign.obj");

@@ -11,6 +11,10 @@ function helpFor({ description = "", "x-unset": unset }) {
     return unset ? `${description} If left out: ${unset}.` : description;
 }
 
+/** @type {(name: string) => (string | Node)[]} lets an engine's long names wrap between words */
+const breakable = (name) =>
+    name.split(/(?<=[a-z])(?=[A-Z])/).flatMap((word) => [word, element("wbr")]);
+
 /** @type {Maker<Field & {resettable?: boolean}>} */
 export function fieldRow(field) {
     const { pointer, schema } = field();
@@ -24,7 +28,7 @@ export function fieldRow(field) {
     const row = element(
         "div",
         { "class": "field", "data-pointer": pointer },
-        element("label", { for: id }, schema.title),
+        element("label", { for: id }, ...breakable(schema.title)),
         element("div", { class: "inputs" }, ...inputs.nodes),
         reset,
         element("p", { class: "help", id: `${id}:help` }, ...prose(helpFor(schema))),

@@ -1,4 +1,5 @@
 // The inputs for each kind of field.
+import { hexColor } from "../lib/color.js";
 import { element, iconButton } from "../lib/dom.js";
 import { keyword } from "../service/renders.js";
 import { entry, readNumber } from "./entries.js";
@@ -118,24 +119,6 @@ export const component = (value, at) => (Array.isArray(value) ? value[at] : valu
 export const withComponent = (value, at, part, length) =>
     Array.from({ length }, (_, index) => (index === at ? part : (component(value, index) ?? 0)));
 
-/**
- * @param {Json} color
- * @returns {string} as #rrggbb; the browser knows the names
- */
-function hex(color) {
-    const pen = element("canvas").getContext("2d");
-    if (!pen) {
-        return "#808080";
-    }
-    pen.fillStyle = "#808080";
-    pen.fillStyle = Array.isArray(color)
-        ? `rgb(${color.slice(0, 3).map((part) => part * 255)})`
-        : typeof color === "number"
-          ? `#${color.toString(16).padStart(6, "0")}`
-          : String(color);
-    return String(pen.fillStyle);
-}
-
 /** @type {InputMaker} */
 function color(field, id) {
     const picker = element("input", { id, type: "color" });
@@ -149,7 +132,7 @@ function color(field, id) {
         update() {
             if (shown !== field().value) {
                 shown = field().value;
-                picker.value = hex(shown);
+                picker.value = hexColor(shown, field().schema["x-linear"]);
             }
             box.update();
         },
