@@ -31,7 +31,7 @@ class Peer:
         cleanup.callback(self.process.terminate)
         port = self.process.stdout.readline()
         if not port:
-            raise RuntimeError(f"{PEERS[peer]} did not start; tests/bench/run.sh installs it")
+            raise RuntimeError(f"{PEERS[peer]} did not start: see docs/benchmark.md")
         self.client = cleanup.enter_context(contextlib.closing(timing.Client(int(port))))
         started = time.perf_counter()
         self.client.post("/load", json.dumps(description).encode())

@@ -1,6 +1,7 @@
 """A workload in the form that the peers draw fastest, prepared before their clocks start."""
 import functools
 import json
+import math
 from collections import defaultdict
 
 import numpy as np
@@ -47,11 +48,14 @@ def describe(workload, folder):
     """Writes the peers' files into `folder`, and gives the description that they load."""
     scene = workload.scene
     files = dict(workload.files)
-    models = [{"file": item["model"], "instances": item.get("instances")}
+    eye = scene["camera"]["position"]
+    models = [{"file": item["model"],
+               "instances": sorted(item.get("instances", []),
+                                   key=lambda copy: math.dist(copy["position"], eye))}
               for item in scene["objects"] if "model" in item]
     if baked := baked_shapes(workload):
         files["shapes.glb"] = baked
-        models.append({"file": "shapes.glb", "instances": None})
+        models.append({"file": "shapes.glb", "instances": []})
     for name, content in files.items():
         (folder / name).write_bytes(content)
     ambient, sun = scene["lights"]

@@ -31,6 +31,12 @@ class Workload:
         offset = [x * np.cos(angle) + z * np.sin(angle), y, z * np.cos(angle) - x * np.sin(angle)]
         return {**camera, "position": np.add(camera["target"], offset).tolist()}
 
+    def with_assets(self, ids):
+        """The scene, with the ids of stored assets in place of its files' names."""
+        return {**self.scene, "objects": [
+            {**item, "model": ids[item["model"]]} if "model" in item else item
+            for item in self.scene["objects"]]}
+
     def save(self, folder, name):
         """Writes the scene and its files as `brume render` reads them. Gives the scene's path."""
         folder.mkdir(parents=True, exist_ok=True)

@@ -42,7 +42,7 @@ export async function load(description) {
     scene.background = new THREE.Color(description.background);
     for (const { file, instances } of description.models) {
         const model = (await new GLTFLoader().loadAsync(`/${file}`)).scene;
-        scene.add(instances ? instanced(model, instances) : model);
+        scene.add(instances.length ? instanced(model, instances) : model);
     }
     scene.traverse((object) => object.castShadow = object.receiveShadow = true);
     const bounds = new THREE.Box3().setFromObject(scene).getBoundingSphere(new THREE.Sphere());

@@ -53,7 +53,6 @@ def shadow_pass():
     """VTK draws the shadow map again only when a light or an actor changes."""
     shadows, passes = gl.vtkShadowMapPass(), gl.vtkRenderPassCollection()
     shadows.GetShadowMapBakerPass().SetResolution(1024)
-    shadows.GetShadowMapBakerPass().SetExponentialConstant(80)  # the default loses thin shadows
     passes.AddItem(shadows.GetShadowMapBakerPass())
     passes.AddItem(shadows)
     return gl.vtkCameraPass(delegate_pass=gl.vtkSequencePass(passes=passes))
@@ -74,7 +73,7 @@ class Stage:
                     ENCODING, False, shading, False)
                 self.renderer.AddActor(actor)
         sun = description["sun"]
-        self.renderer.AddLight(core.vtkLight(position=np.negative(sun["direction"]).tolist(),
+        self.renderer.AddLight(core.vtkLight(position=[-200 * part for part in sun["direction"]],
                                              intensity=sun["intensity"]))
         if sun["shadows"]:
             self.renderer.SetPass(shadow_pass())

@@ -1,0 +1,142 @@
+"""The benchmark's results as Markdown.
+
+`frames` maps each workload's title to the figures of each renderer; `tasks`, each task's name to
+its figures. Times are in seconds.
+"""
+import os
+import re
+import statistics
+import subprocess
+from pathlib import Path
+
+from bench.peer_runs import PEERS
+
+NAMES = {"brume": "Brume", **PEERS}
+START, END = "<!-- results -->", "<!-- end of results -->"
+
+
+def number(value):
+    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}" if value >= 1 else f"{value:#.2g}"
+
+
+def cell(figures, key, scale=1):
+    return number(figures[key] * scale) if key in figures else "–"
+
+
+def table(header, rows):
+    lines = [header, ["---"] + ["---:"] * (len(header) - 1), *rows]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def fastest_peer(row, key):
+    """The least seconds that any peer needs for a picture, or None."""
+    values = [figures[key] for name, figures in row.items() if name in PEERS and key in figures]
+    return min((1 / value if key == "saturated" else value for value in values), default=None)
+
+
+def lead(row, key):
+    """How many times faster than the fastest peer Brume is, or None."""
+    # The peers have no batches: their best is to be saturated.
+    peer = fastest_peer(row, "saturated" if key == "batch" else key)
+    own = row.get("brume", {}).get(key)
+    return peer and own and (peer * own if key == "saturated" else peer / own)
+
+
+def leads(frames, key):
+    return {title: lead(row, key) for title, row in frames.items() if lead(row, key)}
+
+
+def comparison(frames, key, scale):
+    names = [name for name in NAMES if any(key in row.get(name, {}) for row in frames.values())]
+    ratios = leads(frames, key)
+    rows = [[title, *(cell(row.get(name, {}), key, scale) for name in names),
+             f"{ratios[title]:.1f}×" if title in ratios else "–"] for title, row in frames.items()]
+    return names and table(["Workload", *(NAMES[name] for name in names), "Brume's lead"], rows)
+
+
+INTERFACES = [("latency", "One client", "ms a picture", 1000),
+              ("saturated", "Saturated", "pictures a second", 1),
+              ("batch", "Batch", "ms a picture", 1000),
+              ("first", "First picture of a new scene", "ms", 1000),
+              ("cli", "Command line", "ms from start to picture", 1000)]
+
+
+def summary(frames):
+    rows = []
+    for key, title, _, _ in INTERFACES:
+        if ratios := leads(frames, key):
+            worst = min(ratios, key=ratios.get)
+            rows.append([title, f"{statistics.geometric_mean(ratios.values()):.1f}×",
+                         f"{ratios[worst]:.1f}× ({worst})"])
+    return rows and table(["Lead over the fastest peer", "Geometric mean", "Worst"], rows)
+
+
+def sizes(frames):
+    def joined(row, key, scale=1, names=NAMES):
+        return " / ".join(cell(row.get(name, {}), key, scale) for name in names)
+
+    rows = [[title, joined(row, "bytes", 1e-3), joined(row, "memory"),
+             joined(row, "worker", names=["brume"]), joined(row, "psnr", names=PEERS)]
+            for title, row in frames.items()]
+    header = ["Workload", "PNG, kB", "Memory, MB", "Largest worker, MB", "Peers' PSNR, dB"]
+    return rows and f"Each cell is {' / '.join(NAMES.values())}.\n\n{table(header, rows)}"
+
+
+def other_rows(frames, tasks, titles):
+    def ms(seconds):
+        return f"{number(1000 * seconds)} ms"
+
+    def against(seconds, peer, name):
+        return f"{ms(seconds)}, {peer / seconds:.1f}× as fast as {name}" if peer else ms(seconds)
+
+    peer = fastest_peer(frames.get(titles["forest"], {}), "latency")
+    peer_frame = "the fastest peer's plain forest"
+    if "sweep" in tasks:
+        yield "35-step fog sweep, a picture", against(tasks["sweep"]["picture"], peer, peer_frame)
+    shadows, shafts = (frames.get(titles[name], {}).get("brume", {}).get("latency")
+                       for name in ("shadows", "volumetric"))
+    if shadows:
+        yield "Forest with shadows", against(shadows, peer, peer_frame)
+    if shadows and shafts:
+        yield "The same with 3D noise and shafts", f"{ms(shafts)}, {shafts / shadows:.1f}× as long"
+    if photo := tasks.get("photo"):
+        yield "2048 × 1024 photo at three visibilities", against(
+            photo["brume"], photo["numpy"], "NumPy and OpenCV")
+    if page := tasks.get("page"):
+        yield "Preview page, from slider to picture", ms(page["slider"])
+        yield "Preview page, orbiting", f"{page['orbit']:.0f} frames a second"
+    if "ready" in tasks:
+        yield "From start to ready", ms(tasks["ready"]["seconds"])
+    if cores := tasks.get("cores"):
+        yield "Throughput of two cores", f"{cores['two'] / cores['one']:.2f}× that of one"
+
+
+def markdown(frames, tasks, titles):
+    others = list(other_rows(frames, tasks, titles))
+    sections = [("Summary", summary(frames))]
+    sections += [(f"{title}, {unit}", comparison(frames, key, scale))
+                 for key, title, unit, scale in INTERFACES]
+    sections += [("Size, memory and likeness", sizes(frames)),
+                 ("Other work", others and table(["Task", "Result"], others))]
+    return "\n\n".join(f"### {title}\n\n{body}" for title, body in sections if body)
+
+
+def hardware():
+    def output(*command):
+        return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout.strip()
+
+    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    mesa = output("dpkg-query", "--show", "--showformat=${Upstream-Version}", "libosmesa6")
+    chromium = output("chromium", "--product-version").split(".")[0]
+    three = output("node", "--input-type=module", "--eval",
+                   "console.log((await import('three')).REVISION)")
+    vtk = output(os.environ["VTK_PYTHON"], "-c",
+                 "from vtkmodules.vtkCommonCore import vtkVersion as v; print(v.GetVTKVersion())")
+    return (f"Measured on {len(os.sched_getaffinity(0))} cores of "
+            f"{processor[1] if processor else os.uname().machine} with no GPU: Mesa {mesa}, "
+            f"three.js r{three} in Chromium {chromium}, and VTK {vtk}.")
+
+
+def replace_results(page, results):
+    before, rest = page.split(START)
+    return f"{before}{START}\n\n{results}\n\n{END}{rest.split(END)[1]}"
