@@ -6,14 +6,15 @@
 static float half_to_float(unsigned bits) {
     int exponent = (int)(bits >> 10 & 0x1F);
     unsigned fraction = bits & 0x3FF;
-    float size = ldexpf((float)(exponent ? fraction | 0x400 : 2 * fraction), exponent - 25);
+    float size =
+        (float)((uint64_t)(exponent ? fraction | 0x400 : 2 * fraction) << exponent) * 0x1p-25F;
     if (exponent == 0x1F) {
         size = fraction ? NAN : INFINITY;
     }
     return bits & 0x8000 ? -size : size;
 }
 
-static float number_at(const Array *array, const uint8_t *bytes) {
+float array_number(const Array *array, const uint8_t *bytes) {
     union {
         uint64_t bits;
         double real;
@@ -39,7 +40,7 @@ static void convert_row(const Array *array, const uint8_t *in, SampleType type, 
     for (size_t x = 0, i = 0; x < array->width; x++) {
         for (size_t c = 0; c < (size_t)array->channels; c++, i++) {
             size_t index = x * array->x_stride + c * array->channel_stride;
-            float value = number_at(array, in + index * array->size);
+            float value = array_number(array, in + index * array->size);
             if (type == SAMPLE_F32) {
                 ((float *)out)[i] = value;
             } else if (type == SAMPLE_U16) {

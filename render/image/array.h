@@ -1,4 +1,4 @@
-// Uncompressed numbers in a file, as NPY and the Netpbm formats hold them.
+// Uncompressed numbers in a file, as NPY, EXR and the Netpbm formats hold them.
 #pragma once
 
 #include "image/reader.h"
@@ -13,6 +13,9 @@ typedef struct Array {
     bool bottom_up;
     size_t x_stride, y_stride, channel_stride; // in numbers
 } Array;
+
+// One of its numbers, wherever it is. Only the kind, size and byte order are looked at.
+float array_number(const Array *array, const uint8_t *bytes);
 
 // 8- and 16-bit unsigned numbers keep their type; all others become floats.
 bool read_array(const Reader *reader, const Array *array);

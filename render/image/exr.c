@@ -1,132 +1,183 @@
-// OpenEXR through tinyexr.
+// OpenEXR's C library finds and decompresses the chunks. Its own unpacking is not used, because in
+// version 3.1 it is fit only for reading every channel.
+#include <openexr.h>
+#include <stdio.h>
 #include <strings.h>
-#include <tinyexr.h>
 
-#include "image/reader.h"
+#include "base/memory.h"
+#include "image/array.h"
 
-enum { MOST_STORED_CHANNELS = 64 };
+typedef struct Exr {
+    const Reader *reader;
+    exr_context_t context;
+    const exr_attr_chlist_t *stored;
+    int count, selected[4]; // the stored channels that make up the image
+    size_t left, top;       // of the chunk being decoded
+    char message[200];      // the library's first complaint
+} Exr;
 
-// Which of a file's channels make up the image.
-typedef struct Selection {
-    int count;
-    int channels[4];
-} Selection;
-
-static bool fail_with(const Reader *reader, const char *message) {
-    error_set(reader->error, ERROR_INVALID,
-              "the EXR file is truncated, damaged or of an unsupported kind (%s); Brume reads "
-              "single-part files with no, RLE, ZIP or PIZ compression",
-              message ? message : "no cause given");
-    FreeEXRErrorMessage(message);
-    return false;
+static int64_t take_bytes(exr_const_context_t context, void *data, void *out, uint64_t size,
+                          uint64_t offset, exr_stream_error_func_ptr_t on_error) {
+    (void)context;
+    (void)on_error;
+    Bytes file = ((const Exr *)data)->reader->file;
+    offset = offset < file.size ? offset : file.size;
+    size = size < file.size - offset ? size : file.size - offset;
+    memcpy(out, file.data + offset, size);
+    return (int64_t)size;
 }
 
-// The first channel with this name in any layer, or -1.
-static int find_channel(const EXRHeader *header, const char *wanted) {
-    for (int i = 0; i < header->num_channels; i++) {
-        const char *name = header->channels[i].name;
-        const char *dot = strrchr(name, '.');
-        if (strcasecmp(dot ? dot + 1 : name, wanted) == 0) {
-            return i;
+static int64_t file_size(exr_const_context_t context, void *data) {
+    (void)context;
+    return (int64_t)((const Exr *)data)->reader->file.size;
+}
+
+static void note_error(exr_const_context_t context, exr_result_t code, const char *message) {
+    (void)code;
+    Exr *exr = NULL;
+    if (exr_get_user_data(context, (void **)&exr) == EXR_ERR_SUCCESS && !exr->message[0]) {
+        (void)snprintf(exr->message, sizeof exr->message, "%s", message);
+    }
+}
+
+static bool check(const Exr *exr, exr_result_t result) {
+    return result == EXR_ERR_SUCCESS ||
+           FAIL(exr->reader->error, ERROR_INVALID, "the EXR file is truncated or damaged: %s",
+                exr->message[0] ? exr->message : exr_get_default_error_message(result));
+}
+
+// The first channel whose name ends in these dotted parts, or -1.
+static int find_channel(const Exr *exr, const char *wanted) {
+    for (int i = 0; i < exr->stored->num_channels; i++) {
+        for (const char *part = exr->stored->entries[i].name.str; part; part = strchr(part, '.')) {
+            part += *part == '.';
+            if (strcasecmp(part, wanted) == 0) {
+                return i;
+            }
         }
     }
     return -1;
 }
 
 // A file with a depth channel is taken for a depth map, whatever else it has.
-static Selection select_channels(const EXRHeader *header) {
-    int depth = find_channel(header, "X") < 0 ? find_channel(header, "Z") : -1;
-    if (depth < 0) {
-        depth = find_channel(header, "depth");
+static bool select_channels(Exr *exr) {
+    static const char *const choices[][4] = {{"depth.Z"},     {"depth"}, {"R", "G", "B", "A"},
+                                             {"R", "G", "B"}, {"Y"},     {"R"}};
+    exr->count = 1;
+    exr->selected[0] = exr->stored->num_channels == 1 ? 0 : -1;
+    if (exr->selected[0] < 0 && find_channel(exr, "X") < 0) { // else Z belongs to a vector
+        exr->selected[0] = find_channel(exr, "Z");
     }
-    Selection colors = {3, {0}};
-    for (int c = 0; c < 4; c++) {
-        colors.channels[c] = find_channel(header, (char[]){"RGBA"[c], '\0'});
+    for (size_t i = 0; exr->selected[0] < 0 && i < COUNT_OF(choices); i++) {
+        for (exr->count = 0; exr->count < 4 && choices[i][exr->count]; exr->count++) {
+            exr->selected[exr->count] = find_channel(exr, choices[i][exr->count]);
+            exr->selected[0] = exr->selected[exr->count] < 0 ? -1 : exr->selected[0];
+        }
     }
-    if (depth >= 0) {
-        return (Selection){1, {depth}};
-    }
-    if (colors.channels[0] >= 0 && colors.channels[1] >= 0 && colors.channels[2] >= 0) {
-        colors.count += colors.channels[3] >= 0;
-        return colors;
-    }
-    int grey = header->num_channels == 1 ? 0 : find_channel(header, "Y");
-    return (Selection){grey >= 0, {grey}};
+    return exr->selected[0] >= 0 ||
+           FAIL(exr->reader->error, ERROR_INVALID,
+                "the EXR file has several channels, but none is named R, G, B, Y, Z or depth");
 }
 
-// Copies a tile, or the whole picture, from planes that are `stride` samples wide.
-static void interleave(const EXRHeader *header, const Selection *selection, const EXRTile *tile,
-                       size_t stride, const Image *image) {
-    size_t left = (size_t)tile->offset_x * (size_t)header->tile_size_x;
-    size_t top = (size_t)tile->offset_y * (size_t)header->tile_size_y;
-    for (int c = 0; c < selection->count; c++) {
-        const void *plane = tile->images[selection->channels[c]];
-        bool whole = header->pixel_types[selection->channels[c]] == TINYEXR_PIXELTYPE_UINT;
-        for (size_t y = 0; y < (size_t)tile->height && top + y < (size_t)image->height; y++) {
-            float *out = image_row(image, top + y);
-            for (size_t x = 0; x < (size_t)tile->width && left + x < (size_t)image->width; x++) {
-                out[(left + x) * selection->count + c] =
-                    whole ? (float)((const uint32_t *)plane)[y * stride + x]
-                          : ((const float *)plane)[y * stride + x];
+static bool check_kind(const Exr *exr, exr_storage_t storage, exr_compression_t compression) {
+    bool plain = storage <= EXR_STORAGE_TILED && compression < EXR_COMPRESSION_DWAA;
+    for (int i = 0; i < exr->stored->num_channels; i++) {
+        plain &= exr->stored->entries[i].x_sampling == 1 && exr->stored->entries[i].y_sampling == 1;
+    }
+    return plain || FAIL(exr->reader->error, ERROR_INVALID,
+                         "the EXR file has DWA compression, deep pixels or subsampled channels; "
+                         "save it as a plain image with ZIP or PIZ compression");
+}
+
+// In a chunk, each row holds one channel after another.
+static exr_result_t unpack(exr_decode_pipeline_t *pipeline) {
+    const Exr *exr = pipeline->decoding_user_data;
+    const uint8_t *in = pipeline->unpacked_buffer;
+    size_t width = (size_t)pipeline->chunk.width;
+    for (size_t y = 0; y < (size_t)pipeline->chunk.height; y++) {
+        float *row = (float *)image_row(exr->reader->image, exr->top + y) + exr->left * exr->count;
+        for (int i = 0; i < pipeline->channel_count; i++) {
+            const exr_coding_channel_info_t *channel = &pipeline->channels[i];
+            Array array = {.kind = channel->data_type == EXR_PIXEL_UINT ? 'u' : 'f',
+                           .size = (size_t)channel->bytes_per_element};
+            for (int c = 0; c < exr->count; c++) {
+                for (size_t x = 0; exr->selected[c] == i && x < width; x++) {
+                    row[x * exr->count + c] = array_number(&array, in + x * array.size);
+                }
             }
+            in += width * array.size;
         }
     }
+    return EXR_ERR_SUCCESS;
 }
 
-static bool read_pixels(const Reader *reader, const EXRHeader *header) {
-    Selection selection = select_channels(header);
-    if (!selection.count || header->num_channels > MOST_STORED_CHANNELS) {
-        return FAIL(reader->error, ERROR_INVALID,
-                    "the EXR file has %d channels; it needs R, G and B, or Z, or Y, or a single "
-                    "one, among at most %d",
-                    header->num_channels, MOST_STORED_CHANNELS);
+static bool read_chunk(Exr *exr, const exr_chunk_info_t *chunk) {
+    const Image *image = exr->reader->image;
+    if (chunk->width <= 0 || exr->left + (size_t)chunk->width > (size_t)image->width ||
+        chunk->height <= 0 || exr->top + (size_t)chunk->height > (size_t)image->height ||
+        (chunk->compression == EXR_COMPRESSION_NONE &&
+         chunk->packed_size != chunk->unpacked_size) ||
+        !chunk->packed_size) {
+        return check(exr, EXR_ERR_CORRUPT_CHUNK);
     }
-    const EXRBox2i *window = &header->data_window;
-    if (!reader_allocate(reader, (size_t)((int64_t)window->max_x - window->min_x + 1),
-                         (size_t)((int64_t)window->max_y - window->min_y + 1), selection.count,
-                         SAMPLE_F32) ||
-        (header->tiled &&
-         !reader_check_size(reader, (size_t)header->tile_size_x, (size_t)header->tile_size_y))) {
-        return false;
-    }
-    for (int i = 0; i < header->num_channels; i++) {
-        if (header->pixel_types[i] == TINYEXR_PIXELTYPE_HALF) {
-            header->requested_pixel_types[i] = TINYEXR_PIXELTYPE_FLOAT;
+    exr_decode_pipeline_t pipeline = EXR_DECODE_PIPELINE_INITIALIZER;
+    bool ok = check(exr, exr_decoding_initialize(exr->context, 0, chunk, &pipeline)) &&
+              check(exr, exr_decoding_choose_default_routines(exr->context, 0, &pipeline));
+    pipeline.decoding_user_data = exr;
+    pipeline.unpack_and_convert_fn = unpack;
+    ok = ok && check(exr, exr_decoding_run(exr->context, 0, &pipeline));
+    exr_decoding_destroy(exr->context, &pipeline);
+    return ok;
+}
+
+static bool read_chunks(Exr *exr, bool tiled, int first_row) {
+    const Image *image = exr->reader->image;
+    exr_chunk_info_t chunk = {0};
+    exr->top = 0;
+    for (int down = 0; exr->top < (size_t)image->height; down++) {
+        exr->left = 0;
+        for (int across = 0; exr->left < (size_t)image->width; across++) {
+            exr_result_t found =
+                tiled ? exr_read_tile_chunk_info(exr->context, 0, across, down, 0, 0, &chunk)
+                      : exr_read_scanline_chunk_info(exr->context, 0, first_row + (int)exr->top,
+                                                     &chunk);
+            if (!check(exr, found) || !read_chunk(exr, &chunk)) {
+                return false;
+            }
+            exr->left += (size_t)chunk.width;
         }
+        exr->top += (size_t)chunk.height;
     }
-    reader->tags->integers = header->pixel_types[selection.channels[0]] == TINYEXR_PIXELTYPE_UINT;
-    EXRImage stored;
-    InitEXRImage(&stored);
-    const char *message = NULL;
-    if (LoadEXRImageFromMemory(&stored, header, reader->file.data, reader->file.size, &message)) {
-        return fail_with(reader, message);
-    }
-    const Image *image = reader->image;
-    memset(image->pixels, 0, image_row_bytes(image) * (size_t)image->height);
-    for (int i = 0; i < stored.num_tiles; i++) {
-        interleave(header, &selection, &stored.tiles[i], (size_t)header->tile_size_x, image);
-    }
-    if (stored.images) {
-        EXRTile all = {.width = stored.width, .height = stored.height, .images = stored.images};
-        interleave(header, &selection, &all, (size_t)stored.width, image);
-    }
-    FreeEXRImage(&stored);
     return true;
 }
 
-bool read_exr(const Reader *reader) {
-    Bytes file = reader->file;
-    EXRVersion version;
-    if (ParseEXRVersionFromMemory(&version, file.data, file.size) || version.multipart ||
-        version.non_image) {
-        return fail_with(reader, NULL);
+static bool read_first_part(Exr *exr) {
+    exr_storage_t storage = EXR_STORAGE_SCANLINE;
+    exr_compression_t compression = EXR_COMPRESSION_NONE;
+    exr_attr_box2i_t window;
+    if (!check(exr, exr_get_storage(exr->context, 0, &storage)) ||
+        !check(exr, exr_get_compression(exr->context, 0, &compression)) ||
+        !check(exr, exr_get_data_window(exr->context, 0, &window)) ||
+        !check(exr, exr_get_channels(exr->context, 0, &exr->stored)) ||
+        !check_kind(exr, storage, compression) || !select_channels(exr) ||
+        !reader_allocate(exr->reader, (size_t)((int64_t)window.max.x - window.min.x + 1),
+                         (size_t)((int64_t)window.max.y - window.min.y + 1), exr->count,
+                         SAMPLE_F32)) {
+        return false;
     }
-    EXRHeader header;
-    InitEXRHeader(&header);
-    const char *message = NULL;
-    bool ok = ParseEXRHeaderFromMemory(&header, &version, file.data, file.size, &message)
-                  ? fail_with(reader, message)
-                  : read_pixels(reader, &header);
-    FreeEXRHeader(&header);
+    exr->reader->tags->integers =
+        exr->stored->entries[exr->selected[0]].pixel_type == EXR_PIXEL_UINT;
+    return read_chunks(exr, storage == EXR_STORAGE_TILED, window.min.y);
+}
+
+bool read_exr(const Reader *reader) {
+    Exr exr = {.reader = reader};
+    exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
+    setup.user_data = &exr;
+    setup.read_fn = take_bytes;
+    setup.size_fn = file_size;
+    setup.error_handler_fn = note_error;
+    bool ok = check(&exr, exr_start_read(&exr.context, "EXR", &setup)) && read_first_part(&exr);
+    exr_finish(&exr.context);
     return ok;
 }

@@ -117,7 +117,6 @@ Bytes write_jpeg(const Image *image, const Output *output, Arena *arena) {
     jpeg.in_color_space = JCS_EXT_RGBX;
     jpeg_set_defaults(&jpeg);
     jpeg_set_quality(&jpeg, output->quality, TRUE);
-    jpeg.optimize_coding = output->compression == COMPRESSION_SMALL;
     if (output->quality >= FULL_CHROMA_QUALITY) {
         jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor = 1;
     }

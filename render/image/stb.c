@@ -9,6 +9,7 @@ typedef struct Source {
     Bytes left;
     const char *lookahead; // its own buffer, which it fills with more than it may need
     bool starved;
+    bool padded; // with line feeds, because on zeros its HDR reader never ends
 } Source;
 
 static int take(void *context, char *out, int wanted) {
@@ -18,6 +19,10 @@ static int take(void *context, char *out, int wanted) {
     }
     size_t size = (size_t)wanted < source->left.size ? (size_t)wanted : source->left.size;
     source->starved |= size < (size_t)wanted && (!size || out != source->lookahead);
+    if (!size && source->padded) {
+        memset(out, '\n', (size_t)wanted);
+        return wanted;
+    }
     memcpy(out, source->left.data, size);
     source->left = (Bytes){source->left.data + size, source->left.size - size};
     return (int)size;
@@ -52,6 +57,7 @@ bool read_with_stb(const Reader *reader) {
                                                  &image->channels, 0);
     } else {
         image->type = SAMPLE_F32;
+        source.padded = true;
         image->pixels = stbi_loadf_from_callbacks(&callbacks, &source, &image->width,
                                                   &image->height, &image->channels, 0);
     }

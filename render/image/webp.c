@@ -5,7 +5,8 @@
 #include "image/reader.h"
 #include "image/writer.h"
 
-enum { LOSSLESS_QUALITY = 100 };
+// More effort takes several times as long, for files a few percent smaller.
+enum { LOSSLESS_QUALITY = 100, LOSSY_EFFORT = 2, LOSSLESS_EFFORT = 1 };
 
 static void take_orientation(const Reader *reader) {
     WebPDemuxer *container = WebPDemux(&(WebPData){reader->file.data, reader->file.size});
@@ -48,12 +49,11 @@ bool read_webp(const Reader *reader) {
 }
 
 static WebPConfig settings_for(const Output *output) {
-    bool small = output->compression == COMPRESSION_SMALL;
     WebPConfig config;
     WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, (float)output->quality);
-    config.method = small ? 6 : 2;
+    config.method = LOSSY_EFFORT;
     if (output->quality == LOSSLESS_QUALITY) {
-        WebPConfigLosslessPreset(&config, small ? 6 : 1);
+        WebPConfigLosslessPreset(&config, LOSSLESS_EFFORT);
         config.exact = 1;
     }
     return config;

@@ -126,7 +126,7 @@ VECTORISED static void scale_depths(float *values, size_t count, Coding coding,
     float beyond = infinite_is_hole ? NAN : INFINITY;
     for (size_t i = 0; i < count; i++) {
         float metres = (float)((values[i] - coding.zero) * coding.scale);
-        metres = (values[i] == sky) | (metres >= SKY_METRES) ? beyond : metres;
+        metres = ((values[i] == sky) | (metres >= SKY_METRES)) ? beyond : metres;
         values[i] = metres > 0 ? metres : NAN;
     }
 }
@@ -145,11 +145,6 @@ VECTORISED static void invert_disparities(float *values, size_t count, Coding co
 }
 
 static bool spread_inverse(const PhotoUse *use, float *values, size_t count, Error *error) {
-    if (!(use->nearest < use->farthest)) {
-        return FAIL_AT(error, "/photo/nearest",
-                       "relative inverse depth has no scale of its own: give nearest and farthest, "
-                       "the metres to the nearest and the farthest thing in the photo");
-    }
     float least = INFINITY;
     float most = -INFINITY;
     for (size_t i = 0; i < count; i++) {

@@ -39,7 +39,7 @@ static const Flag table[] = {
     {"format", FLAG_TEXT, AT(format), "FORMAT",
      .help = "Of the pictures: png (the default), jpeg, webp or npy"},
     {"channels", FLAG_TEXT, AT(channels), "NAME,...",
-     .help = "Also write clear, depth, distance, transmittance, normal or report"},
+     .help = "Also write clear, depth, distance, transmittance or report"},
     {"channel-format", FLAG_TEXT, AT(channel_format), "FORMAT",
      .help = "Of data channels: npy (the default) or png"},
     {"scene", FLAG_TEXT, AT(scene), "FILE",
@@ -58,7 +58,6 @@ static const ChannelUse channel_uses[] = {
     {"clear", .is_picture = true},
     {"depth", .in_metres = true},
     {"distance", .in_metres = true},
-    {.name = "normal"},
 };
 
 typedef struct Planner {
@@ -211,7 +210,7 @@ static bool add_channel(const Planner *planner, const char *name) {
     while (strcasecmp(use->name, name) != 0) {
         if (++use == channel_uses + COUNT_OF(channel_uses)) {
             return FAIL(planner->error, ERROR_INVALID,
-                        "--channels takes clear, depth, distance, transmittance, normal and "
+                        "--channels takes clear, depth, distance, transmittance and "
                         "report, not \"%s\"",
                         name);
         }
