@@ -1,4 +1,6 @@
 // The ground-truth channels, at pixel centres.
+#define SCREEN_STAGE
+#define VARYING in
 #include "lib/blocks.glsl"
 #include "lib/fog.glsl"
 #include "lib/source.glsl"

@@ -1,4 +1,6 @@
 // The fog pass: from each sample's depth to its position, through the fog, to the finished pixel.
+#define SCREEN_STAGE
+#define VARYING in
 #include "lib/blocks.glsl"
 #include "lib/fog.glsl"
 #include "lib/sky.glsl"

@@ -99,8 +99,7 @@ struct SkyData {
 };
 
 struct LightingData {
-    vec4 diffuse[3]; // sky light over π, as a polynomial in the normal's y
-    vec4 ambient;
+    vec4 ambient; // over π
     NESTED SkyData sky;
     vec4 panorama; // its tint; w: its rotation in turns
     vec4 to_shadow[3];

@@ -1,7 +1,8 @@
 // Draws a surface: its light for the fog pass, its facts for the data channels, its shadow, or,
 // when it is blended and so has no place in the depth buffer, its light already fogged.
-#include "lib/blocks.glsl"
+#define SURFACE_STAGE
 #define VARYING in
+#include "lib/blocks.glsl"
 #include "lib/fog.glsl"
 #include "lib/texel.glsl"
 #include "lib/varyings.glsl"

@@ -1,6 +1,7 @@
 // Places one copy of a mesh.
-#include "lib/blocks.glsl"
+#define SURFACE_STAGE
 #define VARYING out
+#include "lib/blocks.glsl"
 #include "lib/varyings.glsl"
 
 layout(location = POSITION_ATTRIBUTE) in vec3 mesh_position;
@@ -52,4 +53,5 @@ void main() {
     base_roughness = finish.x;
     base_metallic = finish.y;
     signed_id = finish.z;
+    HANDED(SEND)
 }

@@ -28,21 +28,6 @@ static SkyData pack_sky(const Sky *sky) {
                      pack_color(sky->ground, 0)};
 }
 
-// The gradient of shaders/lib/sky.glsl has these shares of zenith and ground in the light on a
-// surface facing up (0.9, 0), sideways (0.3465, 0.4300) and down (0, 0.9778). The parabola through
-// them gives the light for any normal.
-static void add_sky_light(LightingData *data, const Sky *sky) {
-    static const double shares[3][3] = {
-        {0.3465, 0.2235, 0.4300}, {0.45, 0.0389, -0.4889}, {0.1035, -0.1624, 0.0589}};
-    data->sky = pack_sky(sky);
-    for (int power = 0; power < 3; power++) {
-        Color sum = color_add(color_scale(sky->zenith, shares[power][0]),
-                              color_scale(sky->horizon, shares[power][1]));
-        data->diffuse[power] =
-            pack_color(color_add(sum, color_scale(sky->ground, shares[power][2])), 0);
-    }
-}
-
 static LightData pack_light(const Light *light, Vec3 eye) {
     Vec3 direction = vec3_unit(light->direction);
     if (light->type == LIGHT_DIRECTIONAL) {
@@ -92,7 +77,7 @@ static bool add_surroundings(const Scene *scene, Arena *arena, Lighting *lightin
         }
     }
     Sky sky = sky_of(background, sky_tint);
-    add_sky_light(&lighting->data, &sky);
+    lighting->data.sky = pack_sky(&sky);
     lighting->data.ambient = pack_color(color_scale(ambient, 1 / M_PI), 0);
     features_flag(&lighting->features, "SKY_LIGHT", sky_lit);
     features_flag(&lighting->features, "PANORAMA_LIGHT", lighting->panorama);

@@ -1,4 +1,4 @@
-// The uniform blocks. Every shader includes this first.
+// The uniform blocks. Every shader includes this first, having defined its stage and VARYING.
 #define NESTED
 #include "interface.h"
 
@@ -24,6 +24,8 @@ layout(std140, binding = MAPS_BINDING) uniform Maps { MapsData maps; };
 #ifndef UV_SETS
 #define UV_SETS 0
 #endif
+
+#include "lib/handed.glsl"
 
 const float PI = 3.14159265;
 

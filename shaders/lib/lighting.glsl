@@ -38,10 +38,6 @@ vec3 mirrored_share(Shading s) {
     return s.specular * (r.z - 1.04 * grazing) + (r.w + 1.04 * grazing);
 }
 
-vec3 diffuse_light(float y) {
-    return lighting.diffuse[0].rgb + y * (lighting.diffuse[1].rgb + y * lighting.diffuse[2].rgb);
-}
-
 layout(binding = ENVIRONMENT_UNIT) uniform sampler3D environment;
 
 vec3 panorama_light(vec3 direction, float slice) {
@@ -52,12 +48,13 @@ vec3 panorama_light(vec3 direction, float slice) {
 
 // `metal` is the colour of the surface's metal part, which ambient light must not leave black.
 vec3 from_surroundings(Shading s, vec3 metal) {
-    vec3 light = lighting.ambient.rgb * (s.diffuse + metal);
+    vec3 light = ambient_light * (s.diffuse + metal);
 #if defined(SKY_LIGHT) || defined(PANORAMA_LIGHT)
     vec3 mirror = reflect(-s.to_eye, s.normal), soft = vec3(0), sharp = vec3(0);
 #ifdef SKY_LIGHT
-    soft += diffuse_light(s.normal.y);
-    sharp += mix(sky_color(lighting.sky, mirror.y), diffuse_light(mirror.y), s.roughness);
+    mat3 sky = mat3(sky_zenith, sky_horizon, sky_ground);
+    soft += sky * diffuse_sky_shares(s.normal.y);
+    sharp += sky * mix(sky_shares(mirror.y), diffuse_sky_shares(mirror.y), s.roughness);
 #endif
 #ifdef PANORAMA_LIGHT
     soft += panorama_light(s.normal, ENVIRONMENT_SLICES - 1);
@@ -73,7 +70,7 @@ vec3 from_surroundings(Shading s, vec3 metal) {
 vec3 shade(Shading s, vec3 metal, vec3 face) {
     vec3 light = from_surroundings(s, metal);
 #if SUNS > 0
-    light += reflected(s, lighting.lights[0].direction.xyz) * lighting.lights[0].color.rgb *
+    light += reflected(s, sun_direction) * sun_color *
              sunlight_at(s.position, face);
 #endif
     for (int i = 1; i < SUNS; i++) {

@@ -62,7 +62,7 @@ vec3 lit(vec3 color) {
     s.position = position;
     s.normal = bumped_normal(face);
 #ifdef ORTHOGRAPHIC
-    s.to_eye = -view.forward.xyz;
+    s.to_eye = -view_forward.xyz;
 #else
     s.to_eye = -unit(position);
 #endif

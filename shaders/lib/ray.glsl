@@ -7,12 +7,12 @@ struct Ray {
 };
 
 // The centre of this fragment's pixel in the whole picture, from its top left corner.
-#define THIS_PIXEL (gl_FragCoord.xy + vec2(0, view.corner.w))
+#define THIS_PIXEL (gl_FragCoord.xy + vec2(0, ray_corner.w))
 
 Ray ray_through(vec2 pixel) {
-    vec3 spread = view.corner.xyz + pixel.x * view.across.xyz + pixel.y * view.down.xyz;
+    vec3 spread = ray_corner.xyz + pixel.x * ray_across.xyz + pixel.y * ray_down.xyz;
 #ifdef ORTHOGRAPHIC
-    return Ray(spread, view.forward.xyz, 1.0, pixel);
+    return Ray(spread, view_forward.xyz, 1.0, pixel);
 #else
     float slant = inversesqrt(dot(spread, spread));
     return Ray(vec3(0), spread * slant, slant, pixel);
@@ -23,7 +23,7 @@ vec3 point_on(Ray ray, float distance) { return ray.origin + ray.direction * dis
 
 // Depth is reversed and a float, so it keeps its precision at any distance. 0 is the background.
 float distance_on(Ray ray, float stored_depth) {
-    float linear = view.across.w * stored_depth + view.down.w;
+    float linear = ray_across.w * stored_depth + ray_down.w;
 #ifdef ORTHOGRAPHIC
     return stored_depth > 0 ? linear : ENDLESS;
 #else
@@ -34,7 +34,7 @@ float distance_on(Ray ray, float stored_depth) {
 // The least stored depth that is near enough to `nearest` to share its fog.
 float same_surface_limit(float nearest) {
 #ifdef ORTHOGRAPHIC
-    return max(nearest - view.forward.w, nearest * 0.001);
+    return max(nearest - view_forward.w, nearest * 0.001);
 #else
     return nearest * 0.99;
 #endif

@@ -1,10 +1,16 @@
 // What lies infinitely far away.
 
-// plan/lighting.c integrates this same gradient for diffuse light.
-vec3 sky_color(SkyData sky, float y) {
+// How much of the zenith, the horizon and the ground is in a direction with this y.
+vec3 sky_shares(float y) {
     float low = 1 - abs(y), low2 = low * low;
-    return y > 0 ? mix(sky.zenith.rgb, sky.horizon.rgb, low2 * low)
-                 : mix(sky.ground.rgb, sky.horizon.rgb, square(low2 * low2));
+    float horizon = y > 0 ? low2 * low : square(low2 * low2);
+    return vec3(y > 0 ? 1 - horizon : 0.0, horizon, y > 0 ? 0.0 : 1 - horizon);
+}
+
+// The same for the light on a matte surface with this normal: a parabola through the integrals for
+// facing up (0.9 zenith), sideways (0.3465 zenith, 0.43 ground) and down (0.9778 ground).
+vec3 diffuse_sky_shares(float y) {
+    return vec3(0.3465, 0.2235, 0.43) + y * (vec3(0.45, 0.0389, -0.4889) + y * vec3(0.1035, -0.1624, 0.0589));
 }
 
 // As in three.js and glTF viewers, the middle of an equirectangular image lies towards +X.
@@ -17,15 +23,15 @@ layout(binding = PANORAMA_UNIT) uniform sampler2D panorama;
 
 vec3 background_color(vec3 direction) {
 #if defined(BACKGROUND_SKY)
-    vec3 off_sun = direction - fog.to_sun.xyz;
-    float radii2 = dot(off_sun, off_sun) * backdrop.sun.w;
+    vec3 off_sun = direction - to_sun.xyz;
+    float radii2 = dot(off_sun, off_sun) * sun_disc.w;
     float disc = saturate(4.5 - 4 * radii2) + 0.6 / (2 + radii2);
-    return sky_color(backdrop.sky, direction.y) +
-           backdrop.sun.rgb * disc * saturate(1 + 50 * direction.y);
+    return mat3(backdrop_zenith, backdrop_horizon, backdrop_ground) * sky_shares(direction.y) +
+           sun_disc.rgb * disc * saturate(1 + 50 * direction.y);
 #elif defined(BACKGROUND_PANORAMA)
     return backdrop.panorama.rgb *
            textureLod(panorama, panorama_place(direction, backdrop.panorama.w), 0.0).rgb;
 #else
-    return backdrop.color.rgb;
+    return backdrop_color.rgb;
 #endif
 }

@@ -17,7 +17,7 @@ vec3 aces(vec3 light) {
 }
 
 vec3 tone_mapped(vec3 light) {
-    light *= backdrop.color.w;
+    light *= backdrop_color.w;
 #if defined(TONE_NEUTRAL)
     light = neutral(light);
 #elif defined(TONE_ACES)

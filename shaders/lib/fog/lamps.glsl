@@ -72,12 +72,12 @@ vec3 glow_of(LightData lamp) {
     float closest = dot(lamp.position.xyz - ray.origin, ray.direction);
     float miss = max(distance(point_on(ray, closest), lamp.position.xyz), 0.025);
     float in_range = sqrt(max(1 / max(lamp.position.w, 1e-12) - miss * miss, 0.0));
-    float far = min(media_distance, closest + min(in_range, 30 * (miss + max(-closest, 0.0)) + fog.mixing.w));
+    float far = min(media_distance, closest + min(in_range, 30 * (miss + max(-closest, 0.0)) + mixing.w));
     float near = max(closest - in_range, 0.0);
     vec2 span = clamp(cone_span(lamp, ray), near, max(far, near)) - closest;
     vec2 heading = normalize(vec2(miss, span.x)), last = normalize(vec2(miss, span.y));
     float angle = atan(heading.x * last.y - heading.y * last.x, dot(heading, last));
-    float steps = clamp(ceil(angle * fog.mixing.z + (span.y - span.x) * 0.5 / fog.mixing.w), 1.0, 8 * fog.mixing.z);
+    float steps = clamp(ceil(angle * mixing.z + (span.y - span.x) * 0.5 / mixing.w), 1.0, 8 * mixing.z);
     float turn = 0.5 * angle / steps;
     mat2 half_step = mat2(cos(turn), sin(turn), -sin(turn), cos(turn));
     float from = closest + span.x;
@@ -105,7 +105,7 @@ vec3 lamps_glow() {
         int index = SUNS;
         do {
             glow += glow_of(lighting.lights[index]);
-        } while (++index < int(fog.to_sun.w));
+        } while (++index < int(to_sun.w));
     }
 #endif
     return glow;

@@ -145,7 +145,7 @@ float henyey_greenstein(float g, float cosine) {
 void light_medium(inout Medium m) {
     m.color = m.layer.color.rgb;
     m.sunlight = vec3(0);
-    float cosine = dot(m.ray.direction, fog.to_sun.xyz);
+    float cosine = dot(m.ray.direction, to_sun.xyz);
     if (HAS(m, LAYER_SUN_PHYSICAL)) {
         m.sunlight = m.layer.sun.rgb * henyey_greenstein(m.layer.sun.w, cosine);
     }

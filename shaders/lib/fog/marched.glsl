@@ -20,13 +20,13 @@ void add_marched_depth(inout Medium m, inout vec2 sum) {
 float slice_share(float distance) {
     vec2 sum = vec2(distance, 0);
     EACH_MEDIUM(add_marched_depth, sum)
-    return 0.5 * (distance / (distance + fog.marching.z) + 1 - exp(-sum.y));
+    return 0.5 * (distance / (distance + table_spacing.z) + 1 - exp(-sum.y));
 }
 
 // The slice after the last is the background's.
 vec3 table_place() {
-    float slice = media_distance >= ENDLESS ? fog.grid.z + 1 : slice_share(media_distance) * fog.grid.z;
-    vec2 column = (media_ray.pixel - 0.5) / fog.marching.xy;
+    float slice = media_distance >= ENDLESS ? table_slices + 1 : slice_share(media_distance) * table_slices;
+    vec2 column = (media_ray.pixel - 0.5) / table_spacing.xy;
     return (vec3(column, slice) + 0.5) / textureSize(marched_depths, 0);
 }
 

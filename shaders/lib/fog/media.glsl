@@ -40,8 +40,21 @@ Medium next_volume(inout uvec2 left) {
 #define EACH_MEDIUM(visit, state) EACH_LAYER(VISIT_LAYER, visit, state)
 #endif
 
+#define TAKE_HANDED(n)                                                                             \
+    if (slot == n) {                                                                               \
+        layer.color = layer_color##n, layer.profile.xyz = layer_profile##n;                        \
+        layer.distances = layer_distances##n, layer.shaping = layer_shaping##n;                    \
+        layer.sun = layer_sun##n;                                                                  \
+    }
+
+LayerData layer_in(int slot) {
+    LayerData layer = fog.layers[slot];
+    TAKE_HANDED(0) TAKE_HANDED(1) TAKE_HANDED(2)
+    return layer;
+}
+
 #define PREPARE_LAYER(slot, features, ray, distance)                                               \
-    media[slot] = medium_along(fog.layers[slot], features, features, ray, distance);
+    media[slot] = medium_along(layer_in(slot), features, features, ray, distance);
 
 void prepare_media(Ray ray, float distance) {
     media_ray = ray;

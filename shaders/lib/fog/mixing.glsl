@@ -45,7 +45,7 @@ void add_to_step(inout Medium m, inout Step step) {
 Blend mix_along_ray(out Spectrum passed) {
     Blend total = NO_BLEND;
     passed = Spectrum(1);
-    float from = 0, stride = fog.mixing.x, allowed = fog.mixing.y;
+    float from = 0, stride = mixing.x, allowed = mixing.y;
     bool moved = false;
     do {
         Step step = Step(from, min(from + stride, media_distance), moved, NO_BLEND, Spectrum(1), 0.0);
