@@ -1,10 +1,77 @@
 #include "model/formats.h"
 
+#include "base/memory.h"
+#include "model/assimp/fbx.h"
+#include "model/assimp/stl.h"
 #include "model/gltf/gltf.h"
+#include "model/obj/obj.h"
+#include "model/ply/ply.h"
+#include "model/words.h"
 #include "model/zip.h"
 
+enum { SNIFFED_BYTES = 1 << 16 };
+
+static const char FORMATS[] = "glTF, GLB, OBJ, STL, PLY, FBX, or a ZIP of one of these";
+
+// What people send in place of a model.
+static const char *mistaken_kind(Bytes file) {
+    static const char *const kinds[][2] = {
+        {"\x89PNG", "a PNG image"},
+        {"\xff\xd8\xff", "a JPEG image"},
+        {"RIFF", "a WebP image or other media"},
+        {"BLENDER", "a Blender project"},
+        {"\x1f\x8b", "compressed with gzip"},
+        {"Rar!", "a RAR archive"},
+        {"7z\xbc\xaf", "a 7z archive"},
+        {"<", "HTML or XML"},
+        {"version https://git-lfs", "a Git LFS pointer to the real file"}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (bytes_start_with(file, kinds[i][0])) {
+            return kinds[i][1];
+        }
+    }
+    return file.size ? NULL : "empty";
+}
+
+static bool has_statement(Bytes text, const char *keyword) {
+    for (Bytes line; text_take_line(&text, &line);) {
+        if (word_is(text_take_word(&line), keyword)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool read_model(Import *import, Bytes file) {
-    return gltf_read(import, file);
+    Bytes text = text_trim(text_start(file));
+    Bytes head = {text.data, text.size < SNIFFED_BYTES ? text.size : SNIFFED_BYTES};
+    Bytes first_word = text_take_word(&(Bytes){head.data, head.size});
+    bool is_text = !memchr(head.data, 0, head.size);
+    if (bytes_start_with(file, "glTF") || (is_text && bytes_start_with(text, "{"))) {
+        return gltf_read(import, file);
+    }
+    if (word_is(first_word, "ply")) {
+        return ply_read(import, file);
+    }
+    if (bytes_start_with(file, "Kaydara FBX") ||
+        (is_text && has_statement(head, "fbxheaderextension:"))) {
+        return fbx_read(import, text_start(file));
+    }
+    bool is_utf16 = bytes_start_with(file, "\xff\xfe") || bytes_start_with(file, "\xfe\xff");
+    if (!is_utf16 && stl_is_binary(file)) {
+        return stl_read_binary(import, file);
+    }
+    if (mistaken_kind(text)) {
+        return REFUSE(import, "the file is %s; a model is %s", mistaken_kind(text), FORMATS);
+    }
+    if (is_text && (word_is(first_word, "solid") || has_statement(head, "facet"))) {
+        return stl_read_ascii(import, text);
+    }
+    if (is_utf16 || has_statement(head, "v") || has_statement(head, "mtllib")) {
+        return obj_read(import, file);
+    }
+    return REFUSE(import, "the file is not a model, or its start is damaged; a model is %s",
+                  FORMATS);
 }
 
 static bool read_zip(Import *import, Bytes bytes, const char *entry) {

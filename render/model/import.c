@@ -125,15 +125,3 @@ const File *import_texture(Import *import, const char *name, const char *folder)
     arena_free(&opened);
     return *image;
 }
-
-Surface surface_plain(bool has_vertex_colors) {
-    double grey = has_vertex_colors ? 1 : srgb_to_linear(0.8);
-    // These formats do not say which side is out, and scans and CAD parts are often open.
-    return (Surface){.color = {grey, grey, grey},
-                     .alpha = 1,
-                     .alpha_cutoff = 0.5,
-                     .roughness = 0.8,
-                     .normal_scale = 1,
-                     .occlusion_strength = 1,
-                     .double_sided = true};
-}

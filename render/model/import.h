@@ -48,8 +48,3 @@ const File *import_image(Import *import, const char *name, Bytes bytes);
 // The image that a model names, from `folder` or the model's own. If it is missing, the rig notes
 // that and the result is NULL, but the import has not failed.
 const File *import_texture(Import *import, const char *name, const char *folder);
-
-// The material of a file that has none, like that of a shape.
-Surface surface_plain(bool has_vertex_colors);
-
-#define TEXTURE_USE_PLAIN(file) ((TextureUse){.image = (file), .transform = {1, 0, 0, 0, 1, 0}})

@@ -35,6 +35,15 @@ Stream mesh_stream(Mesh *mesh, Attribute attribute) {
     }
 }
 
+void stream_gather(Stream stream, const uint32_t *places, size_t count, Arena *arena) {
+    size_t size = stream.width * sizeof(float);
+    float *values = arena_alloc_raw(arena, count, size);
+    for (size_t i = 0; i < count; i++) {
+        memcpy(values + i * stream.width, *stream.values + places[i] * stream.width, size);
+    }
+    *stream.values = values;
+}
+
 static bool copy_indices(Work *work, Error *error) {
     Mesh *mesh = work->mesh;
     for (size_t i = 0; i < mesh->index_count; i++) {
@@ -52,13 +61,7 @@ static bool copy_indices(Work *work, Error *error) {
 static void unshare_vertices(Work *work) {
     size_t count = work->mesh->index_count;
     for (size_t s = 0; s < work->streams.count; s++) {
-        Stream stream = work->streams.items[s];
-        float *values = arena_alloc_raw(&work->scratch, count * stream.width, sizeof(float));
-        for (size_t i = 0; i < count; i++) {
-            memcpy(values + i * stream.width, *stream.values + work->indices[i] * stream.width,
-                   stream.width * sizeof(float));
-        }
-        *stream.values = values;
+        stream_gather(work->streams.items[s], work->indices, count, &work->scratch);
     }
     for (size_t i = 0; i < count; i++) {
         work->indices[i] = (uint32_t)i;
@@ -80,7 +83,9 @@ static void move_vertices(Work *work, const uint32_t *destinations, size_t count
         }
         *stream.values = values;
     }
-    meshopt_remapIndexBuffer(work->indices, work->indices, mesh->index_count, destinations);
+    for (size_t i = 0; i < mesh->index_count; i++) {
+        work->indices[i] = destinations[work->indices[i]];
+    }
     mesh->vertex_count = count;
 }
 

@@ -20,6 +20,9 @@ typedef struct Stream {
 
 Stream mesh_stream(Mesh *mesh, Attribute attribute);
 
+// Replaces the array with a copy of its elements at `places`.
+void stream_gather(Stream stream, const uint32_t *places, size_t count, Arena *arena);
+
 typedef struct MeshDraft {
     Mesh mesh;               // unchecked, and not empty; without indices, vertices count in order
     LIST_OF(Stream) carried; // more arrays that must follow the vertices, such as skin weights

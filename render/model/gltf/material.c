@@ -67,7 +67,7 @@ static void read_transform(Gltf *gltf, const json_t *extension, float transform[
 static TextureUse read_texture(Gltf *gltf, const json_t *holder, const char *key) {
     const json_t *info = json_object_get(holder, key);
     if (!json_is_object(info)) {
-        return TEXTURE_USE_PLAIN(NULL);
+        return (TextureUse){0};
     }
     const json_t *texture = gltf_require(gltf, info, "index", "textures");
     const json_t *sampler = gltf_follow(gltf, texture, "sampler", "samplers");
@@ -76,7 +76,7 @@ static TextureUse read_texture(Gltf *gltf, const json_t *holder, const char *key
     if (uv_set >= MESH_UV_SETS) {
         gltf_fault(gltf, info, "it uses TEXCOORD_%zu, and only the first %d sets are supported",
                    uv_set, MESH_UV_SETS);
-        return TEXTURE_USE_PLAIN(NULL);
+        return (TextureUse){0};
     }
     size_t minify = gltf_size(gltf, sampler, "minFilter", 0);
     TextureUse use = {.image = texture_image(gltf, texture),

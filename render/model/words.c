@@ -1,0 +1,113 @@
+#include "model/words.h"
+
+#include <stdlib.h>
+
+static bool is_space(uint8_t byte) {
+    return byte <= ' ' && (byte == ' ' || (byte >= '\t' && byte <= '\r'));
+}
+
+static void skip(Bytes *text, size_t count) {
+    *text = (Bytes){text->data + count, text->size - count};
+}
+
+Bytes text_start(Bytes file) {
+    static const char mark[] = "\xef\xbb\xbf";
+    skip(&file, bytes_start_with(file, mark) ? strlen(mark) : 0);
+    return file;
+}
+
+bool text_take_line(Bytes *text, Bytes *line) {
+    if (!text->size) {
+        return false;
+    }
+    size_t size = 0;
+    while (size < text->size && text->data[size] != '\n' && text->data[size] != '\r') {
+        size++;
+    }
+    *line = (Bytes){text->data, size};
+    skip(text, size);
+    skip(text, bytes_start_with(*text, "\r\n") ? 2 : text->size > 0);
+    return true;
+}
+
+Bytes text_take_word(Bytes *text) {
+    size_t start = 0;
+    while (start < text->size && is_space(text->data[start])) {
+        start++;
+    }
+    size_t end = start;
+    while (end < text->size && !is_space(text->data[end])) {
+        end++;
+    }
+    Bytes word = {text->data + start, end - start};
+    skip(text, end);
+    return word;
+}
+
+Bytes text_trim(Bytes text) {
+    while (text.size && is_space(text.data[0])) {
+        skip(&text, 1);
+    }
+    while (text.size && is_space(text.data[text.size - 1])) {
+        text.size--;
+    }
+    return text;
+}
+
+bool word_is(Bytes word, const char *keyword) {
+    size_t i = 0;
+    for (; i < word.size && keyword[i]; i++) {
+        uint8_t byte = word.data[i];
+        if ((byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte) != keyword[i]) {
+            return false;
+        }
+    }
+    return i == word.size && !keyword[i];
+}
+
+bool word_number(Bytes word, double *value) {
+    char text[128];
+    if (!word.size || word.size >= sizeof text) {
+        return false;
+    }
+    // Most numbers in a model are indices, which need no strtod.
+    double whole = 0;
+    size_t digits = 0;
+    for (; digits < word.size && word.data[digits] >= '0' && word.data[digits] <= '9'; digits++) {
+        whole = whole * 10 + (word.data[digits] - '0');
+    }
+    if (digits == word.size) {
+        *value = whole;
+        return true;
+    }
+    for (size_t i = 0; i < word.size; i++) {
+        text[i] = (char)(word.data[i] == ',' && i + 1 < word.size ? '.' : word.data[i]);
+    }
+    text[word.size] = '\0';
+    char *end = NULL;
+    double number = strtod(text, &end);
+    // "1.#IND" and the like are how Microsoft's C library once wrote what is not finite.
+    if (end != text + word.size && (end == text || *end != '#')) {
+        return false;
+    }
+    *value = *end ? NAN : number;
+    return true;
+}
+
+char *word_copy(Bytes word, Arena *arena) {
+    char *copy = ARENA_NEW(arena, char, word.size + 1);
+    return word.size ? memcpy(copy, word.data, word.size) : copy;
+}
+
+bool text_check(Import *import, Bytes file) {
+    if (bytes_start_with(file, "\xff\xfe") || bytes_start_with(file, "\xfe\xff")) {
+        return REFUSE(import, "the file is UTF-16 text; save it as UTF-8");
+    }
+    // Some writers leave zeros at the very end.
+    while (file.size && !file.data[file.size - 1]) {
+        file.size--;
+    }
+    const uint8_t *zero = memchr(file.data, 0, file.size);
+    return !zero ||
+           REFUSE(import, "the text is damaged: byte %zu is zero", (size_t)(zero - file.data));
+}
