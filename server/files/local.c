@@ -78,7 +78,7 @@ static bool open_local(const void *context, const char *name, const char *referr
     if (files->data_dir && !referrer && store_names_asset(name)) {
         return store_open(&(Store){.folder = files->data_dir}, name, arena, file, error);
     }
-    const char *folder = referrer ? path_folder(referrer, arena) : files->folder;
+    const char *folder = referrer && *referrer ? path_folder(referrer, arena) : files->folder;
     char *path = name[0] == '/' || !folder || strcmp(folder, ".") == 0
                      ? arena_printf(arena, "%s", name)
                      : arena_printf(arena, "%s/%s", folder, name);

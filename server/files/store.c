@@ -282,6 +282,9 @@ static bool publish(const Upload *upload, const char *path, bool *is_new, Arena 
 }
 
 bool upload_commit(Upload *upload, Asset *asset, bool *is_new, Error *error) {
+    if (upload->size == 0) {
+        return FAIL(error, ERROR_INVALID, "the file is empty: with curl, use --data-binary @FILE");
+    }
     uint8_t digest[SHA256_DIGEST_SIZE];
     sha256_digest(&upload->digest, sizeof digest, digest);
     *asset = (Asset){.id = ID_PREFIX, .size = upload->size};

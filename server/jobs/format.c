@@ -3,6 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "json/merge_patch.h"
+
 static const struct {
     const char *keyword, *extension, *media_type;
 } formats[FORMAT_COUNT] = {
@@ -35,4 +37,17 @@ bool format_from_path(const char *path, Format *format) {
         }
     }
     return false;
+}
+
+json_t *format_as_default(json_t *scene, Format format) {
+    const json_t *output = json_object_get(scene, "output");
+    // What is malformed is left for the scene's reader to explain.
+    if (!json_is_object(scene) || (output && !json_is_object(output)) ||
+        json_object_get(output, "format")) {
+        return json_incref(scene);
+    }
+    json_t *patch = json_pack("{s{ss}}", "output", "format", format_keyword(format));
+    json_t *merged = merge_patch(scene, patch);
+    json_decref(patch);
+    return merged;
 }

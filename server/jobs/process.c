@@ -13,6 +13,9 @@
 #include "base/memory.h"
 #include "files/local.h"
 
+// Where an installation keeps the worker, from the folder of `brume`.
+#define INSTALLED_FOLDER "../libexec/brume"
+
 enum {
     START_SECONDS = 300,
     SOCKET_BUFFER_BYTES = 4 << 20,
@@ -25,7 +28,7 @@ static const char *find_program(Arena *arena, Error *error) {
     char self[PATH_MAX] = "";
     (void)!readlink("/proc/self/exe", self, sizeof self - 1);
     const char *folder = path_folder(self, arena);
-    const char *const places[] = {".", BRUME_BIN_TO_LIBEXEC};
+    const char *const places[] = {".", INSTALLED_FOLDER};
     for (size_t i = 0; self[0] && i < COUNT_OF(places); i++) {
         const char *path = arena_printf(arena, "%s/%s/brume-worker", folder, places[i]);
         if (access(path, X_OK) == 0) {
@@ -33,7 +36,7 @@ static const char *find_program(Arena *arena, Error *error) {
         }
     }
     error_set(error, ERROR_INTERNAL, "the program brume-worker is in neither %s nor %s/%s", folder,
-              folder, BRUME_BIN_TO_LIBEXEC);
+              folder, INSTALLED_FOLDER);
     return NULL;
 }
 

@@ -1,0 +1,196 @@
+#include "batch/batch.h"
+
+#include "batch/options.h"
+#include "jobs/format.h"
+#include "json/merge_patch.h"
+#include "json/owned.h"
+
+static const Scene *read_patched(const Batch *batch, json_t *base, json_t *patch, Arena *arena,
+                                 Error *error) {
+    json_t *merged = merge_patch(base, patch);
+    const Scene *scene = scene_read(merged, &batch->limits, arena, error);
+    json_decref(merged);
+    return scene;
+}
+
+static bool keeps_objects(const Batch *batch, const json_t *patch) {
+    return json_object_get(batch->scene, "objects") && !json_object_get(patch, "objects") &&
+           !json_object_get(patch, "photo");
+}
+
+// NULL if the variant has objects of its own, or makes no sense without the shared ones.
+static const Scene *read_without_objects(const Batch *batch, json_t *patch, Arena *arena) {
+    return keeps_objects(batch, patch)
+               ? read_patched(batch, batch->scene_without_objects, patch, arena, &(Error){0})
+               : NULL;
+}
+
+const Scene *batch_scene(const Batch *batch, size_t index, Arena *arena, Error *error) {
+    json_t *patch = json_array_get(batch->variants, index);
+    const Scene *rest = read_without_objects(batch, patch, arena);
+    if (!rest) {
+        return read_patched(batch, batch->scene, patch, arena, error);
+    }
+    Scene *scene = arena_copy(arena, rest, sizeof *rest);
+    scene->objects = batch->shared_objects;
+    return scene;
+}
+
+static json_t *surface_changes(const Batch *batch, size_t index) {
+    json_t *changes = json_copy(json_array_get(batch->variants, index));
+    json_object_del(changes, "fog");
+    json_object_del(changes, "output");
+    json_object_del(changes, "name");
+    return changes;
+}
+
+bool batch_repeats_surfaces(const Batch *batch, size_t index) {
+    json_t *before = surface_changes(batch, index - 1);
+    json_t *after = surface_changes(batch, index);
+    bool same = json_equal(before, after);
+    json_decref(before);
+    json_decref(after);
+    return same;
+}
+
+static bool check_frame(const Batch *batch, const Output *frame, const Output *first,
+                        Error *error) {
+    if (frame->format != batch_frame_format(batch)) {
+        error_set(error, ERROR_INVALID, "this animation's frames must have the format \"%s\"",
+                  format_keyword(batch_frame_format(batch)));
+        error_locate(error, "/output/format");
+    } else if (frame->width != first->width || frame->height != first->height) {
+        error_set(error, ERROR_INVALID, "every frame must have the first one's size, %d x %d",
+                  first->width, first->height);
+        error_locate(error, "/output");
+    } else {
+        return true;
+    }
+    return false;
+}
+
+typedef struct Check {
+    Batch *batch;
+    const BatchRules *rules;
+    Arena *arena; // the batch's
+    bool has_objects;
+    Output first;
+} Check;
+
+static bool check_variant(Check *check, size_t index, Arena *scratch, Error *error) {
+    Batch *batch = check->batch;
+    json_t *patch = json_array_get(batch->variants, index);
+    if (!json_is_object(patch)) {
+        return FAIL(
+            error, ERROR_INVALID,
+            "a variant must be an object of changes, such as {\"fog\": {\"density\": 0.1}}");
+    }
+    bool gives_objects = !check->has_objects && keeps_objects(batch, patch);
+    const Scene *scene = gives_objects ? NULL : read_without_objects(batch, patch, scratch);
+    if (!scene) {
+        scene =
+            read_patched(batch, batch->scene, patch, gives_objects ? check->arena : scratch, error);
+    }
+    const BatchRules *rules = check->rules;
+    if (!scene || (rules->check_file &&
+                   !scene_visit_files(scene, rules->check_file, rules->context, error))) {
+        return false;
+    }
+    if (gives_objects) {
+        batch->shared_objects = scene->objects;
+        check->has_objects = true;
+    }
+    if (index == 0) {
+        check->first = scene->output;
+    }
+    return batch->format == BATCH_ZIP || check_frame(batch, &scene->output, &check->first, error);
+}
+
+static const json_t *follow_pointer(const json_t *json, const char *pointer) {
+    while (*pointer == '/') {
+        size_t length = strcspn(++pointer, "/");
+        json = json_is_array(json) ? json_array_get(json, strtoul(pointer, NULL, 10))
+                                   : json_object_getn(json, pointer, length);
+        pointer += length;
+    }
+    return json;
+}
+
+// Points at the variant, unless the field at fault is the scene's alone.
+static void blame(const Batch *batch, bool generated, size_t index, Error *error) {
+    const json_t *patch = json_array_get(batch->variants, index);
+    if (generated ||
+        (!follow_pointer(patch, error->pointer) && follow_pointer(batch->scene, error->pointer))) {
+        error_locate(error, "/scene");
+    } else {
+        error_locate(error, "/variants/%zu", index);
+    }
+    if (index > 0) {
+        error_explain(error, "variant %zu", index);
+    }
+}
+
+static json_t *generate_frames(const BatchOptions *options, const Scene *scene) {
+    json_t *frames = json_array();
+    for (int i = 0; i < options->frames; i++) {
+        json_t *patch = json_pack("{sf}", "time", scene->time + i / options->fps);
+        if (options->turn != 0) {
+            double turn = scene->camera.turn + options->turn * i / options->frames;
+            json_object_set_new(patch, "camera", json_pack("{sf}", "turn", turn));
+        }
+        json_array_append_new(frames, patch);
+    }
+    return frames;
+}
+
+static bool list_variants(Batch *batch, const BatchOptions *options, size_t max, Arena *arena,
+                          Error *error) {
+    batch->count = options->variants ? json_array_size(options->variants) : (size_t)options->frames;
+    if (batch->count > max) {
+        error_set(error, ERROR_INVALID,
+                  "a batch may have %zu pictures, not %zu: split it, or raise --max-variants", max,
+                  batch->count);
+        error_locate(error, options->variants ? "/variants" : "/frames");
+        return false;
+    }
+    if (options->variants) {
+        batch->variants = arena_json(arena, json_incref(options->variants));
+        return true;
+    }
+    const Scene *scene = scene_read(batch->scene, &batch->limits, arena, error);
+    if (!scene) {
+        error_locate(error, "/scene");
+        return false;
+    }
+    batch->variants = arena_json(arena, generate_frames(options, scene));
+    return true;
+}
+
+const Batch *batch_read(json_t *json, const BatchRules *rules, Arena *arena, Error *error) {
+    BatchOptions options;
+    if (!batch_options_read(json, &rules->limits, &options, error)) {
+        return NULL;
+    }
+    Batch *batch = ARENA_NEW(arena, Batch, 1);
+    *batch = (Batch){.format = options.format, .fps = options.fps, .limits = rules->limits};
+    batch->scene =
+        arena_json(arena, options.format == BATCH_ZIP
+                              ? json_incref(options.scene)
+                              : format_as_default(options.scene, batch_frame_format(batch)));
+    batch->scene_without_objects = arena_json(arena, json_copy(batch->scene));
+    json_object_del(batch->scene_without_objects, "objects");
+    if (!list_variants(batch, &options, rules->max_variants, arena, error)) {
+        return NULL;
+    }
+    Check check = {.batch = batch, .rules = rules, .arena = arena};
+    for (size_t i = 0; i < batch->count; i++) {
+        Arena scratch = {0};
+        bool sound = check_variant(&check, i, &scratch, error);
+        arena_free(&scratch);
+        if (!sound) {
+            blame(batch, !options.variants, i, error);
+            return NULL;
+        }
+    }
+    return batch;
+}

@@ -1,0 +1,73 @@
+#include "batch/options.h"
+
+#include "field/schema.h"
+#include "field/types.h"
+#include "field/wording.h"
+
+static bool read_scene(Reader *reader, const Field *field, const json_t *json, void *slot) {
+    *(const json_t **)slot = json;
+    return json_is_object(json) || REFUSE_VALUE(reader, field->name, "an object", json);
+}
+
+static json_t *describe_scene(UNUSED const Field *field, UNUSED json_t *definitions) {
+    return json_pack("{ss}", "$ref", "#/$defs/scene");
+}
+
+static bool read_variants(Reader *reader, const Field *field, const json_t *json, void *slot) {
+    *(const json_t **)slot = json;
+    return json_array_size(json) > 0 ||
+           REFUSE_VALUE(reader, field->name, "a list of one or more objects", json);
+}
+
+static json_t *describe_variants(UNUSED const Field *field, UNUSED json_t *definitions) {
+    return json_pack("{ss si s{ss}}", "type", "array", "minItems", 1, "items", "type", "object");
+}
+
+// Both stay JSON, because a patch applies to a scene before it is read.
+static const FieldType SCENE_JSON = {"scene", read_scene, .describe = describe_scene};
+static const FieldType PATCHES_JSON = {"patches", read_variants, .describe = describe_variants};
+
+// clang-format off
+#define AT(member) offsetof(BatchOptions, member)
+
+static const Field ROWS[] = {
+    {"scene", &SCENE_JSON, AT(scene), .required = true, .help = "What all pictures start from."},
+    {"variants", &PATCHES_JSON, AT(variants), .excludes = WORDS("frames"),
+     .help = "One JSON merge patch (RFC 7396) of the scene for each picture."},
+    {"frames", &INTEGER_FIELD, AT(frames), RANGE(1, 1000000), .unset = "one for each variant",
+     .help = "In place of `variants`: this many pictures, `1 / fps` seconds of `time` apart."},
+    {"turn", &NUMBER_FIELD, AT(turn), .unit = "°", .needs = "frames",
+     .help = "How far the camera goes around its target over all frames; 360 is a turntable."},
+    {"fps", &NUMBER_FIELD, AT(fps), .initial = {24}, RANGE(0.1, 1000),
+     .help = "Frames a second."},
+    {"format", &KEYWORD_FIELD, AT(format), .keywords = WORDS("zip", "apng", "webp"),
+     .help = "A ZIP of the pictures with a manifest, or one looping animation."},
+};
+// clang-format on
+
+static bool check_options(Reader *reader, const json_t *json, void *value) {
+    const BatchOptions *options = value;
+    if (options->variants && options->format == BATCH_ZIP && is_given(json, "fps")) {
+        return REFUSE_AT(reader, "fps", "\"fps\" applies only to \"frames\" or to an animation");
+    }
+    return options->variants || is_given(json, "frames") ||
+           REFUSE_AT(reader, "variants", "a batch needs \"variants\" or \"frames\"");
+}
+
+static const Table TABLE = {"batch", "Batch", "Many pictures of one scene.",
+                            TABLE_OF(BatchOptions, ROWS), .check = check_options};
+
+bool batch_options_read(const json_t *json, const Limits *limits, BatchOptions *options,
+                        Error *error) {
+    *options = (BatchOptions){0};
+    table_reset(&TABLE, options);
+    Arena arena = {0};
+    Reader reader = {limits, &arena, .error = error};
+    bool read = table_read(&reader, &TABLE, json, options);
+    arena_free(&arena);
+    return read;
+}
+
+json_t *batch_schema(json_t *definitions) {
+    return table_schema(&TABLE, definitions);
+}

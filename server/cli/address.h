@@ -1,0 +1,24 @@
+// Where the service listens, for `brume serve` and `brume health`.
+#pragma once
+
+#include "cli/flags.h"
+
+typedef struct Address {
+    const char *host;
+    int port;
+} Address;
+
+#define ADDRESS_DEFAULT ((Address){"127.0.0.1", 8080})
+
+FlagGroup address_flags(Address *address);
+
+typedef struct Listener {
+    int socket;
+    bool is_loopback;
+    const char *url; // with the port that was really bound
+} Listener;
+
+bool address_listen(const Address *address, Arena *arena, Listener *listener, Error *error);
+
+// A socket whose calls give up after `seconds`, or -1.
+int address_connect(const Address *address, int seconds, Error *error);

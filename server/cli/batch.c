@@ -1,0 +1,64 @@
+// `brume batch`: what POST /v1/batch does, with no server.
+#include "batch/stream.h"
+#include "cli/commands.h"
+#include "cli/conversion.h"
+#include "field/json_text.h"
+#include "files/disk.h"
+#include "jobs/format.h"
+#include "json/owned.h"
+
+enum { MAX_VARIANTS = 1000000 };
+
+static void take_format_from_path(json_t *json, const char *path) {
+    Format format = FORMAT_NPY;
+    const char *dot = strrchr(path, '.');
+    bool is_apng = dot && strcasecmp(dot, ".apng") == 0;
+    format_from_path(path, &format);
+    if (!json_object_get(json, "format") &&
+        (is_apng || format == FORMAT_PNG || format == FORMAT_WEBP)) {
+        json_object_set_new(json, "format", json_string(format == FORMAT_WEBP ? "webp" : "apng"));
+    }
+}
+
+static bool copy_stream(BatchStream *stream, OutputFile *output, Error *error) {
+    Bytes piece;
+    do {
+        if (!batch_stream_next(stream, &piece, error) || !output_file_write(output, piece, error)) {
+            return false;
+        }
+    } while (piece.size);
+    conversion_warn(batch_stream_warnings(stream));
+    return output_file_commit(output, error);
+}
+
+static bool render_batch(Conversion *conversion, void *unused, Error *error) {
+    (void)unused;
+    Arena *arena = &conversion->arena;
+    BatchRules rules = {.limits = conversion->settings.limits, .max_variants = MAX_VARIANTS};
+    json_t *json = arena_json(arena, json_text_parse(conversion->input, &rules.limits, error));
+    if (!json) {
+        return false;
+    }
+    take_format_from_path(json, conversion->output_path);
+    BatchJob job = {.batch = batch_read(json, &rules, arena, error),
+                    .pool = conversion->pool,
+                    .lanes = conversion->settings.workers,
+                    .files = local_files(&conversion->files)};
+    OutputFile *output = job.batch ? output_file_open(conversion->output_path, arena, error) : NULL;
+    return output && copy_stream(batch_stream_start(&job, arena), output, error);
+}
+
+int batch_main(int argc, char **argv) {
+    Conversion conversion = {.settings = RENDER_SETTINGS_DEFAULT};
+    CommandLine line = {
+        .usage = "batch FILE -o OUTPUT [flags]",
+        .description =
+            "Renders {\"scene\": ..., \"variants\": [...]} or {\"scene\": ..., \"frames\": N} on "
+            "all\n"
+            "cores. FILE may be -, standard input. The result is a ZIP, or an animation if the\n"
+            "batch or the output's extension (.png, .apng, .webp) asks for one.\n",
+        .groups = {conversion_flags(&conversion), render_settings_flags(&conversion.settings)},
+        .min_operands = 1,
+        .max_operands = 1};
+    return conversion_main(&conversion, &line, argc, argv, render_batch, NULL);
+}

@@ -1,0 +1,137 @@
+// `brume render`: one picture, with no server.
+#include <strings.h>
+
+#include "cli/commands.h"
+#include "cli/conversion.h"
+#include "field/json_text.h"
+#include "files/disk.h"
+#include "files/supplied.h"
+#include "jobs/format.h"
+#include "json/merge_patch.h"
+#include "json/owned.h"
+
+typedef struct Changes {
+    int width, height;
+    const char *patch;
+} Changes;
+
+static const Flag flags[] = {
+    {"width", FLAG_INTEGER, offsetof(Changes, width), "PIXELS", "In place of the scene's width",
+     .min = 1, .max = OUTPUT_MAX_SIDE},
+    {"height", FLAG_INTEGER, offsetof(Changes, height), "PIXELS", "In place of the scene's height",
+     .min = 1, .max = OUTPUT_MAX_SIDE},
+    {"patch", FLAG_TEXT, offsetof(Changes, patch), "JSON",
+     .help = "A merge patch for the scene, such as '{\"fog\": {\"mode\": \"exp\"}}'"},
+    {0}};
+
+static bool has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot + 1, extension) == 0;
+}
+
+// Text that is nearly JSON, with a comment, a code fence or a UTF-16 mark in front, counts as a
+// scene, so that the reader of scenes can say what is wrong with it.
+static bool is_model(const char *path, Bytes content) {
+    if (has_extension(path, "json") || has_extension(path, "gltf")) {
+        return has_extension(path, "gltf");
+    }
+    const char *text = (const char *)content.data;
+    text += bytes_start_with(content, "\xEF\xBB\xBF") ? 3 : 0;
+    text += strspn(text, " \t\r\n");
+    return *text ? !strchr("{[/`'\"\xFF\xFE", *text) : content.size > 0 && !content.data[0];
+}
+
+// A scene of the model alone. One that came through a pipe is handed on from memory.
+static json_t *scene_of_model(Conversion *conversion, JobFiles *files, Error *error) {
+    const char *path = conversion->input_path;
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    if (strcmp(path, "-") == 0 || strncmp(path, "/dev/", strlen("/dev/")) == 0) {
+        name = "stdin";
+        SuppliedFiles *supplied = supplied_create(NULL, &conversion->arena);
+        if (!supplied_add(supplied, name, NULL, conversion->input, error) ||
+            !supplied_pin(supplied, name, error)) {
+            return NULL;
+        }
+        *files = supplied_files(supplied);
+    }
+    return json_pack("{s[{so}]}", "objects", "model", json_string_nocheck(name));
+}
+
+static json_t *apply_changes(json_t *json, const Changes *changes, const Limits *limits,
+                             Arena *arena, Error *error) {
+    if (changes->patch) {
+        Bytes text = {(const uint8_t *)changes->patch, strlen(changes->patch)};
+        json_t *patch = arena_json(arena, json_text_parse(text, limits, error));
+        if (!patch) {
+            error_set(error, error->kind, "--patch: %s", error->detail);
+            return NULL;
+        }
+        json = arena_json(arena, merge_patch(json, patch));
+    }
+    if (changes->width || changes->height) {
+        json_t *size = json_pack("{s{so* so*}}", "output", "width",
+                                 changes->width ? json_integer(changes->width) : NULL, "height",
+                                 changes->height ? json_integer(changes->height) : NULL);
+        json = arena_json(arena, merge_patch(json, arena_json(arena, size)));
+    }
+    return json;
+}
+
+static const Scene *read_scene(Conversion *conversion, const Changes *changes, JobFiles *files,
+                               Error *error) {
+    Arena *arena = &conversion->arena;
+    const Limits *limits = &conversion->settings.limits;
+    json_t *json = arena_json(arena, is_model(conversion->input_path, conversion->input)
+                                         ? scene_of_model(conversion, files, error)
+                                         : json_text_parse(conversion->input, limits, error));
+    json = json ? apply_changes(json, changes, limits, arena, error) : NULL;
+    Format format = FORMAT_PNG;
+    if (json && format_from_path(conversion->output_path, &format)) {
+        json = arena_json(arena, format_as_default(json, format));
+    }
+    return json ? scene_read(json, limits, arena, error) : NULL;
+}
+
+static void warn_of_wrong_extension(const char *path, Format written) {
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') : path;
+    Format named = written;
+    if (strchr(name, '.') && (!format_from_path(path, &named) || named != written)) {
+        (void)fprintf(stderr, "brume: warning: %s is in the format \"%s\", despite its name\n",
+                      path, format_keyword(written));
+    }
+}
+
+static bool render(Conversion *conversion, void *changes, Error *error) {
+    Job job = {.files = local_files(&conversion->files)};
+    const Scene *scene = read_scene(conversion, changes, &job.files, error);
+    if (!scene) {
+        return false;
+    }
+    job.scene = scene_pack(scene, &conversion->arena);
+    JobResult result;
+    if (!pool_render(conversion->pool, &job, &conversion->arena, &result, error) ||
+        !output_file_save(conversion->output_path, result.render.body, error)) {
+        return false;
+    }
+    conversion_warn(&result.render.warnings);
+    warn_of_wrong_extension(conversion->output_path, scene->output.format);
+    return true;
+}
+
+int render_main(int argc, char **argv) {
+    Conversion conversion = {.settings = RENDER_SETTINGS_DEFAULT, .needs_one_worker = true};
+    Changes changes = {0};
+    CommandLine line = {
+        .usage = "render FILE -o OUTPUT [flags]",
+        .description =
+            "Renders a scene, or a model in daylight. FILE may be -, standard input.\n"
+            "File names in a scene are relative to it. Unless the scene names a format, the\n"
+            "output's extension does: .png, .jpg, .webp, .npy or .json.\n",
+        .groups = {conversion_flags(&conversion),
+                   {flags, &changes, .has_twins = false},
+                   render_settings_flags(&conversion.settings)},
+        .min_operands = 1,
+        .max_operands = 1};
+    return conversion_main(&conversion, &line, argc, argv, render, &changes);
+}

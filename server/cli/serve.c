@@ -1,0 +1,222 @@
+// `brume serve`: the service, from its flags to its last request.
+#include <malloc.h>
+#include <nettle/base16.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+#include "cli/address.h"
+#include "cli/commands.h"
+#include "cli/settings.h"
+#include "files/local.h"
+#include "http/server.h"
+#include "worker/sandbox.h"
+
+enum { TOKEN_BYTES = 24, MALLOC_ARENAS = 2, LARGEST_HEAP_BLOCK = 8 << 20 };
+
+typedef struct ServeSettings {
+    ServiceOptions service;
+    const char *token_file;
+    bool no_token;
+    int queue_length;
+    double queue_timeout;
+    Log log;
+} ServeSettings;
+
+#define AT(field) offsetof(ServeSettings, field)
+
+static const Flag flags[] = {
+    {"token", FLAG_TEXT, AT(service.access.token), "TEXT",
+     .help = "Bearer token that clients must send; off loopback, one is made if none is given"},
+    {"token-file", FLAG_TEXT, AT(token_file), "FILE", .help = "Read the token from a file"},
+    {"no-token", FLAG_SWITCH, AT(no_token), .help = "Serve without a token, even off loopback"},
+    {"allow-origin", FLAG_TEXT, AT(service.access.origins), "LIST",
+     .help = "Other sites whose pages may call the service, such as https://a.example; * is all"},
+    {"allow-host", FLAG_TEXT, AT(service.access.hosts), "LIST",
+     .help = "Names besides localhost of a loopback service that has no token; * is all"},
+    {"queue", FLAG_INTEGER, AT(queue_length), "N", "Renders that may wait for a worker",
+     .max = 100000},
+    {"queue-timeout", FLAG_NUMBER, AT(queue_timeout), "SECONDS", "Time that they may wait",
+     .min = 0.001, .max = 1e6},
+    {"client-timeout", FLAG_NUMBER, AT(service.clients.timeout), "SECONDS",
+     "How far a client may fall behind 16 KiB/s, sending, reading or idle", .min = 0.1, .max = 1e6},
+    {"drain-timeout", FLAG_NUMBER, AT(service.drain_timeout), "SECONDS",
+     "Time that requests get to finish after SIGTERM", .max = 1e6},
+    {"max-connections", FLAG_INTEGER, AT(service.clients.max_connections), "N",
+     "Most connections at once", .min = 1, .max = 100000},
+    {"max-body", FLAG_BYTES, AT(service.max_body), "SIZE", "Largest upload or multipart request",
+     .min = 1},
+    {"max-buffered", FLAG_BYTES, AT(service.clients.max_buffered), "SIZE",
+     "Memory for all requests and replies in transit", .min = 1},
+    {"max-store", FLAG_BYTES, AT(service.store.capacity), "SIZE",
+     .help = "Size of the asset store"},
+    {"max-variants", FLAG_COUNT, AT(service.max_variants), "N", "Most pictures in a batch",
+     .min = 1},
+    {"max-batches", FLAG_INTEGER, AT(service.max_batches), "N", "Most batches at once", .min = 1},
+    {"log-level", FLAG_CHOICE, AT(log.level), NULL, "The least that is logged",
+     .choices = log_level_names},
+    {0}};
+
+static const ServeSettings defaults = {
+    .service = {.clients = {.timeout = 30, .max_connections = 512, .max_buffered = 1 << 30},
+                .store = {.capacity = 10ULL << 30},
+                .drain_timeout = 25,
+                .max_body = 256 << 20,
+                .max_variants = 10000,
+                .max_batches = 8},
+    .queue_length = 64,
+    .queue_timeout = 60};
+
+static bool read_token_file(const char *path, Arena *arena, const char **token, Error *error) {
+    Bytes content;
+    if (!local_read(path, arena, &content, error)) {
+        return false;
+    }
+    const char *text = (const char *)content.data;
+    text += bytes_start_with(content, "\xEF\xBB\xBF") ? 3 : 0;
+    *token = text;
+    return true;
+}
+
+// A secret that is read from a file or a Kubernetes Secret often ends with a new line.
+static bool trim_token(const char **token, Arena *arena, Error *error) {
+    const char *start = *token + strspn(*token, " \t\r\n");
+    size_t length = strlen(start);
+    while (length && strchr(" \t\r\n", start[length - 1])) {
+        length--;
+    }
+    *token = arena_printf(arena, "%.*s", (int)length, start);
+    return (length && !strpbrk(*token, "\r\n")) ||
+           FAIL(error, ERROR_INVALID, "the token must be one line of text");
+}
+
+static const char *generate_token(Arena *arena) {
+    uint8_t random[TOKEN_BYTES];
+    arc4random_buf(random, sizeof random);
+    char *token = ARENA_NEW(arena, char, BASE16_ENCODE_LENGTH(sizeof random) + 1);
+    base16_encode_update(token, sizeof random, random);
+    // On standard output, away from the log.
+    printf("Clients must send \"Authorization: Bearer\" with this token. Set it to keep it.\n"
+           "BRUME_TOKEN=%s\n",
+           token);
+    (void)fflush(stdout);
+    return token;
+}
+
+static bool settle_access(ServeSettings *settings, bool is_loopback, Arena *arena, Error *error) {
+    Access *access = &settings->service.access;
+    if ((access->token != NULL) + (settings->token_file != NULL) + settings->no_token > 1) {
+        return FAIL(error, ERROR_INVALID,
+                    "give only one of --token, --token-file and --no-token, or of their twins");
+    }
+    if ((settings->token_file &&
+         !read_token_file(settings->token_file, arena, &access->token, error)) ||
+        (access->token && !trim_token(&access->token, arena, error))) {
+        return false;
+    }
+    if (!access->token && !is_loopback && !settings->no_token) {
+        access->token = generate_token(arena);
+    }
+    access->checks_host = is_loopback && !access->token;
+    return true;
+}
+
+static void prepare_process(sigset_t *stop_signals) {
+    // A thread for each connection would otherwise spread freed memory over many heaps.
+    mallopt(M_ARENA_MAX, MALLOC_ARENAS);
+    mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
+    mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_HEAP_BLOCK);
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = files.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+    sigemptyset(stop_signals);
+    sigaddset(stop_signals, SIGTERM);
+    sigaddset(stop_signals, SIGINT);
+    pthread_sigmask(SIG_BLOCK, stop_signals, NULL);
+}
+
+static void announce(const Listener *listener, const ServiceOptions *service,
+                     const WorkerSetup *setup) {
+    // Whatever the log's level, because with --port 0 this is the only way to find the service.
+    log_event(&(Log){LOG_LEVEL_INFO}, LOG_LEVEL_INFO, "listening",
+              json_pack("{ss ss si si sb so*}", "url", listener->url, "version", BRUME_VERSION,
+                        "workers", service->workers, "threads", setup->threads, "needs_token",
+                        service->access.token != NULL, "data_dir",
+                        json_string(service->store.folder)));
+    if (setup->unconfined || !sandbox_hides_files()) {
+        log_event(
+            service->log, LOG_LEVEL_WARNING, "workers can read files",
+            json_pack("{ss}", "detail",
+                      setup->unconfined ? "the sandbox is off" : "this kernel has no Landlock"));
+    }
+}
+
+static bool await_stop(const sigset_t *stop_signals, Pool *pool, Error *error) {
+    const struct timespec interval = {.tv_nsec = 200000000};
+    while (sigtimedwait(stop_signals, NULL, &interval) < 0) {
+        if (!pool_is_sound(pool, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool serve(ServeSettings *settings, const Address *address, RenderSettings *render,
+                  Arena *arena, Error *error) {
+    sigset_t stop_signals;
+    prepare_process(&stop_signals);
+    PoolOptions pool_options = render_settings_resolve(render, arena);
+    pool_options.queue_length = settings->queue_length;
+    pool_options.queue_timeout = settings->queue_timeout;
+    pool_options.setup.warm = true;
+    pool_options.log = &settings->log;
+    ServiceOptions *service = &settings->service;
+    service->store.folder = render->data_dir;
+    service->limits = render->limits;
+    service->backend = render->backend;
+    service->workers = render->workers;
+    service->log = &settings->log;
+
+    Listener listener;
+    if (!address_listen(address, arena, &listener, error) ||
+        !settle_access(settings, listener.is_loopback, arena, error) ||
+        !store_prepare(&service->store, error)) {
+        return false;
+    }
+    announce(&listener, service, &pool_options.setup);
+    Pool *pool = pool_create(&pool_options);
+    Server *server = server_start(service, pool, listener.socket, error);
+    bool sound = server && await_stop(&stop_signals, pool, error);
+    if (server) {
+        // A second signal ends the process at once.
+        pthread_sigmask(SIG_UNBLOCK, &stop_signals, NULL);
+        server_stop(server);
+    }
+    pool_destroy(pool);
+    return sound;
+}
+
+int serve_main(int argc, char **argv) {
+    ServeSettings settings = defaults;
+    Address address = ADDRESS_DEFAULT;
+    RenderSettings render = RENDER_SETTINGS_DEFAULT;
+    render.timeout = 60;
+    CommandLine line = {.usage = "serve [flags]",
+                        .description = "Serves the API and the preview page until SIGTERM.\n"
+                                       "Each flag may also be given as the variable in brackets.\n",
+                        .groups = {address_flags(&address),
+                                   {flags, &settings, .has_twins = true},
+                                   render_settings_flags(&render)}};
+    Arena arena = {0};
+    Operands operands;
+    int status = EXIT_SUCCESS;
+    Error error;
+    if (flags_parse(&line, argc, argv, &arena, &operands, &status) &&
+        !serve(&settings, &address, &render, &arena, &error)) {
+        status = command_fail(NULL, &error);
+    }
+    arena_free(&arena);
+    return status;
+}

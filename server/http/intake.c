@@ -1,0 +1,112 @@
+#include "http/intake.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/memory.h"
+#include "http/access.h"
+#include "http/multipart.h"
+#include "http/routes.h"
+
+// A proxy in front might settle an ambiguous length the other way, and see other requests.
+static bool check_framing(Intake *intake, const Headers *headers, Error *error) {
+    const char *length = headers_find(headers, "Content-Length");
+    const char *coding = headers_find(headers, "Transfer-Encoding");
+    intake->declared = length ? strtoull(length, NULL, 10) : 0;
+    intake->is_chunked = coding != NULL;
+    if (headers_count(headers, "Content-Length") + headers_count(headers, "Transfer-Encoding") >
+            1 ||
+        (coding && strcasecmp(coding, "chunked") != 0)) {
+        // Whatever follows on this connection must not be read as a request.
+        intake->is_chunked = true;
+        return FAIL(error, ERROR_SYNTAX,
+                    "a request may have one Content-Length, or else Transfer-Encoding: chunked");
+    }
+    return headers_count(headers, "Host") <= 1 ||
+           FAIL(error, ERROR_SYNTAX, "a request may have only one Host");
+}
+
+static bool check_size(const Request *request, uint64_t size, Error *error) {
+    const ServiceOptions *options = &request->service->options;
+    BodyKind kind = request->route->body;
+    bool has_files =
+        kind == BODY_ASSET ||
+        (kind == BODY_SUBMISSION && is_multipart(headers_find(&request->headers, "Content-Type")));
+    bool by_json = !has_files && options->limits.json_bytes < options->max_body;
+    size_t limit = by_json ? options->limits.json_bytes : options->max_body;
+    return size <= limit ||
+           FAIL(error, ERROR_TOO_LARGE, "the body has more than the %zu bytes that %s", limit,
+                by_json ? "--max-json allows: send large files as assets or multipart parts"
+                        : "--max-body allows");
+}
+
+static bool check_content(const Request *request, Error *error) {
+    const char *encoding = headers_find(&request->headers, "Content-Encoding");
+    if (encoding && strcasecmp(encoding, "identity") != 0) {
+        return FAIL(error, ERROR_SYNTAX,
+                    "the Content-Encoding \"%.40s\" is not supported: send the body uncompressed",
+                    encoding);
+    }
+    if (request->route->body != BODY_SUBMISSION &&
+        is_multipart(headers_find(&request->headers, "Content-Type"))) {
+        return FAIL(error, ERROR_SYNTAX,
+                    "%s takes the file itself as the body, not a form: with curl, use "
+                    "--data-binary @FILE in place of -F",
+                    request->route->path);
+    }
+    return true;
+}
+
+static bool check_seat(const Request *request, Error *error) {
+    return !client_is_surplus(request->client) || request->route->is_probe ||
+           FAIL(error, ERROR_BUSY, "the service has its %d connections: try again shortly",
+                request->service->options.clients.max_connections);
+}
+
+static void release_buffer(void *intake) {
+    free(((Intake *)intake)->buffer);
+}
+
+bool intake_begin(Intake *intake, Request *request, Error *error) {
+    arena_defer(&request->arena, release_buffer, intake);
+    request->body = (Bytes){(const uint8_t *)"", 0};
+    if (!check_framing(intake, &request->headers, error) || !access_check_site(request, error) ||
+        !route_find(request, error) || !access_check_token(request, error) ||
+        !check_seat(request, error) || !check_size(request, intake->declared, error) ||
+        (request->route->body != BODY_NONE && !check_content(request, error))) {
+        return false;
+    }
+    if (request->route->body == BODY_ASSET) {
+        request->upload = upload_begin(&request->service->options.store, &request->arena, error);
+        return request->upload != NULL;
+    }
+    return true;
+}
+
+bool intake_add(Intake *intake, Request *request, Bytes bytes, Error *error) {
+    size_t start = intake->received;
+    intake->received += bytes.size;
+    if (!check_size(request, intake->received, error)) {
+        return false;
+    }
+    if (request->route->body == BODY_NONE) {
+        return true;
+    }
+    if (request->upload) {
+        return upload_write(request->upload, bytes, error);
+    }
+    // Memory follows what has arrived, not what was promised.
+    if (!request_hold(request, bytes.size, error)) {
+        return false;
+    }
+    if (intake->received > intake->capacity) {
+        intake->capacity = 2 * intake->received;
+        if (!intake->is_chunked && intake->capacity > intake->declared) {
+            intake->capacity = intake->declared;
+        }
+        intake->buffer = memory_resize(intake->buffer, intake->capacity, 1);
+    }
+    memcpy(intake->buffer + start, bytes.data, bytes.size);
+    request->body = (Bytes){intake->buffer, intake->received};
+    return true;
+}

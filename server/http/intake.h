@@ -1,0 +1,15 @@
+// Decides from its headers whether a request is let in, and then takes in its body.
+#pragma once
+
+#include "http/request.h"
+
+typedef struct Intake {
+    uint64_t declared, received; // bytes; none are declared for a chunked body
+    bool is_chunked;
+    uint8_t *buffer;
+    size_t capacity;
+} Intake;
+
+// Finds the route too. `intake` must live as long as the request's arena.
+bool intake_begin(Intake *intake, Request *request, Error *error);
+bool intake_add(Intake *intake, Request *request, Bytes bytes, Error *error);

@@ -1,0 +1,132 @@
+// One picture: POST and GET /v1/render, and POST /v1/sign.
+#include <inttypes.h>
+
+#include "base/clock.h"
+#include "http/access.h"
+#include "http/metrics.h"
+#include "http/routes.h"
+#include "http/scene_url.h"
+#include "http/submission.h"
+#include "jobs/format.h"
+
+enum {
+    MAX_URL_BYTES = 100000,
+    MAX_URL_JSON_BYTES = 4 << 20,
+    DEFAULT_TTL = 3600,
+    MAX_TTL = 10 * 366 * 24 * 3600
+};
+
+static const void *read_scene(Request *request, json_t *json, SuppliedFiles *files, Error *error) {
+    const Scene *scene =
+        scene_read(json, &request->service->options.limits, &request->arena, error);
+    return scene && scene_visit_files(scene, supplied_pin, files, error) ? scene : NULL;
+}
+
+// The same scene and files give the same bytes, so the tag is known before any work is done.
+static const char *tag_of(Request *request, Bytes packed, const SuppliedFiles *files) {
+    Hash added = supplied_fingerprint(files);
+    const char *all = arena_printf(&request->arena, "%s %d %s %" PRIx64 " %" PRIx64, BRUME_VERSION,
+                                   request->service->options.backend, reply_tag(request, packed),
+                                   added.low, added.high);
+    return reply_tag(request, (Bytes){(const uint8_t *)all, strlen(all)});
+}
+
+static void add_timing(Request *request, double parse_seconds, const JobResult *result) {
+    Arena *arena = &request->arena;
+    const RenderStats *stats = &result->render.stats;
+    const char *timing = arena_printf(arena, "parse;dur=%.3f, queue;dur=%.3f", parse_seconds * 1e3,
+                                      result->queue_seconds * 1e3);
+    for (int stage = 0; stage < STAGE_COUNT; stage++) {
+        timing =
+            arena_printf(arena, "%s, %s;dur=%.3f%s", timing, stage_names[stage],
+                         stats->stage_seconds[stage] * 1e3,
+                         stage == STAGE_DRAW && stats->surfaces_reused ? ";desc=\"reused\"" : "");
+    }
+    reply_header(request, "Server-Timing",
+                 arena_printf(arena, "%s, total;dur=%.3f", timing,
+                              (clock_seconds() - request->start) * 1e3));
+}
+
+static bool render(Request *request, const Submission *submission, Error *error) {
+    Service *service = request->service;
+    const Scene *scene = submission_parse(request, submission, read_scene, error);
+    if (!scene) {
+        return false;
+    }
+    Job job = {scene_pack(scene, &request->arena), supplied_files(submission->files),
+               .client = client_socket(request->client)};
+    double parse_seconds = clock_seconds() - request->start;
+    metrics_add_parse(service->metrics, parse_seconds);
+    if (reply_is_cached(request, tag_of(request, job.scene, submission->files),
+                        "private, no-cache")) {
+        return true;
+    }
+    // A short text can make a large scene, which then waits in the queue.
+    JobResult result;
+    if (!request_hold(request, request->arena.bytes, error) ||
+        !pool_render(service->pool, &job, &request->arena, &result, error)) {
+        return false;
+    }
+    reply_bytes(request, format_media_type(scene->output.format), result.render.body);
+    if (result.render.scale > 0) {
+        reply_header(request, "Brume-Scale",
+                     arena_printf(&request->arena, "%.15g", result.render.scale));
+    }
+    reply_warnings(request, &result.render.warnings);
+    add_timing(request, parse_seconds, &result);
+    return true;
+}
+
+// Both look at the queue first, so that under overload a refusal costs no parsing.
+bool handle_render_body(Request *request, Error *error) {
+    Submission submission;
+    return pool_has_room(request->service->pool, error) &&
+           submission_read(request, "scene", &submission, error) &&
+           render(request, &submission, error);
+}
+
+static size_t url_json_limit(const Request *request) {
+    size_t limit = request->service->options.limits.json_bytes;
+    return limit < MAX_URL_JSON_BYTES ? limit : MAX_URL_JSON_BYTES;
+}
+
+bool handle_render_url(Request *request, Error *error) {
+    const char *argument = headers_find(&request->arguments, "scene");
+    if (!argument) {
+        return FAIL(error, ERROR_SYNTAX, "give the scene as ?scene=..., or POST its JSON");
+    }
+    Submission submission = {
+        .files = supplied_create(&request->service->options.store, &request->arena)};
+    return pool_has_room(request->service->pool, error) &&
+           scene_url_decode(argument, url_json_limit(request), &request->arena, &submission.text,
+                            error) &&
+           render(request, &submission, error);
+}
+
+bool handle_sign(Request *request, Error *error) {
+    Arena *arena = &request->arena;
+    const ServiceOptions *options = &request->service->options;
+    long ttl = DEFAULT_TTL;
+    Submission submission = {request->body, supplied_create(&options->store, arena)};
+    if (!request_integer(request, "ttl", 1, MAX_TTL, &ttl, error) ||
+        !submission_parse(request, &submission, read_scene, error)) {
+        return false;
+    }
+    const char *scene = request->body.size <= url_json_limit(request)
+                            ? scene_url_encode(request->body, arena)
+                            : NULL;
+    if (!scene || strlen(scene) > MAX_URL_BYTES) {
+        return FAIL(error, ERROR_TOO_LARGE,
+                    "the scene is too large for a URL: upload its files and meshes as assets");
+    }
+    const char *url = arena_printf(arena, "/v1/render?scene=%s", scene);
+    json_t *expiry = json_null();
+    if (options->access.token) {
+        expiry = json_integer(time(NULL) + ttl);
+        const char *expires = arena_printf(arena, "%lld", json_integer_value(expiry));
+        url = arena_printf(arena, "%s&expires=%s&signature=%s", url, expires,
+                           access_sign(options->access.token, expires, scene, arena));
+    }
+    reply_json(request, "application/json", json_pack("{ss so}", "url", url, "expires", expiry));
+    return true;
+}

@@ -1,0 +1,39 @@
+// What all requests share.
+#pragma once
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "files/store.h"
+#include "http/clients.h"
+#include "jobs/pool.h"
+
+typedef struct Access {
+    const char *token;           // NULL: none is needed
+    const char *origins, *hosts; // lists with commas between, or NULL
+    bool checks_host;
+} Access;
+
+typedef struct ServiceOptions {
+    Access access;
+    ClientLimits clients;
+    Limits limits;
+    Store store;
+    Backend backend;
+    int workers, max_batches;
+    size_t max_body, max_variants;
+    double drain_timeout;
+    const Log *log;
+} ServiceOptions;
+
+typedef struct Service {
+    ServiceOptions options;
+    Pool *pool;
+    Clients *clients;
+    struct Metrics *metrics;
+    Bytes schema, openapi;
+    atomic_bool draining;
+    atomic_int batches;
+    // Parsed JSON takes many times the memory of its text, so large texts take turns.
+    pthread_mutex_t large_json;
+} Service;

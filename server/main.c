@@ -1,0 +1,62 @@
+// brume: the service and its commands. It never draws; brume-worker does.
+#include <jansson.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "cli/commands.h"
+#include "cli/flags.h"
+#include "dataset/dataset.h"
+
+static const struct {
+    const char *name, *summary;
+    int (*run)(int argc, char **argv);
+} commands[] = {
+    {"serve", "Run the HTTP service and the preview page", serve_main},
+    {"render", "Render a scene or a model file", render_main},
+    {"batch", "Render variants of a scene into a ZIP or an animation", batch_main},
+    {"dataset", "Fog a folder of photos with depth maps", dataset_main},
+    {"schema", "Print the JSON Schema of a scene", schema_main},
+    {"health", "Exit with 0 if a running service is ready", health_main},
+};
+
+static void print_usage(FILE *out) {
+    (void)fputs("Usage: brume COMMAND [flags]\n\nRenders scenes and photos with exact fog.\n\n",
+                out);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        (void)fprintf(out, "  %-9s%s\n", commands[i].name, commands[i].summary);
+    }
+    (void)fputs(
+        "\n'brume COMMAND --help' lists a command's flags; 'brume --version' the version.\n", out);
+}
+
+int main(int argc, char **argv) {
+    // These come back as errors from the write that caused them.
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    // If this were inherited as ignored, a worker's exit status would be lost.
+    (void)signal(SIGCHLD, SIG_DFL);
+    json_object_seed(0);
+
+    const char *word = argc > 1 ? argv[1] : "";
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(word, commands[i].name) == 0) {
+            return commands[i].run(argc - 1, argv + 1);
+        }
+    }
+    if (strcmp(word, "--version") == 0) {
+        puts("brume " BRUME_VERSION);
+        return EXIT_SUCCESS;
+    }
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
+        print_usage(stdout);
+        return EXIT_SUCCESS;
+    }
+    if (*word) {
+        (void)fprintf(stderr, "brume: there is no command \"%s\"\n", word);
+    }
+    print_usage(stderr);
+    return EXIT_USAGE;
+}

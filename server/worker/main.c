@@ -1,0 +1,132 @@
+// brume-worker: renders for the `brume` that started it, and ends when that hangs up.
+#include <fcntl.h>
+#include <malloc.h>
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "worker/sandbox.h"
+#include "worker/wire.h"
+
+enum { LARGEST_HEAP_BLOCK = 32 << 20, KEPT_FREE_BYTES = 64 << 20 };
+
+static void unmap(void *resource) {
+    const Bytes *mapping = resource;
+    munmap((void *)mapping->data, mapping->size);
+}
+
+// A cached file is known by its identity, so its pages are never touched.
+static Bytes map_file(int descriptor, const WireFile *shared, Arena *arena) {
+    Bytes bytes = {(const uint8_t *)"", shared->size};
+    if (bytes.size) {
+        void *data =
+            mmap(NULL, bytes.size, PROT_READ, MAP_PRIVATE, descriptor, (off_t)shared->offset);
+        bytes.data = memory_require(data == MAP_FAILED ? NULL : data);
+        arena_defer(arena, unmap, arena_copy(arena, &bytes, sizeof bytes));
+    }
+    close(descriptor);
+    return bytes;
+}
+
+static bool ask_for_file(void *context, const char *name, const char *referrer, Arena *arena,
+                         File *file, Error *error) {
+    Wire *wire = context;
+    if (strlen(name) > PATH_MAX || (referrer && strlen(referrer) > PATH_MAX)) {
+        return FAIL(error, ERROR_NOT_FOUND, "the file name \"%.60s...\" is too long", name);
+    }
+    WireMessage message;
+    int descriptor = -1;
+    if (!wire_send_open(wire, name, referrer) ||
+        !wire_receive(wire, sizeof(WireFile), arena, &message, &descriptor)) {
+        return FAIL(error, ERROR_INTERNAL, "the daemon has gone");
+    }
+    const WireFile *shared = (const WireFile *)message.payload.data;
+    if (shared->error.kind != ERROR_NONE) {
+        *error = shared->error;
+        return false;
+    }
+    *file = (File){shared->name, map_file(descriptor, shared, arena),
+                   hash_bytes(&shared->identity, sizeof shared->identity)};
+    return true;
+}
+
+static void prepare_process(void) {
+    // A draw cannot be interrupted, so it must not outlive the daemon.
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    // When memory runs out, the kernel should take a worker and leave the daemon.
+    int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+    if (score >= 0) {
+        (void)!write(score, "1000", strlen("1000"));
+        close(score);
+    }
+    // Otherwise each render maps its large buffers anew, and faults in every page of them.
+    mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
+    mallopt(M_TRIM_THRESHOLD, KEPT_FREE_BYTES);
+}
+
+static Renderer *start_renderer(const WorkerSetup *setup, RenderStats *stats, Error *error) {
+    const char *cache = setup->shader_cache_dir[0] ? setup->shader_cache_dir : NULL;
+    SandboxOptions sandbox = {setup->memory_bytes, cache, setup->backend == BACKEND_EGL};
+    if (!setup->unconfined && !sandbox_enter(&sandbox, error)) {
+        return NULL;
+    }
+    RendererOptions options = {setup->backend, setup->threads, setup->cache_bytes, cache,
+                               setup->limits};
+    Renderer *renderer = renderer_create(&options, error);
+    if (renderer && setup->warm && !renderer_warm(renderer, stats, error)) {
+        renderer_destroy(renderer);
+        return NULL;
+    }
+    return renderer;
+}
+
+static bool serve_job(Renderer *renderer, Wire *wire) {
+    Arena arena = {0};
+    WireMessage message;
+    bool served = wire_receive(wire, SIZE_MAX, &arena, &message, NULL);
+    if (served) {
+        const Scene *scene = scene_unpack((void *)message.payload.data);
+        FileSource files = {ask_for_file, wire};
+        RenderResult result = {0};
+        Error error = {0};
+        bool rendered = renderer_render(renderer, scene, &files, &arena, &result, &error);
+        served = wire_send_result(wire, &result, rendered ? NULL : &error);
+    }
+    arena_free(&arena);
+    return served;
+}
+
+static bool serve(Wire *wire, Bytes setup_bytes) {
+    const WorkerSetup *setup = (const WorkerSetup *)setup_bytes.data;
+    RenderResult ready = {0};
+    Error error = {ERROR_INTERNAL, .detail = "brume-worker is not of the same version as brume"};
+    bool matches = setup_bytes.size == sizeof *setup && strcmp(setup->build, WIRE_BUILD) == 0;
+    Renderer *renderer = matches ? start_renderer(setup, &ready.stats, &error) : NULL;
+    wire_send_result(wire, &ready, renderer ? NULL : &error);
+    if (!renderer) {
+        return false;
+    }
+    while (serve_job(renderer, wire)) {
+    }
+    renderer_destroy(renderer);
+    return true;
+}
+
+int main(void) {
+    prepare_process();
+    Wire wire = {.socket = WIRE_WORKER_SOCKET, .deadline = INFINITY};
+    Arena arena = {0};
+    WireMessage setup;
+    bool started = wire_receive(&wire, 1 << 20, &arena, &setup, NULL);
+    if (!started) {
+        (void)fputs("brume-worker is started by brume; see 'brume --help'\n", stderr);
+    }
+    bool served = started && serve(&wire, setup.payload);
+    arena_free(&arena);
+    return served ? EXIT_SUCCESS : EXIT_FAILURE;
+}
