@@ -13,7 +13,7 @@ INTRODUCTION = """\
 
 Every field of a [scene](scene.md). A number lies within ±10⁹ unless its row says otherwise.
 
-This page is written from the schema by `build/brume schema | docs/reference.py > docs/reference.md`.
+`build/brume schema | docs/reference.py > docs/reference.md` writes this page.
 """
 
 KINDS = {"boolean": "`true`, `false`", "color": "colour", "vec2": "2 numbers, or 1",

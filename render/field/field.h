@@ -23,8 +23,10 @@
 #define RANGE(low, high) .min = (low), .max = (high)
 #define NOT_NEGATIVE RANGE(0, FIELD_LARGEST)
 #define POSITIVE NOT_NEGATIVE, .above_min = true
-#define FRACTION RANGE(0, 1), .slider = {0, 1}
+#define FRACTION RANGE(0, 1), SLIDER(0, 1)
+#define SLIDER(low, high) .slider = {(low), (high), false}
 #define LOG_SLIDER(low, high) .slider = {(low), (high), true}
+#define WHEN(key, values) .when = {(key), (values), 0}
 
 // The part of a Table that names its struct and rows.
 #define TABLE_OF(Type, rows) .size = sizeof(Type), .fields = (rows), .count = COUNT_OF(rows)

@@ -22,7 +22,8 @@ static json_t *struct_describe(const Field *field, json_t *definitions) {
 
 const FieldType GROUP_FIELD = {"group", group_read, group_reset, .describe = struct_describe};
 
-// `true` stands for the struct's defaults, and `false` for its absence.
+// `true` stands for the struct's defaults, and `false` for its absence. A field that excludes
+// others would still count as given, so it does not take `false`.
 static bool optional_read(Reader *reader, const Field *field, const json_t *json, void *slot) {
     if (json_is_false(json) && !field->excludes) {
         return true;

@@ -4,28 +4,28 @@
 
 // clang-format off
 #define AT(member) offsetof(Background, member)
-#define SKY .when = {"type", BIT(BACKGROUND_SKY)}
-#define PANORAMA .when = {"type", BIT(BACKGROUND_PANORAMA)}
+#define SKY WHEN("type", BIT(BACKGROUND_SKY))
+#define PANORAMA WHEN("type", BIT(BACKGROUND_PANORAMA))
 
 static const Field BACKGROUND_ROWS[] = {
     {"type", &KEYWORD_FIELD, AT(type), .keywords = WORDS("color", "transparent", "sky", "panorama"),
      .help = "Follows from the other fields when it is left out."},
     {"color", &COLOR_FIELD, AT(color), .initial = {0xdfe4ea}, .help = "The one colour.",
-     .when = {"type", BIT(BACKGROUND_COLOR)}},
+     WHEN("type", BIT(BACKGROUND_COLOR))},
     {"zenith", &COLOR_FIELD, AT(zenith), .initial = {0x4a7fc8}, .help = "Colour overhead.", SKY},
     {"horizon", &COLOR_FIELD, AT(horizon), .initial = {0xcfdeee}, SKY,
      .help = "Colour at the horizon."},
     {"ground", &COLOR_FIELD, AT(ground), .initial = {0x8c8a84}, SKY,
      .help = "Colour below the horizon."},
     {"sun_size", &NUMBER_FIELD, AT(sun_size), .initial = {1.5}, RANGE(0, 90), .unit = "°", SKY,
-     .slider = {0, 10}, .help = "Width of the sun's disc; 0 hides it."},
+     SLIDER(0, 10), .help = "Width of the sun's disc; 0 hides it."},
     {"panorama", &FILE_FIELD, AT(panorama), .required = true, PANORAMA,
      .help = "An equirectangular picture of the surroundings."},
-    {"rotation", &NUMBER_FIELD, AT(rotation), .unit = "°", .slider = {-180, 180}, PANORAMA,
+    {"rotation", &NUMBER_FIELD, AT(rotation), .unit = "°", SLIDER(-180, 180), PANORAMA,
      .help = "Turns the panorama about Y."},
-    {"intensity", &NUMBER_FIELD, AT(intensity), .initial = {1}, NOT_NEGATIVE, .slider = {0, 4},
+    {"intensity", &NUMBER_FIELD, AT(intensity), .initial = {1}, NOT_NEGATIVE, SLIDER(0, 4),
      .help = "Multiplies the sky or panorama.",
-     .when = {"type", BIT(BACKGROUND_SKY) | BIT(BACKGROUND_PANORAMA)}},
+     WHEN("type", BIT(BACKGROUND_SKY) | BIT(BACKGROUND_PANORAMA))},
 };
 // clang-format on
 

@@ -93,7 +93,7 @@ static const Table INTRINSICS_TABLE = {
     TABLE_OF(Intrinsics, INTRINSICS_ROWS), .infer = infer_intrinsics};
 
 #define AT(member) offsetof(Camera, member)
-#define PERSPECTIVE .when = {"projection", BIT(PROJECTION_PERSPECTIVE)}
+#define PERSPECTIVE WHEN("projection", BIT(PROJECTION_PERSPECTIVE))
 
 static const Field CAMERA_ROWS[] = {
     {"position", &VEC3_FIELD, AT(position), .unset = "far enough to see the whole scene",
@@ -106,11 +106,11 @@ static const Field CAMERA_ROWS[] = {
      .help = "An orthographic camera's rays are parallel, and start on the plane through "
              "`position`.", .synonyms = WORDS("type")},
     {"fov", &NUMBER_FIELD, AT(fov), .initial = {45}, RANGE(0.001, 179), .unit = "°",
-     .slider = {10, 120}, .help = "Vertical field of view.", PERSPECTIVE},
+     SLIDER(10, 120), .help = "Vertical field of view.", PERSPECTIVE},
     {"height", &NUMBER_FIELD, AT(height), .unset = "the whole scene", POSITIVE, .unit = "m",
      LOG_SLIDER(0.1, 1000), .help = "How much is seen from top to bottom.",
-     .when = {"projection", BIT(PROJECTION_ORTHOGRAPHIC)}},
-    {"turn", &NUMBER_FIELD, AT(turn), .unit = "°", .slider = {-180, 180},
+     WHEN("projection", BIT(PROJECTION_ORTHOGRAPHIC))},
+    {"turn", &NUMBER_FIELD, AT(turn), .unit = "°", SLIDER(-180, 180),
      .help = "Carries the camera around its target, about `up`, as on a turntable."},
     {"near", &NUMBER_FIELD, AT(near), .unset = "nothing is cut", NOT_NEGATIVE, .unit = "m",
      LOG_SLIDER(0.01, 100), .help = "Cuts away nearer surfaces, but no fog.", .advanced = true},

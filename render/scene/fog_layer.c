@@ -3,7 +3,7 @@
 #include "scene/tables.h"
 
 // clang-format off
-#define ANISOTROPY RANGE(-0.95, 0.95), .slider = {-0.95, 0.95}
+#define ANISOTROPY RANGE(-0.95, 0.95), SLIDER(-0.95, 0.95)
 
 static const Field NOISE_ROWS[] = {
     {"kind", &KEYWORD_FIELD, offsetof(FogNoise, kind), .initial = {NOISE_3D},
@@ -15,16 +15,16 @@ static const Field NOISE_ROWS[] = {
     {"strength", &NUMBER_FIELD, offsetof(FogNoise, strength), .initial = {0.5}, FRACTION,
      .help = "At 1 the fog has clear gaps."},
     {"octaves", &INTEGER_FIELD, offsetof(FogNoise, octaves), .initial = {3},
-     RANGE(1, MAX_NOISE_OCTAVES), .slider = {1, MAX_NOISE_OCTAVES},
+     RANGE(1, MAX_NOISE_OCTAVES), SLIDER(1, MAX_NOISE_OCTAVES),
      .help = "Levels of ever finer detail."},
-    {"wind", &VEC3_FIELD, offsetof(FogNoise, wind), .unit = "m/s", .slider = {-10, 10},
+    {"wind", &VEC3_FIELD, offsetof(FogNoise, wind), .unit = "m/s", SLIDER(-10, 10),
      .help = "Moves the noise as the scene's `time` passes."},
     {"seed", &INTEGER_FIELD, offsetof(FogNoise, seed), SEED, .help = "Picks the pattern."},
 };
 
 static const Field SUN_ROWS[] = {
     {"strength", &NUMBER_FIELD, offsetof(FogSun, strength), .initial = {1}, NOT_NEGATIVE,
-     .slider = {0, 4}, .help = "Multiplies the glow."},
+     SLIDER(0, 4), .help = "Multiplies the glow."},
     {"color", &COLOR_FIELD, offsetof(FogSun, color), .initial = {0xffffff},
      .help = "Tints the glow."},
     {"shafts", &BOOLEAN_FIELD, offsetof(FogSun, shafts), .help = "Shadows fall through the fog."},
@@ -33,18 +33,18 @@ static const Field SUN_ROWS[] = {
      .help = "How the glow falls off away from the sun: physically, or as game engines do."},
     {"anisotropy", &NUMBER_FIELD, offsetof(FogSun, anisotropy), .initial = {0.6}, ANISOTROPY,
      .help = "0 glows evenly; towards 1 the glow gathers around the sun.",
-     .when = {"phase", BIT(PHASE_HENYEY_GREENSTEIN)}},
+     WHEN("phase", BIT(PHASE_HENYEY_GREENSTEIN))},
     {"exponent", &NUMBER_FIELD, offsetof(FogSun, exponent), .initial = {8}, POSITIVE,
      LOG_SLIDER(1, 128), .help = "Power of the cosine of the angle to the sun.",
-     .when = {"phase", BIT(PHASE_POWER)}},
+     WHEN("phase", BIT(PHASE_POWER))},
     {"start_distance", &NUMBER_FIELD, offsetof(FogSun, start_distance), .unset = "the layer's own",
-     NOT_NEGATIVE, .unit = "m", .slider = {0, 200}, .advanced = true,
+     NOT_NEGATIVE, .unit = "m", SLIDER(0, 200), .advanced = true,
      .help = "No glow comes from fog nearer than this."},
 };
 
 static const Field LAMPS_ROWS[] = {
     {"strength", &NUMBER_FIELD, offsetof(FogLamps, strength), .initial = {1}, NOT_NEGATIVE,
-     .slider = {0, 4}, .help = "Multiplies the glow."},
+     SLIDER(0, 4), .help = "Multiplies the glow."},
     {"anisotropy", &NUMBER_FIELD, offsetof(FogLamps, anisotropy), .initial = {0.3}, ANISOTROPY,
      .help = "0 glows evenly; towards 1 light is scattered onwards."},
     {"dim", &BOOLEAN_FIELD, offsetof(FogLamps, dim), .initial = {true},
@@ -52,10 +52,10 @@ static const Field LAMPS_ROWS[] = {
 };
 
 static const Field POOL_ROWS[] = {
-    {"height", &NUMBER_FIELD, offsetof(FogPool, height), .unit = "m", .slider = {-20, 20},
+    {"height", &NUMBER_FIELD, offsetof(FogPool, height), .unit = "m", SLIDER(-20, 20),
      .help = "Level of the pool's top."},
     {"density", &NUMBER_FIELD, offsetof(FogPool, density), .initial = {0.1}, .unit = "1/m",
-     .slider = {-2, 2}, .help = "For each metre below the top; if negative, above it."},
+     SLIDER(-2, 2), .help = "For each metre below the top; if negative, above it."},
 };
 
 static const Table NOISE_TABLE = {"noise", "Noise", "Uneven density, fixed in the world.",
@@ -69,7 +69,7 @@ static const Table POOL_TABLE = {"pool", "Pool", "Fog that gathers on surfaces b
                                  TABLE_OF(FogPool, POOL_ROWS)};
 
 #define AT(member) offsetof(FogLayer, member)
-#define FOR_MODES(modes) .when = {"mode", (modes)}
+#define FOR_MODES(modes) WHEN("mode", (modes))
 #define RANGED (BIT(FOG_SMOOTHSTEP) | BIT(FOG_LINEAR))
 #define MEDIA (BIT(FOG_EXP) | BIT(FOG_HEIGHT) | BIT(FOG_GROUND) | BIT(FOG_VOLUME))
 #define ALONG_RAY FOR_MODES(RANGED | MEDIA | BIT(FOG_EXP2))
@@ -83,7 +83,7 @@ static const Field LAYER_ROWS[] = {
      .help = "How the fog is spread."},
     {"color", &COLOR_OR_AUTO_FIELD, AT(color), .initial = {0xffffff},
      .help = "Colour of the fog. `auto` is a photo's airlight, or the horizon's colour."},
-    {"start", &NUMBER_FIELD, AT(start), .initial = {5}, .unit = "m", .slider = {0, 200},
+    {"start", &NUMBER_FIELD, AT(start), .initial = {5}, .unit = "m", SLIDER(0, 200),
      .help = "Distance at which the fog begins.", FOR_MODES(RANGED), .synonyms = WORDS("near")},
     {"end", &NUMBER_FIELD, AT(end), .initial = {15}, .unit = "m", LOG_SLIDER(1, 2000),
      .help = "Distance at which it hides everything.", FOR_MODES(RANGED), .synonyms = WORDS("far")},
@@ -93,15 +93,15 @@ static const Field LAYER_ROWS[] = {
     {"visibility", &NUMBER_FIELD, AT(density), .input_only = true, .unset = "set by `density`",
      RANGE(1e-6, FIELD_LARGEST), .unit = "m", LOG_SLIDER(1, 20000), .excludes = WORDS("density"),
      .help = "Distance at which 5% of the contrast is left.", FOR_MODES(MEDIA | BIT(FOG_EXP2))},
-    {"base", &NUMBER_FIELD, AT(base), .unit = "m", .slider = {-50, 50}, FOR_MODES(BIT(FOG_HEIGHT)),
+    {"base", &NUMBER_FIELD, AT(base), .unit = "m", SLIDER(-50, 50), FOR_MODES(BIT(FOG_HEIGHT)),
      .help = "Height at which the fog has its stated density.", .synonyms = WORDS("height")},
     {"falloff", &NUMBER_FIELD, AT(falloff), .initial = {0.1}, .unit = "1/m", LOG_SLIDER(0.001, 5),
      .help = "How fast the fog thins upwards; if negative, downwards.", FOR_MODES(BIT(FOG_HEIGHT))},
     {"constant_below", &BOOLEAN_FIELD, AT(constant_below), FOR_MODES(BIT(FOG_HEIGHT)),
      .help = "The fog grows no denser below its base.", .advanced = true},
-    {"bottom", &NUMBER_FIELD, AT(bottom), .unit = "m", .slider = {-20, 20},
+    {"bottom", &NUMBER_FIELD, AT(bottom), .unit = "m", SLIDER(-20, 20),
      .help = "Height below which the fog is full.", FOR_MODES(BIT(FOG_GROUND) | BIT(FOG_RAMP))},
-    {"top", &NUMBER_FIELD, AT(top), .initial = {2}, .unit = "m", .slider = {-20, 50},
+    {"top", &NUMBER_FIELD, AT(top), .initial = {2}, .unit = "m", SLIDER(-20, 50),
      .help = "Height above which there is none.", FOR_MODES(BIT(FOG_GROUND) | BIT(FOG_RAMP))},
     {"shape", &KEYWORD_FIELD, AT(shape), .keywords = WORDS("box", "sphere"),
      .help = "Fills the unit cube before it is placed.", FOR_MODES(BIT(FOG_VOLUME))},
@@ -122,20 +122,20 @@ static const Field LAYER_ROWS[] = {
      .help = "Makes it glow around point and spot lights."},
     {"space", &KEYWORD_FIELD, AT(space), .keywords = WORDS("linear", "srgb"), .advanced = true,
      .help = "Colours are mixed as light, or as encoded values. All layers must agree."},
-    {"brightness", &NUMBER_FIELD, AT(brightness), .initial = {1}, NOT_NEGATIVE, .slider = {0, 4},
+    {"brightness", &NUMBER_FIELD, AT(brightness), .initial = {1}, NOT_NEGATIVE, SLIDER(0, 4),
      .help = "Multiplies the colour.", .advanced = true},
     {"extinction", &SCALE_FIELD, AT(extinction), .initial = {1, 1, 1}, NOT_NEGATIVE,
-     .slider = {0, 4}, .help = "Multiplies the optical depth of red, green and blue.",
+     SLIDER(0, 4), .help = "Multiplies the optical depth of red, green and blue.",
      .advanced = true},
     {"inscattering", &SCALE_FIELD, AT(inscattering), .unset = "as `extinction`", NOT_NEGATIVE,
-     .slider = {0, 4}, .help = "The same factors, for the light that the fog adds.",
+     SLIDER(0, 4), .help = "The same factors, for the light that the fog adds.",
      .advanced = true},
     {"opacity", &NUMBER_FIELD, AT(opacity), .initial = {1}, FRACTION, .advanced = true,
      .help = "Multiplies the layer's opacity."},
     {"curve", &NUMBER_FIELD, AT(curve), .initial = {1}, POSITIVE, LOG_SLIDER(0.1, 10),
      .help = "Raises the layer's opacity to this power.", .advanced = true},
     {"start_distance", &NUMBER_FIELD, AT(start_distance), NOT_NEGATIVE, .unit = "m", ALONG_RAY,
-     .slider = {0, 200}, .help = "There is no fog nearer than this.", .advanced = true},
+     SLIDER(0, 200), .help = "There is no fog nearer than this.", .advanced = true},
     {"start_rule", &KEYWORD_FIELD, AT(start_rule), .keywords = WORDS("skip", "scale"), ALONG_RAY,
      .help = "Leave out the fog before `start_distance`, or thin all of it by that share.",
      .advanced = true},

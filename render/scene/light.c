@@ -2,7 +2,7 @@
 
 // clang-format off
 #define AT(member) offsetof(Light, member)
-#define FOR_TYPES(types) .when = {"type", (types)}
+#define FOR_TYPES(types) WHEN("type", (types))
 #define LAMPS FOR_TYPES(BIT(LIGHT_POINT) | BIT(LIGHT_SPOT))
 
 static const Field LIGHT_ROWS[] = {
@@ -11,7 +11,7 @@ static const Field LIGHT_ROWS[] = {
      .help = "The first directional light is the sun. An environment light shines from the whole "
              "sky."},
     {"color", &COLOR_FIELD, AT(color), .initial = {0xffffff}, .help = "Colour of the light."},
-    {"intensity", &NUMBER_FIELD, AT(intensity), .initial = {1}, NOT_NEGATIVE, .slider = {0, 10},
+    {"intensity", &NUMBER_FIELD, AT(intensity), .initial = {1}, NOT_NEGATIVE, SLIDER(0, 10),
      .help = "Lux, where π lights a white surface fully. Candela for point and spot lights, and a "
              "factor for the environment.", .synonyms = WORDS("strength", "energy", "power")},
     {"direction", &VEC3_FIELD, AT(direction), .initial = {-1, -2, -1},
@@ -23,14 +23,14 @@ static const Field LIGHT_ROWS[] = {
     {"range", &NUMBER_FIELD, AT(range), .unset = "unlimited", POSITIVE, .unit = "m", LAMPS,
      LOG_SLIDER(1, 1000), .help = "The lamp fades to nothing at this distance.",
      .synonyms = WORDS("distance")},
-    {"inner_angle", &NUMBER_FIELD, AT(inner_angle), RANGE(0, 90), .unit = "°", .slider = {0, 90},
+    {"inner_angle", &NUMBER_FIELD, AT(inner_angle), RANGE(0, 90), .unit = "°", SLIDER(0, 90),
      .help = "From the axis to where the cone starts to fade.", FOR_TYPES(BIT(LIGHT_SPOT))},
     {"outer_angle", &NUMBER_FIELD, AT(outer_angle), .initial = {45}, RANGE(0, 90), .unit = "°",
-     .above_min = true, .slider = {1, 90}, .help = "From the axis to the cone's edge.",
+     .above_min = true, SLIDER(1, 90), .help = "From the axis to the cone's edge.",
      FOR_TYPES(BIT(LIGHT_SPOT)), .synonyms = WORDS("angle")},
     {"panorama", &FILE_FIELD, AT(panorama), .unset = "the background's sky, or a daylight sky",
      .help = "An equirectangular picture of the surroundings.", FOR_TYPES(BIT(LIGHT_ENVIRONMENT))},
-    {"rotation", &NUMBER_FIELD, AT(rotation), .unit = "°", .slider = {-180, 180},
+    {"rotation", &NUMBER_FIELD, AT(rotation), .unit = "°", SLIDER(-180, 180),
      .help = "Turns the panorama about Y.", FOR_TYPES(BIT(LIGHT_ENVIRONMENT))},
 };
 // clang-format on

@@ -13,7 +13,7 @@ static const Field MATERIAL_ROWS[] = {
     {"emissive", &COLOR_FIELD, AT(emissive), .unset = "black, or white with an emissive texture",
      .help = "Light that the surface gives off. It lights nothing else."},
     {"emissive_intensity", &NUMBER_FIELD, AT(emissive_intensity), .unset = "1", NOT_NEGATIVE,
-     .slider = {0, 10}, .help = "Multiplies `emissive`."},
+     SLIDER(0, 10), .help = "Multiplies `emissive`."},
     {"opacity", &NUMBER_FIELD, AT(opacity), .unset = "1", FRACTION,
      .help = "Below 1 the surface is blended, and fogged at its own depth.",
      .synonyms = WORDS("alpha", "transparent")},

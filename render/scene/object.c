@@ -27,7 +27,7 @@ static const Field OBJECT_ROWS[] = {
      .help = "Each fills the unit cube around the origin, with its axis along Y. A plane lies in "
              "XZ."},
     {"tube", &NUMBER_FIELD, AT(tube), .initial = {0.25}, RANGE(0, 0.5), .above_min = true,
-     .slider = {0.01, 0.5}, .when = {"shape", BIT(SHAPE_TORUS)},
+     SLIDER(0.01, 0.5), WHEN("shape", BIT(SHAPE_TORUS)),
      .help = "Width of the torus's tube, as a share of the whole."},
     {"mesh", &OPTIONAL_FIELD, AT(mesh), .table = &MESH_TABLE, .excludes = WORDS("shape"),
      .help = "Triangles written out."},
@@ -40,7 +40,7 @@ static const Field OBJECT_ROWS[] = {
      .needs = "model", .help = "The axis that is up in the model's file."},
     {"animation", &NAME_OR_INDEX_FIELD, AT(model.animation), .unset = "the rest pose",
      .needs = "model", .help = "Name or index of the animation that poses the model."},
-    {"animation_time", &NUMBER_FIELD, AT(model.animation_time), .unit = "s", .slider = {0, 10},
+    {"animation_time", &NUMBER_FIELD, AT(model.animation_time), .unit = "s", SLIDER(0, 10),
      .unset = "the scene's `time`, looped", .needs = "animation",
      .help = "The moment in that animation."},
     {"model_lights", &BOOLEAN_FIELD, AT(model.model_lights), .needs = "model",

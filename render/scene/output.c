@@ -7,9 +7,9 @@
 
 static const Field OUTPUT_ROWS[] = {
     {"width", &INTEGER_FIELD, AT(width), .initial = {1280}, RANGE(1, OUTPUT_MAX_SIDE), .unit = "px",
-     .help = "Width of the picture. A photo keeps its own size.", .slider = {16, 3840}},
+     .help = "Width of the picture. A photo keeps its own size.", SLIDER(16, 3840)},
     {"height", &INTEGER_FIELD, AT(height), .initial = {720}, RANGE(1, OUTPUT_MAX_SIDE),
-     .unit = "px", .help = "Height of the picture.", .slider = {16, 2160}},
+     .unit = "px", .help = "Height of the picture.", SLIDER(16, 2160)},
     {"samples", &INTEGER_FIELD, AT(samples), .initial = {4}, .codes = CODES(1, 4),
      .help = "Samples in each pixel: 4 smooths outlines. Photos and data channels have one.",
      .synonyms = WORDS("antialias", "msaa")},
@@ -31,7 +31,7 @@ static const Field OUTPUT_ROWS[] = {
     {"compression", &KEYWORD_FIELD, AT(compression), .keywords = WORDS("fast", "small"),
      .help = "Whether a PNG is written for speed or for size.", FOR_FORMATS(BIT(FORMAT_PNG)),
      .advanced = true},
-    {"quality", &INTEGER_FIELD, AT(quality), .initial = {90}, RANGE(1, 100), .slider = {1, 100},
+    {"quality", &INTEGER_FIELD, AT(quality), .initial = {90}, RANGE(1, 100), SLIDER(1, 100),
      .help = "Quality of a JPEG or WebP. At 100 a WebP is lossless.",
      FOR_FORMATS(BIT(FORMAT_JPEG) | BIT(FORMAT_WEBP))},
     {"depth_scale", &NUMBER_FIELD, AT(depth_scale), .unset = "the finest round scale that fits",
@@ -43,12 +43,12 @@ static const Field QUALITY_ROWS[] = {
     {"detail", &KEYWORD_FIELD, offsetof(Quality, detail), .keywords = WORDS("auto", "full"),
      .help = "`full` draws every triangle, even those too small or too fogged to see."},
     {"shadow_size", &INTEGER_FIELD, offsetof(Quality, shadow_size), .initial = {1024},
-     RANGE(256, 4096), .slider = {256, 4096},
+     RANGE(256, 4096), SLIDER(256, 4096),
      .help = "Texels along a side of the sun's shadow map."},
     {"fog_steps", &INTEGER_FIELD, offsetof(Quality, fog_steps), .initial = {64}, RANGE(16, 256),
-     .slider = {16, 256}, .help = "Steps along each ray, for 3D noise and light shafts."},
+     SLIDER(16, 256), .help = "Steps along each ray, for 3D noise and light shafts."},
     {"fog_columns", &INTEGER_FIELD, offsetof(Quality, fog_columns), .initial = {192},
-     RANGE(32, 640), .slider = {32, 640},
+     RANGE(32, 640), SLIDER(32, 640),
      .help = "Rays that are stepped along, across the picture's longer side."},
 };
 // clang-format on

@@ -3,7 +3,7 @@
 // clang-format off
 static const Field REFINE_ROWS[] = {
     {"radius", &INTEGER_FIELD, offsetof(Refine, radius), .initial = {20}, RANGE(1, 256),
-     .unit = "px", .slider = {1, 64}, .help = "Reach of the filter."},
+     .unit = "px", SLIDER(1, 64), .help = "Reach of the filter."},
     {"epsilon", &NUMBER_FIELD, offsetof(Refine, epsilon), .initial = {0.001}, POSITIVE,
      LOG_SLIDER(0.00001, 0.1), .help = "Edges with less variance than this are smoothed over."},
 };
@@ -13,8 +13,8 @@ static const Table REFINE_TABLE = {
     TABLE_OF(Refine, REFINE_ROWS)};
 
 #define AT(member) offsetof(PhotoUse, member)
-#define DISPARITY .when = {"depth_kind", BIT(DEPTH_KIND_DISPARITY)}
-#define INVERSE .when = {"depth_kind", BIT(DEPTH_KIND_INVERSE)}, .required = true
+#define DISPARITY WHEN("depth_kind", BIT(DEPTH_KIND_DISPARITY))
+#define INVERSE WHEN("depth_kind", BIT(DEPTH_KIND_INVERSE)), .required = true
 
 static const Field PHOTO_ROWS[] = {
     {"color", &FILE_FIELD, AT(color), .required = true, .synonyms = WORDS("image", "rgb"),
@@ -49,9 +49,9 @@ static const Field PHOTO_ROWS[] = {
     {"refine", &OPTIONAL_FIELD, AT(refine), .table = &REFINE_TABLE,
      .help = "Makes the fog follow the photo's edges."},
     {"camera_height", &NUMBER_FIELD, AT(camera_height), .initial = {1.5}, .unit = "m",
-     .slider = {0, 20}, .help = "For height fog, when the camera has no position or pose."},
+     SLIDER(0, 20), .help = "For height fog, when the camera has no position or pose."},
     {"camera_pitch", &NUMBER_FIELD, AT(camera_pitch), RANGE(-90, 90), .unit = "°",
-     .slider = {-90, 90}, .help = "How far above the horizon the camera looks, likewise."},
+     SLIDER(-90, 90), .help = "How far above the horizon the camera looks, likewise."},
 };
 // clang-format on
 

@@ -27,7 +27,7 @@ static const Field SCENE_ROWS[] = {
      .excludes = WORDS("objects", "background"), .help = "A photo to put fog into."},
     {"fog", &FOG_FIELD, AT(fog), .table = &FOG_LAYER_TABLE, .unset = "no fog",
      .help = "A layer, a preset's name, an engine's fog, or a list of these."},
-    {"time", &NUMBER_FIELD, AT(time), .unit = "s", .slider = {0, 60},
+    {"time", &NUMBER_FIELD, AT(time), .unit = "s", SLIDER(0, 60),
      .help = "The moment shown, for wind and animations."},
     {"quality", &GROUP_FIELD, AT(quality), .table = &QUALITY_TABLE, .advanced = true,
      .help = "How finely it is drawn."},

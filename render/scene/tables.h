@@ -6,7 +6,7 @@
 #include "field/types.h"
 #include "scene/scene.h"
 
-#define SEED RANGE(INT_MIN, INT_MAX), .slider = {0, 100}
+#define SEED RANGE(INT_MIN, INT_MAX), SLIDER(0, 100)
 
 // The rows of a Placement that lies `base` bytes into its struct. The rest goes into each row.
 // clang-format off
@@ -15,7 +15,7 @@
      .help = "Where its origin goes.", .synonyms = WORDS("translation", "location", "center"),     \
      __VA_ARGS__},                                                                                 \
     {"rotation", &VEC3_FIELD, (base) + offsetof(Placement, rotation), .unit = "°",                 \
-     .help = "Turns about the fixed X, Y and Z axes, in that order.", .slider = {-180, 180},       \
+     .help = "Turns about the fixed X, Y and Z axes, in that order.", SLIDER(-180, 180),       \
      .synonyms = WORDS("rotate"), __VA_ARGS__},                                                    \
     {"scale", &SCALE_FIELD, (base) + offsetof(Placement, scale), .initial = {1, 1, 1},             \
      .help = "Size along X, Y and Z, or one number for all three.",                                \

@@ -25,7 +25,7 @@ static const FieldType FALLOFF_FIELD = {"keyword",     falloff_read,     keyword
                                         keyword_write, keyword_describe, NULL};
 
 // clang-format off
-#define OF(variants) .when = {"falloff", (variants)}
+#define OF(variants) WHEN("falloff", (variants))
 
 enum { FALLOFF_ROW_COUNT = 6 };
 

@@ -23,7 +23,7 @@ typedef struct Native {
 } Native;
 
 #define AT(member) offsetof(Native, member)
-#define METRES .unit = "m", .slider = {0, 1000}
+#define METRES .unit = "m", SLIDER(0, 1000)
 #define DENSITY NOT_NEGATIVE, .unit = "1/m", LOG_SLIDER(0.0001, 1)
 
 // Engines keep the parameters of every mode at once, and use those of the chosen one.

@@ -10,11 +10,11 @@ static const Field ROWS[] = {
      .help = "The class of `scene.fog`. With `density` it is FogExp2."},
     {"color", &SRGB_PAINT_FIELD, AT(paint), .initial = {1, 1, 1}, .help = "Colour of the fog."},
     {"near", &NUMBER_FIELD, AT(layer.start), .initial = {1}, METRES,
-     .help = "Depth at which it begins.", .when = {"type", BIT(THREE_FOG)}},
+     .help = "Depth at which it begins.", WHEN("type", BIT(THREE_FOG))},
     {"far", &NUMBER_FIELD, AT(layer.end), .initial = {1000}, METRES,
-     .help = "Depth at which it hides everything.", .when = {"type", BIT(THREE_FOG)}},
+     .help = "Depth at which it hides everything.", WHEN("type", BIT(THREE_FOG))},
     {"density", &NUMBER_FIELD, AT(layer.density), .initial = {0.00025}, DENSITY,
-     .help = "How fast it thickens.", .when = {"type", BIT(THREE_FOG_EXP2)}},
+     .help = "How fast it thickens.", WHEN("type", BIT(THREE_FOG_EXP2))},
 };
 // clang-format on
 

@@ -26,14 +26,14 @@ static const Field URP_ROWS[] = {
     ENGINE_ROW("unity_urp"),
     RENDER_SETTINGS_ROWS,
     {"nearClipPlane", &NUMBER_FIELD, AT(layer.start_distance), .initial = {0.3}, NOT_NEGATIVE,
-     .unit = "m", .slider = {0, 10}, .help = "The camera's, from which URP measures depth."},
+     .unit = "m", SLIDER(0, 10), .help = "The camera's, from which URP measures depth."},
 };
 
 static const Field HDRP_ROWS[] = {
     ENGINE_ROW("unity_hdrp"),
     {"meanFreePath", &NUMBER_FIELD, AT(layer.density), .initial = {400}, RANGE(1, FIELD_LARGEST),
      .unit = "m", LOG_SLIDER(1, 10000), .help = "Fog Attenuation Distance in the editor."},
-    {"baseHeight", &NUMBER_FIELD, AT(layer.base), .unit = "m", .slider = {-100, 100},
+    {"baseHeight", &NUMBER_FIELD, AT(layer.base), .unit = "m", SLIDER(-100, 100),
      .help = "The fog is even below this height."},
     {"maximumHeight", &NUMBER_FIELD, AT(maximum_height), .initial = {50}, METRES,
      .help = "A thousandth of the density is left at this height."},

@@ -2,8 +2,8 @@
 #include "scene/engines/native.h"
 
 // clang-format off
-#define CENTIMETRES .unit = "cm", .slider = {0, 50000}
-#define HEIGHT .unit = "cm", .slider = {-10000, 10000}
+#define CENTIMETRES .unit = "cm", SLIDER(0, 50000)
+#define HEIGHT .unit = "cm", SLIDER(-10000, 10000)
 #define FOG_DENSITY NOT_NEGATIVE, LOG_SLIDER(0.001, 2)
 #define FOG_FALLOFF .initial = {0.2}, NOT_NEGATIVE, LOG_SLIDER(0.001, 2)
 
@@ -47,7 +47,7 @@ static const Field ROWS[] = {
      .help = "Unreal 5's name for it.", .excludes = WORDS("DirectionalInscatteringColor"),
      .advanced = true},
     {"DirectionalInscatteringExponent", &NUMBER_FIELD, AT(sun.exponent), .initial = {4}, POSITIVE,
-     .slider = {2, 64}, .help = "Tightness of that glow."},
+     SLIDER(2, 64), .help = "Tightness of that glow."},
     {"DirectionalInscatteringStartDistance", &NUMBER_FIELD, AT(sun.start_distance),
      .initial = {10000}, NOT_NEGATIVE, CENTIMETRES, .help = "No glow comes from nearer fog."},
 };
