@@ -12,7 +12,7 @@ void main() {
     float depth = stored_depth(0), distance = surface_distance(ray, depth);
     const float infinity = uintBitsToFloat(0x7f800000u);
 #if defined(CHANNEL_TRANSMITTANCE)
-    value = stays_clear(0) ? vec3(1) : vec3(exact_transmittance(ray, distance));
+    value = stays_clear() ? vec3(1) : vec3(exact_transmittance(ray, distance));
 #elif defined(CHANNEL_DEPTH) && defined(PHOTO)
     value = vec3(depth);
 #elif defined(CHANNEL_DEPTH)

@@ -41,37 +41,48 @@ vec4 seen(vec2 place, float depth, vec3 surface, bool clear, vec4 blended) {
 
 vec4 blended_at(int index) { return texelFetch(blended_surfaces, HERE, index); }
 
-#if SAMPLES > 1
+#if SAMPLES > 1 && !defined(NO_EDGES)
+// Unlike max(), this compiles to no test for NaN. Depths are never negative.
+int greatest(ivec4 bits) { return max(max(bits.x, bits.y), max(bits.z, bits.w)); }
+
 // Each sample is fogged at its own depth before they are averaged, or edges would get fringes.
 // Samples at one depth share the work, so most pixels take one turn of the loop and edges two.
 vec4 resolved() {
     vec4 depths = vec4(stored_depth(0), stored_depth(1), stored_depth(2), stored_depth(3));
-    mat4 colors = mat4(surface_color(0), surface_color(1), surface_color(2), surface_color(3));
     mat4 blended = mat4(blended_at(0), blended_at(1), blended_at(2), blended_at(3));
-    bvec4 clear = bvec4(stays_clear(0), stays_clear(1), stays_clear(2), stays_clear(3));
-    vec4 left = depths, sum = vec4(0);
-    float nearest = max(largest(left.xyz), left.w);
+    uvec4 first = uvec4(stored_texel(0), stored_texel(1)), last = uvec4(stored_texel(2), stored_texel(3));
+    Samples samples = unpack_colors(uvec4(first.xz, last.xz), uvec4(first.yw, last.yw));
+    ivec4 left = floatBitsToInt(depths); // −1 once done
+    int nearest = greatest(left);
+    vec4 sum = vec4(0);
     do {
-        vec4 group = step(same_surface_limit(nearest), left);
-        bool any_fogged = dot(group, vec4(not(clear))) > 0;
+        int limit = floatBitsToInt(same_surface_limit(intBitsToFloat(nearest)));
+        bvec4 taken = greaterThanEqual(left, ivec4(limit));
+        bool clear = false;
 #ifdef WIDE_TEXELS
-        group *= any_fogged ? vec4(not(clear)) : vec4(1);
-#else
-        any_fogged = true;
+        clear = dot(vec4(taken), samples.fogged) == 0;
+        taken = greaterThan(vec4(taken) * (samples.fogged + float(clear)), vec4(0));
+        clear = clear && nearest > 0;
 #endif
-        float count = dot(group, vec4(1));
-        vec4 share = group / count;
-        vec2 place = THIS_PIXEL + vec2(dot(share, SAMPLE_X), dot(share, SAMPLE_Y));
-        vec3 surface = (colors * share).rgb;
-        sum += count * seen(place, dot(share, depths), surface, !any_fogged, blended * share);
-        left = mix(left, vec4(-1), greaterThan(group, vec4(0)));
-        nearest = max(largest(left.xyz), left.w);
+        vec4 group = vec4(taken);
+        float count = dot(group, vec4(1)), each = 1 / count;
+        vec2 place = THIS_PIXEL;
+        if (ANY(~BY_DISTANCE)) {
+            place += each * vec2(dot(group, SAMPLE_X), dot(group, SAMPLE_Y));
+        }
+        sum += count * seen(place, each * dot(group, depths), each * weighted_color(samples, group), clear, each * (blended * group));
+        left = mix(left, ivec4(-1), taken);
+        nearest = greatest(left);
     } while (nearest >= 0);
     return 0.25 * sum;
 }
 #else
 vec4 resolved() {
-    return seen(THIS_PIXEL, stored_depth(0), surface_color(0).rgb, stays_clear(0), blended_at(0));
+    vec2 place = THIS_PIXEL;
+#if SAMPLES > 1
+    place += vec2(SAMPLE_X.x, SAMPLE_Y.x);
+#endif
+    return seen(place, stored_depth(0), surface_color().rgb, stays_clear(), blended_at(0));
 }
 #endif
 
@@ -80,7 +91,7 @@ void main() {
 #ifdef TRANSPARENT
     pixel = vec4(to_srgb(light.rgb / max(light.a, 1e-9)), light.a);
 #else
-    pixel = vec4(to_srgb(light.rgb), surface_color(0).a);
+    pixel = vec4(to_srgb(light.rgb), surface_color().a);
 #endif
 #ifdef DITHER
     // The R2 sequence, kept within half a level so that exact colours stay exact.

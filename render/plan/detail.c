@@ -4,10 +4,11 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "plan/likeness.h"
 #include "plan/shapes.h"
 
 // Level n of a mesh is within 2⁻ⁿ of its size.
-enum { COARSEST_LEVEL = 2, CHAINED_LEVELS = 10, FINEST_LEVEL = 14, FEWEST_INDICES = 3 * 48 };
+enum { COARSEST_LEVEL = 2, CHAINED_LEVELS = 10, FEWEST_INDICES = 3 * 48 };
 
 typedef struct OwnedMesh {
     Arena arena;
@@ -76,6 +77,16 @@ static void simplify_mesh(const Mesh *finer, double error, OwnedMesh *owned) {
     arena_free(&scratch);
 }
 
+static double longest_side(const Mesh *mesh) {
+    Vec3 size = bounds_size(&mesh->bounds);
+    return greater(size.x, greater(size.y, size.z));
+}
+
+// Not if its triangles already span many pixels at that level.
+static bool is_worth_simplifying(const Mesh *mesh, double level) {
+    return (double)mesh->index_count > greater(exp2(2 * level) / 256, FEWEST_INDICES);
+}
+
 // A coarse level is made from a finer one, which is far quicker than starting over.
 static const Mesh *mesh_level(Cache *cache, const Mesh *mesh, int level) {
     Hash key = hash_more(mesh->identity, &level, sizeof level);
@@ -83,10 +94,14 @@ static const Mesh *mesh_level(Cache *cache, const Mesh *mesh, int level) {
     if (owned && owned->mesh.index_count) {
         return &owned->mesh;
     }
-    const Mesh *finer = level < CHAINED_LEVELS ? mesh_level(cache, mesh, level + 2) : mesh;
+    const Mesh *finer = level < CHAINED_LEVELS && is_worth_simplifying(mesh, level + 1) ? mesh_level(cache, mesh, level + 1) : mesh;
     if (!owned) {
         owned = memory_zeroed(1, sizeof *owned);
         simplify_mesh(finer, ldexp(1, -level), owned);
+        if (owned->mesh.index_count && !meshes_look_alike(mesh, &owned->mesh, ldexp(longest_side(mesh), -level))) {
+            arena_free(&owned->arena);
+            owned->mesh.index_count = 0;
+        }
         owned->mesh.identity = key;
         cache_put(cache, key, owned, sizeof *owned + owned->arena.bytes);
     }
@@ -97,21 +112,16 @@ const Mesh *detail_mesh(Cache *cache, const Look *look, const Transform *transfo
                         double tolerance, bool simplify) {
     const Mesh *mesh = look->mesh;
     if (!mesh) {
-        return cut_shape(cache,
-                         &(ShapeCut){.tube = look->tube,
-                                     .shape = look->shape,
-                                     .segments = shape_segments(look->shape, transform, tolerance),
-                                     .textured = look->maps != NULL});
+        ShapeCut cut = shape_cut(look, transform, tolerance);
+        return cut_shape(cache, &cut);
     }
     // The simplifier sees only positions, so it would wipe out a picture made of vertex colours.
-    if (!simplify || mesh->topology != TOPOLOGY_TRIANGLES || mesh->colors ||
-        mesh->index_count < FEWEST_INDICES) {
+    if (!simplify || mesh->topology != TOPOLOGY_TRIANGLES || mesh->colors || !(longest_side(mesh) > 0)) {
         return mesh;
     }
-    Vec3 size = bounds_size(&mesh->bounds);
     double stretch = greater(vec3_length(transform->x),
                              greater(vec3_length(transform->y), vec3_length(transform->z)));
-    double level = ceil(log2(greater(size.x, greater(size.y, size.z)) * stretch / tolerance));
-    return level <= FINEST_LEVEL ? mesh_level(cache, mesh, (int)greater(level, COARSEST_LEVEL))
+    double level = ceil(log2(longest_side(mesh) * stretch / tolerance));
+    return is_worth_simplifying(mesh, level) ? mesh_level(cache, mesh, (int)greater(level, COARSEST_LEVEL))
                                  : mesh;
 }

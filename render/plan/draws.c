@@ -104,7 +104,7 @@ static double pixel_size(const View *view, double depth) {
 }
 
 // How far a mesh may stray from the true surface, in metres.
-static double tolerance_for(const Planner *planner, const Visible *visible) {
+static double tolerance_for(const Planner *planner, const Visible *visible, const Look *look) {
     const DrawOptions *options = planner->options;
     double pixel = pixel_size(planner->view, visible->nearest);
     if (options->purpose == DRAW_SHADOW) {
@@ -113,8 +113,10 @@ static double tolerance_for(const Planner *planner, const Visible *visible) {
     if (options->purpose == DRAW_FACTS) {
         return lesser(0.02 * pixel, 5e-5 * greater(visible->nearest, 1e-30));
     }
-    // One sample a pixel turns a moved outline into whole pixels of another colour.
-    return pixel * (options->full_detail ? 0.02 : options->samples > 1 ? 0.12 : 0.06);
+    // The most that keeps pictures within 40 dB of full detail. With one sample, a moved outline
+    // turns whole pixels another colour.
+    double pixels = look->mesh ? 0.25 : 0.36;
+    return pixel * (options->full_detail ? 0.02 : options->samples > 1 ? pixels : pixels / 2);
 }
 
 static Batch batch_for(const Planner *planner, const Visible *visible, Cache *details) {
@@ -130,7 +132,7 @@ static Batch batch_for(const Planner *planner, const Visible *visible, Cache *de
             shape_contains(look->shape, look->tube, transform_point(&inverse, planner->view->eye));
     }
     return (Batch){.mesh = detail_mesh(details, look, &piece->transform,
-                                       tolerance_for(planner, visible), simplify),
+                                       tolerance_for(planner, visible, look), simplify),
                    .look = look,
                    .mirrored = transform_determinant(&piece->transform) < 0,
                    .show_backs =

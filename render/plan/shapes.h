@@ -1,8 +1,7 @@
 // The built-in shapes as triangles.
 #pragma once
 
-#include "model/model.h"
-#include "scene/object.h"
+#include "plan/look.h"
 
 // All that a shape's mesh depends on. It has no padding, so it can be hashed.
 typedef struct ShapeCut {
@@ -10,14 +9,14 @@ typedef struct ShapeCut {
     Shape shape;
     int segments; // around its axis
     int textured; // seams and poles then need vertices of their own
-    int unused;
+    int tube_segments;
 } ShapeCut;
 
 Bounds shape_bounds(Shape shape, const Transform *transform);
 
-// The fewest segments, from a short ladder of counts, that keep a placed shape within `tolerance`
-// metres of its true surface.
-int shape_segments(Shape shape, const Transform *transform, double tolerance);
+// The coarsest cut, from a short ladder, that keeps a placed shape within `tolerance` metres of its
+// true surface.
+ShapeCut shape_cut(const Look *look, const Transform *transform, double tolerance);
 
 Mesh shape_mesh(const ShapeCut *cut, Arena *arena);
 

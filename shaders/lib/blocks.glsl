@@ -34,6 +34,9 @@ const float PI = 3.14159265;
 float square(float x) { return x * x; }
 float largest(vec3 v) { return max(v.x, max(v.y, v.z)); }
 
+// min() of two variables also tests for NaN. Floats that are not negative compare as their bits do.
+float min_of(float a, float b) { return intBitsToFloat(min(floatBitsToInt(a), floatBitsToInt(b))); }
+
 // Keeps a divisor from being zero.
 float nonzero(float x) { return abs(x) < 1e-20 ? 1e-20 : x; }
 

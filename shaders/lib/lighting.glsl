@@ -9,17 +9,18 @@ struct Shading {
 };
 
 // Per unit of light that arrives from the direction `l`.
+// The half vector is never formed: with h = l + v, (n·h)² is (n·l + n·v)² over |h|².
 vec3 reflected(Shading s, vec3 l) {
-    float a2 = square(square(s.roughness));
-    float nl = dot(s.normal, l), nv = dot(s.normal, s.to_eye), lv = dot(l, s.to_eye);
-    float halving = inversesqrt(max(2 + 2 * lv, 1e-8));
-    float nh = saturate((nl + nv) * halving), edge = 1 - saturate((1 + lv) * halving);
-    nl = saturate(nl);
-    nv = saturate(nv);
-    float masking = nl * sqrt(a2 + (1 - a2) * nv * nv) + nv * sqrt(a2 + (1 - a2) * nl * nl);
-    float lobe = 0.5 * a2 / (square(nh * nh * (a2 - 1) + 1) * max(masking, 1e-6));
-    vec3 fresnel = mix(s.specular, vec3(1), edge * square(edge * edge));
-    return (s.diffuse + fresnel * lobe) * (nl / PI);
+    float a2 = square(square(s.roughness)), rest = 1 - a2;
+    float nl = dot(s.normal, l), nv = dot(s.normal, s.to_eye);
+    float h2 = max(2 + 2 * dot(l, s.to_eye), 1e-6);
+    float spread = h2 - min_of(square(nl + nv), h2) * rest, edge = 1 - 0.5 * sqrt(h2);
+    nl = max(nl, 0.0);
+    nv = max(nv, 1e-4);
+    float masking = nl * sqrt(a2 + rest * (nv * nv)) + nv * sqrt(a2 + rest * (nl * nl));
+    float facing = nl * (1 / PI), lobe = 0.5 * a2 * facing * h2 * h2 / (spread * spread * masking);
+    float white = edge * square(edge * edge) * lobe;
+    return s.diffuse * facing + white + s.specular * (lobe - white);
 }
 
 vec3 from_lamp(Shading s, LightData lamp) {

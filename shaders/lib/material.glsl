@@ -25,14 +25,14 @@ vec4 material_color() {
     return color;
 }
 
-vec3 unit(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-36)); }
+vec3 unit(vec3 v) { return v * inversesqrt(dot(v, v) + 1e-36); }
 
 // On the side that the camera sees. The picture is drawn top row first, so y runs down it.
 vec3 face_normal() {
 #ifdef FLAT
     return unit(cross(unit(dFdy(position)), unit(dFdx(position))));
 #else
-    return unit(gl_FrontFacing ? normal : -normal);
+    return normal * ((gl_FrontFacing ? 1 : -1) / sqrt(dot(normal, normal) + 1e-36));
 #endif
 }
 

@@ -2,7 +2,7 @@
 
 struct Ray {
     vec3 origin, direction;
-    float slant; // view depth per metre
+    float slant, stretch; // view depth per metre, and its inverse
     vec2 pixel;
 };
 
@@ -12,10 +12,10 @@ struct Ray {
 Ray ray_through(vec2 pixel) {
     vec3 spread = ray_corner.xyz + pixel.x * ray_across.xyz + pixel.y * ray_down.xyz;
 #ifdef ORTHOGRAPHIC
-    return Ray(spread, view_forward.xyz, 1.0, pixel);
+    return Ray(spread, view_forward.xyz, 1.0, 1.0, pixel);
 #else
-    float slant = inversesqrt(dot(spread, spread));
-    return Ray(vec3(0), spread * slant, slant, pixel);
+    float stretch = length(spread), slant = 1 / stretch;
+    return Ray(vec3(0), spread * slant, slant, stretch, pixel);
 #endif
 }
 
@@ -27,7 +27,7 @@ float distance_on(Ray ray, float stored_depth) {
 #ifdef ORTHOGRAPHIC
     return stored_depth > 0 ? linear : ENDLESS;
 #else
-    return stored_depth > 0 ? 1 / (linear * ray.slant) : ENDLESS;
+    return stored_depth > 0 ? ray.stretch / linear : ENDLESS;
 #endif
 }
 

@@ -24,17 +24,17 @@ float stored_depth(int index) { return texelFetch(surface_depths, HERE, index).x
 #ifdef PHOTO
 layout(binding = SURFACE_COLOR_UNIT) uniform sampler2D photo;
 
-float surface_distance(Ray ray, float depth) { return min(depth / ray.slant, ENDLESS); }
+float surface_distance(Ray ray, float depth) { return min(depth * ray.stretch, ENDLESS); }
 
 bool is_background(float depth) { return false; }
 
 // Straight alpha.
-vec4 surface_color(int index) {
+vec4 surface_color() {
     vec4 texel = texelFetch(photo, HERE, 0);
     return vec4(from_srgb(texel.rgb), texel.a);
 }
 
-bool stays_clear(int index) { return stored_depth(0) == 0; }
+bool stays_clear() { return stored_depth(0) == 0; }
 #else
 layout(binding = SURFACE_COLOR_UNIT) uniform INTEGER_SAMPLER surface_texels;
 
@@ -45,7 +45,9 @@ float surface_distance(Ray ray, float depth) { return distance_on(ray, depth); }
 // Texels are never cleared, so they mean something only where this is false.
 bool is_background(float depth) { return depth == 0; }
 
-vec4 surface_color(int index) { return vec4(unpack_color(stored_texel(index)), 1); }
+Samples first_sample() { return unpack_colors(stored_texel(0).xxxx, stored_texel(0).yyyy); }
 
-bool stays_clear(int index) { return stored_depth(index) > 0 && is_clear_of_fog(stored_texel(index)); }
+vec4 surface_color() { return vec4(weighted_color(first_sample(), vec4(1, 0, 0, 0)), 1); }
+
+bool stays_clear() { return first_sample().fogged.x == 0 && stored_depth(0) > 0; }
 #endif

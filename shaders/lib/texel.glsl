@@ -1,54 +1,58 @@
 // How a surface is stored for the fog pass. Integer targets are several times cheaper for llvmpipe
 // to write than float ones. Colours keep their square roots, which spends bits as the eye does,
-// over one of four scales, which reaches 4096 times white.
+// over one of four ranges: up to 1, 16, 256 or 4096 times white.
 
-float texel_scale(uint code) {
-    return uintBitsToFloat((127u + ((code * (code + 1u)) >> 1)) << 23); // 1, 2, 8, 64
-}
-
-uint scale_code(float root) { return uint(root > 1.0) + uint(root > 2.0) + uint(root > 8.0); }
-
-// Gives the scale's code, and the roots as whole numbers up to `steps`.
+// Gives the range's code, and the roots as whole numbers up to `steps`.
 uint quantize(vec3 color, float steps, out uvec3 roots) {
-    vec3 root = sqrt(clamp(color, 0.0, 4096.0));
-    uint code = scale_code(largest(root));
-    roots = uvec3(ivec3(root * (steps / texel_scale(code)) + 0.5));
-    return code;
+    color = min(abs(color), 4096.0);
+    // Taken from the float's exponent, which counts doublings.
+    ivec3 bits = floatBitsToInt(color) - (floatBitsToInt(1.0 / 16) + 1);
+    int code = max(max(bits.r, bits.g), max(bits.b, 0)) >> 25;
+    roots = uvec3(ivec3(sqrt(color) * intBitsToFloat(floatBitsToInt(steps) - (code << 24)) + 0.5));
+    return uint(code);
 }
 
-vec3 dequantize(uvec3 roots, float steps, uint code) {
-    vec3 root = vec3(ivec3(roots)) * (texel_scale(code) * (1 / steps));
-    return root * root;
+// The colours of up to four samples: each is its channel's value times its scale.
+struct Samples {
+    vec4 red, green, blue, scale;
+    vec4 fogged; // 0 for a surface that is clear of fog, else 1
+};
+
+vec4 squares(uvec4 roots) { return vec4(ivec4(roots)) * vec4(ivec4(roots)); }
+
+vec4 scales(uvec4 codes, float steps) {
+    return uintBitsToFloat(floatBitsToUint(1 / (steps * steps)) + (codes << 25));
 }
 
 #ifdef WIDE_TEXELS
-// Three roots of 20 bits, the scale, and whether the surface is clear of fog.
+// Three roots of 20 bits, the range, and whether the surface is clear of fog.
 uvec2 pack_color(vec3 color, bool clear) {
     uvec3 q;
     uint code = quantize(color, 1048575.0, q);
     return uvec2(q.r | q.b << 20, q.g | (q.b >> 12) << 20 | code << 28 | uint(clear) << 31);
 }
 
-vec3 unpack_color(uvec2 texel) {
-    uint blue = texel.x >> 20 | (texel.y >> 20 & 0xffu) << 12;
-    return dequantize(uvec3(texel & 0xfffffu, blue), 1048575.0, texel.y >> 28 & 3u);
+Samples unpack_colors(uvec4 x, uvec4 y) {
+    return Samples(squares(x & 0xfffffu), squares(y & 0xfffffu), squares(x >> 20 | (y >> 20 & 0xffu) << 12),
+                   scales(y >> 28 & 3u, 1048575.0), vec4(ivec4(~y >> 31)));
 }
-
-bool is_clear_of_fog(uvec2 texel) { return texel.y >> 31 != 0u; }
 #else
-// Three roots of 10 bits and the scale: enough to give back every 8-bit colour exactly.
+// Three roots of 10 bits and the range: enough to give back every 8-bit colour exactly.
 uvec2 pack_color(vec3 color, bool clear) {
     uvec3 q;
     uint code = quantize(color, 1023.0, q);
     return uvec2(q.r | q.g << 10 | q.b << 20 | code << 30, 0u);
 }
 
-vec3 unpack_color(uvec2 texel) {
-    return dequantize(uvec3(texel.x, texel.x >> 10, texel.x >> 20) & 1023u, 1023.0, texel.x >> 30);
+Samples unpack_colors(uvec4 x, uvec4 y) {
+    return Samples(squares(x & 1023u), squares(x >> 10 & 1023u), squares(x >> 20 & 1023u),
+                   scales(x >> 30, 1023.0), vec4(1));
 }
-
-bool is_clear_of_fog(uvec2 texel) { return false; }
 #endif
+
+vec3 weighted_color(Samples samples, vec4 weights) {
+    return (weights * samples.scale) * mat3x4(samples.red, samples.green, samples.blue);
+}
 
 // For the data channels, a wide texel holds the normal, folded onto an octahedron, and the id.
 uvec2 pack_facts(vec3 normal, uint id, bool clear) {

@@ -1,0 +1,58 @@
+// llvmpipe reads a uniform in a fragment shader lane by lane, at twenty times the cost of a flat
+// varying. So the vertex shader hands over the numbers that most pixels need. A stage may have 128
+// components, so each group is handed over only where it matters most, and else read as it is.
+
+#define VIEW_VALUES(X)                                                                             \
+    X(vec4, ray_corner, view.corner)                                                               \
+    X(vec4, ray_across, view.across)                                                               \
+    X(vec4, ray_down, view.down) \
+    X(vec4, view_forward, view.forward)
+
+#define BACKDROP_VALUES(X)                                                                         \
+    X(vec4, backdrop_color, backdrop.color)                                                        \
+    X(vec3, backdrop_zenith, backdrop.sky.zenith.rgb)                                              \
+    X(vec3, backdrop_horizon, backdrop.sky.horizon.rgb)                                            \
+    X(vec3, backdrop_ground, backdrop.sky.ground.rgb)                                              \
+    X(vec4, sun_disc, backdrop.sun)                                                                \
+    X(vec4, to_sun, fog.to_sun)                                                                    \
+    X(vec4, mixing, fog.mixing)                                                                    \
+    X(vec3, table_spacing, fog.marching.xyz)                                                       \
+    X(float, table_slices, fog.grid.z)
+
+#define LAYER_VALUES(X, n)                                                                         \
+    X(vec4, layer_color##n, fog.layers[n].color)                                                   \
+    X(vec3, layer_profile##n, fog.layers[n].profile.xyz)                                           \
+    X(vec4, layer_distances##n, fog.layers[n].distances)                                           \
+    X(vec4, layer_shaping##n, fog.layers[n].shaping)
+
+#define FIRST_LAYER_VALUES(X) LAYER_VALUES(X, 0)
+#define LATER_LAYER_VALUES(X)                                                                      \
+    LAYER_VALUES(X, 1)                                                                             \
+    LAYER_VALUES(X, 2)                                                                             \
+    X(vec4, layer_sun0, fog.layers[0].sun)                                                         \
+    X(vec4, layer_sun1, fog.layers[1].sun)                                                         \
+    X(vec4, layer_sun2, fog.layers[2].sun)
+
+#define LIGHT_VALUES(X)                                                                              \
+    X(vec3, sun_direction, lighting.lights[0].direction.xyz)                                       \
+    X(vec3, sun_color, lighting.lights[0].color.rgb) \
+    X(vec3, ambient_light, lighting.ambient.rgb) \
+    X(vec3, sky_zenith, lighting.sky.zenith.rgb)                                                   \
+    X(vec3, sky_horizon, lighting.sky.horizon.rgb)                                                 \
+    X(vec3, sky_ground, lighting.sky.ground.rgb)
+
+#define READ(type, name, value) type name = value;
+#define SEND(type, name, value) name = value;
+#define HAND(type, name, value) flat VARYING type name;
+
+#if defined(SCREEN_STAGE)
+#define HANDED(X) VIEW_VALUES(X) BACKDROP_VALUES(X) FIRST_LAYER_VALUES(X) LATER_LAYER_VALUES(X)
+#elif defined(SURFACE_STAGE)
+#define HANDED(X) VIEW_VALUES(X) FIRST_LAYER_VALUES(X) LIGHT_VALUES(X)
+BACKDROP_VALUES(READ) LATER_LAYER_VALUES(READ)
+#else
+#define HANDED(X)
+VIEW_VALUES(READ) BACKDROP_VALUES(READ) FIRST_LAYER_VALUES(READ) LATER_LAYER_VALUES(READ)
+#endif
+
+HANDED(HAND)
