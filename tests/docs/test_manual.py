@@ -9,7 +9,8 @@ import sys
 import jsonschema
 import pytest
 
-from support.service import BRUME, ROOT, run
+from support.geometry import psnr
+from support.service import BRUME, ROOT, decode, run
 
 PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] if page.exists()]
 FENCE = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.M | re.S)
@@ -93,3 +94,13 @@ def test_reference_is_current():
                              input=run("schema", check=True).stdout, stdout=subprocess.PIPE).stdout
     assert written == (ROOT / "docs/reference.md").read_bytes(), \
         "run: build/brume schema | docs/reference.py > docs/reference.md"
+
+
+def test_pictures_are_current(tmp_path):
+    folder = shutil.copytree(ROOT / "docs/pictures", tmp_path / "pictures",
+                             ignore=shutil.ignore_patterns("*.webp"))
+    shutil.copy(ROOT / "docs/fog.md", tmp_path)
+    subprocess.run([sys.executable, folder / "draw.py", BRUME], check=True)
+    for name in re.findall(r"pictures/(\S+\.webp)", prose(ROOT / "docs/fog.md")):
+        drawn, kept = (decode((at / name).read_bytes()) for at in (folder, ROOT / "docs/pictures"))
+        assert psnr(drawn, kept) > 25, "run: docs/pictures/draw.py"

@@ -5,9 +5,10 @@ WIDTH, HEIGHT, FOV = 160, 96, 60
 POSITION, TARGET = [2, 5, 14], [0, 2, -10]
 BACKGROUND = "#6f96c8"
 
-# Centre, size and colour.
+# Centre, size and colour. No corner is behind the camera, because Mesa interpolates the absolute
+# depths of a polygon's corners for its fog.
 BOXES = [
-    ([0, -0.5, -30], [160, 1, 120], "#55803c"),
+    ([0, -0.5, -42], [60, 1, 100], "#55803c"),
     ([-5, 1.5, 4], [3, 3, 3], "#d04828"),
     ([5, 3, -4], [3, 6, 3], "#f0e0b0"),
     ([-9, 5, -18], [6, 10, 4], "#303848"),
