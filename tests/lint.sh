@@ -23,10 +23,11 @@ lint() {
     fi
 }
 
+# The build may lack the fuzzers and unit tests, whose flags clang-tidy then has to guess.
 tidy() {
     printf '%s\0' "$@" |
         xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "${BRUME_BUILD:-build}" \
-            --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-unknown-warning-option
+            --extra-arg={-I"$PWD"/{render,server},-fno-caret-diagnostics,-Wno-unknown-warning-option}
 }
 
 # These two know their own files.
