@@ -22,7 +22,7 @@ static const Preset PRESETS[] = {
     {"dense_fog", "Even fog that hides what is 40 m away.",
      JSON({"mode": "exp", "visibility": 40, "color": "#d2d6da"})},
     {"ground_fog", "Drifting banks, three metres deep.",
-     JSON({"mode": "ground", "density": 0.12, "bottom": 0.5, "top": 3, "color": "#e8ecf0",
+     JSON({"mode": "ground", "density": 0.05, "bottom": 0.5, "top": 3, "color": "#e8ecf0",
            "noise": {"scale": 9, "strength": 0.8, "wind": [0.6, 0, 0.2]}})},
     {"dry_ice", "A thick, rolling carpet, knee deep.",
      JSON({"mode": "ground", "density": 1.6, "bottom": 0.1, "top": 0.7, "color": "#f4f6f9",
@@ -37,7 +37,7 @@ static const Preset PRESETS[] = {
      JSON({"mode": "height", "visibility": 60, "falloff": 0.02, "color": "#c9a066",
            "noise": {"scale": 25, "strength": 0.6, "wind": [12, 0, 3]}})},
     {"underwater", "Clear sea water, in which red fades first.",
-     JSON({"mode": "exp", "visibility": 40, "color": "#14647e", "extinction": [3, 1, 0.8]})},
+     JSON({"mode": "exp", "visibility": 60, "color": "#14647e", "extinction": [3, 1, 0.8]})},
 };
 // clang-format on
 
