@@ -1,0 +1,179 @@
+"""The command line."""
+import io
+import json
+import os
+import re
+import socket
+import zipfile
+
+import pytest
+from PIL import Image
+
+from probes import (BLUE, CAMERA, RED, SIZE, SQUARE_MTL, SQUARE_OBJ, flat, hue, middle, png,
+                    textured, wall)
+from support.service import ROOT, Service, decode, run
+
+SMALL = ["--width", 32, "--height", 24]
+
+
+def succeed(*arguments, **options):
+    ended = run(*arguments, **options)
+    assert ended.returncode == 0, ended.stderr
+    return ended
+
+
+def fail(status, *arguments, **options):
+    ended = run(*arguments, **options)
+    assert (ended.returncode, ended.stdout) == (status, b""), ended.stderr
+    return ended.stderr.decode()
+
+
+def save(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
+    return path
+
+
+def test_render_gives_the_services_bytes(service, tmp_path):
+    scene = wall(fog={"mode": "exp", "density": 0.1})
+    ended = succeed("render", save(tmp_path / "scene.json", scene), "-o", tmp_path / "out.png")
+    assert (ended.stdout, ended.stderr) == (b"", b"")
+    assert (tmp_path / "out.png").read_bytes() == service.request(scene).content
+    piped = succeed("render", "-", "-o", "-", input=b"\xef\xbb\xbf" + json.dumps(scene).encode())
+    assert piped.stdout == service.request(scene).content
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["out.png", "scene.json"]
+
+
+@pytest.mark.parametrize("name, output, magic, warns", [
+    ("a.JPG", {}, b"\xff\xd8", False), ("a.npy", {}, b"\x93NUMPY", False),
+    ("a.png", {"format": "webp"}, b"RIFF", True), ("a.tiff", {}, b"\x89PNG", True)])
+def test_the_extension_gives_the_format_unless_the_scene_does(tmp_path, name, output, magic, warns):
+    ended = succeed("render", "-", "-o", tmp_path / name, input=json.dumps(flat(**output)).encode())
+    assert (tmp_path / name).read_bytes().startswith(magic)
+    assert (b"warning" in ended.stderr) == warns
+
+
+def test_paths_are_relative_to_the_scene(tmp_path):
+    save(tmp_path / "maps" / "t é.png", png(RED))
+    save(tmp_path / "scenes" / "s.json", textured("../maps/t é.png"))
+    assert middle(succeed("render", "scenes/s.json", cwd=tmp_path).stdout)[:3] == RED
+
+
+def test_asset_ids_come_from_the_data_folder(service):
+    scene = json.dumps(textured(service.upload(png(BLUE)))).encode()
+    ended = succeed("render", "-", "--data-dir", service.data_dir, input=scene)
+    assert middle(ended.stdout)[:3] == BLUE
+
+
+def test_a_model_finds_its_files_in_another_letter_case(tmp_path):
+    model = save(tmp_path / "model" / "square.obj", SQUARE_OBJ)
+    save(tmp_path / "model" / "Square.MTL", SQUARE_MTL)
+    save(tmp_path / "model" / "maps" / "PAINT.png", png(BLUE))
+    ended = succeed("render", model, *SMALL, "--patch", json.dumps({"camera": CAMERA}))
+    assert (hue(ended.stdout), ended.stderr) == ("b", b"")
+    assert middle(ended.stdout)[0] < 100
+
+
+def test_a_model_may_come_through_a_pipe(tmp_path):
+    triangle = b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
+    piped = succeed("render", "-", *SMALL, input=triangle).stdout
+    assert piped == succeed("render", save(tmp_path / "t.obj", triangle), *SMALL).stdout
+    assert decode(piped).shape[:2] == (24, 32) and decode(piped).std(axis=(0, 1)).any()
+
+
+@pytest.mark.parametrize("content, message", [
+    (b'{\n"fog": ?}', "s.json:2:8: "), (b'{"fog": {"mod": 1}}', "s.json: /fog/mod: "),
+    ("{}".encode("utf-16"), "UTF-16"), (json.dumps(textured("absent.png")).encode(), "absent.png")])
+def test_a_failure_names_its_place_and_keeps_the_old_output(tmp_path, content, message):
+    output = save(tmp_path / "out.png", b"old")
+    assert message in fail(1, "render", save(tmp_path / "s.json", content), "-o", output)
+    assert output.read_bytes() == b"old" and len(list(tmp_path.iterdir())) == 2
+
+
+def test_the_input_is_never_overwritten(tmp_path):
+    scene = save(tmp_path / "s.json", flat())
+    assert "replace the input" in fail(1, "render", scene, "-o", "s.json", cwd=tmp_path)
+    assert json.loads(scene.read_text()) == flat()
+
+
+def test_trouble_with_files_is_named(tmp_path):
+    scene = save(tmp_path / "s.json", flat())
+    assert "No such file" in fail(1, "render", tmp_path / "absent.json")
+    assert "Is a directory" in fail(1, "render", tmp_path)
+    assert "cannot write" in fail(1, "render", scene, "-o", tmp_path / "absent" / "a.png")
+    assert "No space" in fail(1, "render", scene, "-o", "/dev/full")
+
+
+def test_a_link_to_the_output_stays_a_link(tmp_path):
+    (tmp_path / "link.png").symlink_to(save(tmp_path / "real.png", b"old"))
+    succeed("render", save(tmp_path / "s.json", flat("#f00")), "-o", tmp_path / "link.png")
+    assert middle((tmp_path / "real.png").read_bytes())[:3] == RED
+
+
+def test_shaders_are_cached_in_the_data_folder_if_need_be(tmp_path):
+    blocked = {**os.environ, "XDG_CACHE_HOME": str(save(tmp_path / "a file", b""))}
+    succeed("render", save(tmp_path / "s.json", wall()), "--data-dir", tmp_path, env=blocked)
+    assert len([path for path in (tmp_path / "cache").rglob("*") if path.is_file()]) > 1
+
+
+def test_batch_writes_a_zip_or_an_animation(tmp_path):
+    batch = save(tmp_path / "b.json", {"scene": {"output": SIZE}, "variants": [
+        {"background": "#f00"}, {"background": "#00f"}]})
+    archive = zipfile.ZipFile(io.BytesIO(succeed("batch", batch).stdout))
+    assert [middle(archive.read(name))[:3] for name in archive.namelist()[:2]] == [RED, BLUE]
+    succeed("batch", batch, "-o", tmp_path / "out.webp")
+    assert Image.open(tmp_path / "out.webp").n_frames == 2
+
+
+def test_a_failed_batch_leaves_no_file(tmp_path):
+    batch = save(tmp_path / "b.json", {"scene": wall(), "variants": [{}, textured("absent.png")]})
+    assert "variant 1" in fail(1, "batch", batch, "-o", tmp_path / "out.zip")
+    assert list(tmp_path.iterdir()) == [batch]
+
+
+def test_health_tells_whether_the_service_is_ready(service):
+    succeed("health", env={**os.environ, "BRUME_PORT": str(service.port)})
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        assert "refused" in fail(1, "health", "--port", unused.getsockname()[1])
+
+
+def test_a_port_in_use_is_named(service, tmp_path):
+    assert "already in use" in fail(1, "serve", "--port", service.port, "--data-dir", tmp_path)
+
+
+def test_a_flag_wins_over_its_twin():
+    twins = {"BRUME_PORT": "tcp://ignored", "BRUME_WORKERS": "1", "BRUME_MAX_STORE": "1.5 KiB"}
+    with Service(env=twins) as service:
+        assert service.metric("brume_workers_alive") == 1
+        assert service.get("/v1/assets").json()["capacity"] == 1536
+
+
+@pytest.mark.parametrize("words, message", [
+    ([], "Usage"), (["rendre"], '"rendre"'), (["render"], "missing"), (["render", "a", "b"], '"b"'),
+    (["serve", "--prot", "1"], "--prot"), (["serve", "--port"], "needs a value"),
+    (["serve", "--port=65536"], "0 to 65535"), (["serve", "--workers", "1.5"], "whole"),
+    (["serve", "--timeout", "nan"], "number"), (["serve", "--max-body", "1X"], "64M"),
+    (["serve", "--backend", "vulkan"], "osmesa|egl")])
+def test_a_mistake_on_the_command_line_is_named(words, message):
+    assert message in fail(2, *words)
+
+
+def test_a_bad_twin_is_named():
+    assert "BRUME_PORT" in fail(2, "health", env={**os.environ, "BRUME_PORT": "http"})
+
+
+def test_the_version_is_the_services(service):
+    version = service.get("/healthz").json()["version"]
+    assert succeed("--version").stdout.decode() == f"brume {version}\n"
+
+
+@pytest.mark.parametrize("command", ["serve", "render", "batch", "health"])
+def test_the_manual_has_every_flag_and_its_default(command):
+    assert command in succeed("--help").stdout.decode()
+    manual = (ROOT / "docs" / "cli.md").read_text()
+    flags = re.findall(r"(--[\w-]+).*\n      .*?(?:\(default: (.+)\))?$",
+                       succeed(command, "--help").stdout.decode(), re.M)
+    assert flags
+    for flag, default in flags:
+        assert re.search(rf"^\|[^|]*{flag}[ `][^\n]*{re.escape(default)}", manual, re.M), flag
