@@ -10,6 +10,7 @@
 #include "cli/settings.h"
 #include "files/local.h"
 #include "http/server.h"
+#include "jobs/process.h"
 #include "worker/sandbox.h"
 
 enum { TOKEN_BYTES = 24, MALLOC_ARENAS = 2, LARGEST_HEAP_BLOCK = 8 << 20 };
@@ -175,7 +176,7 @@ static bool serve(ServeSettings *settings, const Address *address, RenderSetting
     ServiceOptions *service = &settings->service;
     service->store.folder = render->data_dir;
     service->limits = render->limits;
-    service->backend = render->backend;
+    service->renderer = process_fingerprint(&pool_options.setup, arena);
     service->workers = render->workers;
     service->log = &settings->log;
 

@@ -12,6 +12,7 @@
 struct OutputFile {
     const char *path;
     const char *temporary; // NULL if the path is written directly, and after a commit
+    bool is_unnamed;       // the file gets its temporary name only when it is complete
     int descriptor;
 };
 
@@ -65,10 +66,22 @@ static void open_temporary(OutputFile *file, const struct stat *replaced, Arena 
         file->path = target;
         arena_defer(arena, free, target);
     }
-    file->temporary = arena_printf(arena, "%s/.brume-%08x%08x.tmp", path_folder(file->path, arena),
-                                   arc4random(), arc4random());
-    file->descriptor = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                            replaced ? replaced->st_mode & 0777 : 0666);
+    const char *folder = path_folder(file->path, arena);
+    mode_t mode = replaced ? replaced->st_mode & 0777 : 0666;
+    file->temporary =
+        arena_printf(arena, "%s/.brume-%08x%08x.tmp", folder, arc4random(), arc4random());
+    // Where the file system can, so that not even a killed process leaves half a file behind.
+    file->descriptor = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
+    file->is_unnamed = file->descriptor >= 0;
+    if (!file->is_unnamed) {
+        file->descriptor = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    }
+}
+
+static bool give_name(const OutputFile *file) {
+    char link[64];
+    (void)snprintf(link, sizeof link, "/proc/self/fd/%d", file->descriptor);
+    return linkat(AT_FDCWD, link, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW) == 0;
 }
 
 OutputFile *output_file_open(const char *path, Arena *arena, Error *error) {
@@ -97,7 +110,8 @@ bool output_file_write(OutputFile *file, Bytes bytes, Error *error) {
 }
 
 bool output_file_commit(OutputFile *file, Error *error) {
-    if (file->temporary && rename(file->temporary, file->path) != 0) {
+    if ((file->is_unnamed && !give_name(file)) ||
+        (file->temporary && rename(file->temporary, file->path) != 0)) {
         return cannot_write(file, error);
     }
     file->temporary = NULL;

@@ -4,6 +4,8 @@
 #include "http/submission.h"
 #include "jobs/format.h"
 
+enum { JSON_EXPANSION = 10 }; // memory for each byte of text, typically
+
 static void leave_batches(void *count) {
     atomic_fetch_sub((atomic_int *)count, 1);
 }
@@ -36,7 +38,10 @@ bool handle_batch(Request *request, Error *error) {
         return false;
     }
     const Batch *batch = submission_parse(request, &submission, read_batch, error);
-    if (!batch) {
+    // A batch keeps its JSON for as long as it runs.
+    if (!batch ||
+        !request_hold(request, request->arena.bytes + JSON_EXPANSION * submission.text.size,
+                      error)) {
         return false;
     }
     BatchJob job = {batch, request->service->pool, request->service->options.workers,

@@ -218,6 +218,7 @@ void client_linger(Client *client) {
     double deadline = clock_seconds() + client->clients->limits.timeout;
     struct pollfd watched = {.fd = client->socket, .events = POLLIN};
     char discarded[16 << 10];
+    shutdown(client->socket, SHUT_WR);
     while (clock_seconds() < deadline && poll(&watched, 1, LINGER_PAUSE_MS) > 0 &&
            recv(client->socket, discarded, sizeof discarded, 0) > 0) {
     }

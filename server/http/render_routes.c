@@ -25,8 +25,8 @@ static const void *read_scene(Request *request, json_t *json, SuppliedFiles *fil
 // The same scene and files give the same bytes, so the tag is known before any work is done.
 static const char *tag_of(Request *request, Bytes packed, const SuppliedFiles *files) {
     Hash added = supplied_fingerprint(files);
-    const char *all = arena_printf(&request->arena, "%s %d %s %" PRIx64 " %" PRIx64, BRUME_VERSION,
-                                   request->service->options.backend, reply_tag(request, packed),
+    const char *all = arena_printf(&request->arena, "%s %s %" PRIx64 " %" PRIx64,
+                                   request->service->options.renderer, reply_tag(request, packed),
                                    added.low, added.high);
     return reply_tag(request, (Bytes){(const uint8_t *)all, strlen(all)});
 }

@@ -52,7 +52,7 @@ Server *server_start(const ServiceOptions *options, Pool *pool, int listener, Er
                          .metrics = metrics_create(arena),
                          .schema = arena_json_text(arena, arena_json(arena, scene_schema())),
                          .openapi = arena_json_text(arena, arena_json(arena, openapi_describe())),
-                         .large_json = PTHREAD_MUTEX_INITIALIZER};
+                         .parsing = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0}};
     fcntl(listener, F_SETFL, O_NONBLOCK);
     unsigned connections = 2 * (unsigned)options->clients.max_connections + SPARE_CONNECTIONS;
     // clang-format off

@@ -19,12 +19,19 @@ typedef struct ServiceOptions {
     ClientLimits clients;
     Limits limits;
     Store store;
-    Backend backend;
+    const char *renderer; // changes whenever the same scene might give another picture
     int workers, max_batches;
     size_t max_body, max_variants;
     double drain_timeout;
     const Log *log;
 } ServiceOptions;
+
+// Parsed JSON takes many times the memory of its text, so large texts take turns.
+typedef struct ParseGate {
+    pthread_mutex_t mutex;
+    pthread_cond_t left;
+    size_t bytes; // of the texts that are being parsed
+} ParseGate;
 
 typedef struct Service {
     ServiceOptions options;
@@ -34,6 +41,5 @@ typedef struct Service {
     Bytes schema, openapi;
     atomic_bool draining;
     atomic_int batches;
-    // Parsed JSON takes many times the memory of its text, so large texts take turns.
-    pthread_mutex_t large_json;
+    ParseGate parsing;
 } Service;

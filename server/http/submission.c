@@ -3,7 +3,7 @@
 #include "field/json_text.h"
 #include "http/multipart.h"
 
-enum { LARGE_JSON_BYTES = 1 << 20 };
+enum { SMALL_JSON_BYTES = 16 << 10, GATE_BYTES = 4 << 20 };
 
 static size_t count_named(const Parts *parts, const char *name) {
     size_t count = 0;
@@ -44,20 +44,31 @@ bool submission_read(Request *request, const char *json_part, Submission *submis
             read_parts(&parts, json_part, submission, error));
 }
 
+static void enter_gate(ParseGate *gate, size_t bytes) {
+    pthread_mutex_lock(&gate->mutex);
+    while (bytes > SMALL_JSON_BYTES && gate->bytes > GATE_BYTES) {
+        pthread_cond_wait(&gate->left, &gate->mutex);
+    }
+    gate->bytes += bytes;
+    pthread_mutex_unlock(&gate->mutex);
+}
+
+static void leave_gate(ParseGate *gate, size_t bytes) {
+    pthread_mutex_lock(&gate->mutex);
+    gate->bytes -= bytes;
+    pthread_cond_broadcast(&gate->left);
+    pthread_mutex_unlock(&gate->mutex);
+}
+
 const void *submission_parse(Request *request, const Submission *submission,
                              const void *(*read)(Request *request, json_t *json,
                                                  SuppliedFiles *files, Error *error),
                              Error *error) {
     Service *service = request->service;
-    bool is_large = submission->text.size > LARGE_JSON_BYTES;
-    if (is_large) {
-        pthread_mutex_lock(&service->large_json);
-    }
+    enter_gate(&service->parsing, submission->text.size);
     json_t *json = json_text_parse(submission->text, &service->options.limits, error);
     const void *result = json ? read(request, json, submission->files, error) : NULL;
     json_decref(json);
-    if (is_large) {
-        pthread_mutex_unlock(&service->large_json);
-    }
+    leave_gate(&service->parsing, submission->text.size);
     return result;
 }

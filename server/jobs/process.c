@@ -8,6 +8,7 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
@@ -38,6 +39,18 @@ static const char *find_program(Arena *arena, Error *error) {
     error_set(error, ERROR_INTERNAL, "the program brume-worker is in neither %s nor %s/%s", folder,
               folder, INSTALLED_FOLDER);
     return NULL;
+}
+
+const char *process_fingerprint(const WorkerSetup *setup, Arena *arena) {
+    Arena scratch = {0};
+    Error error; // a missing program is reported when it is started
+    Bytes program = {0};
+    const char *path = find_program(&scratch, &error);
+    unsigned long long hash = path && local_read(path, &scratch, &program, &error)
+                                  ? XXH3_64bits(program.data, program.size)
+                                  : 0;
+    arena_free(&scratch);
+    return arena_printf(arena, "%s %llx %d", setup->build, hash, setup->backend);
 }
 
 // Only what tunes the loader, the GL drivers and debugging tools: the rest may hold secrets.

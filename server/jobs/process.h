@@ -18,6 +18,9 @@ typedef enum JobEnd {
     JOB_LOST       // the process died, or was killed for its deadline or its reply
 } JobEnd;
 
+// Stands for the worker program and its back end, and is the same wherever they are.
+const char *process_fingerprint(const WorkerSetup *setup, Arena *arena);
+
 // The process dies with the thread that spawns it.
 bool process_spawn(Process *process, const WorkerSetup *setup, Error *error);
 bool process_await_ready(const Process *process, RenderStats *stats, Error *error);

@@ -14,7 +14,8 @@ from support.service import BRUME, Service, run
 
 # Says that it is ready, and answers each job with the bytes in the file beside it.
 LYING_WORKER = """#!/usr/bin/python3
-import pathlib, socket, struct, sys
+import os, pathlib, socket, struct, sys
+sys.excepthook = lambda *_: os._exit(1)
 link = socket.socket(fileno=3).makefile("rwb")
 reply = struct.pack("QQ", 4, 2000) + bytes(2000)
 while header := link.read(16):
