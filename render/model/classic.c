@@ -30,7 +30,7 @@ static Survey survey_pixels(const Image *rgba) {
         survey.has_alpha |= texel[3] < UINT8_MAX;
         soft_alpha += is_between(texel[3]);
         soft_red += is_between(texel[0]);
-        bluish += texel[2] > texel[0] + 32 && texel[2] > texel[1] + 32;
+        bluish += texel[2] > texel[0] + 8 && texel[2] > texel[1] + 8;
     }
     survey.alpha_is_sharp = soft_alpha * 8 < count;
     survey.red_is_sharp = soft_red * 8 < count;

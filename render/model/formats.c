@@ -46,11 +46,12 @@ static bool read_model(Import *import, Bytes file) {
     Bytes text = text_trim(text_start(file));
     Bytes head = {text.data, text.size < SNIFFED_BYTES ? text.size : SNIFFED_BYTES};
     Bytes first_word = text_take_word(&(Bytes){head.data, head.size});
+    bool has_header = !stl_is_binary(file) || has_statement(head, "format");
     bool is_text = !memchr(head.data, 0, head.size);
     if (bytes_start_with(file, "glTF") || (is_text && bytes_start_with(text, "{"))) {
         return gltf_read(import, file);
     }
-    if (word_is(first_word, "ply")) {
+    if (word_is(first_word, "ply") && has_header) {
         return ply_read(import, file);
     }
     if (bytes_start_with(file, "Kaydara FBX") ||

@@ -107,6 +107,18 @@ static bool read_corner(Import *import, Bytes *text, size_t facet, uint8_t *xyz)
     return true;
 }
 
+// A solid's name ends with its line or, in a file without line breaks, at the next keyword.
+static void skip_name(Bytes *text) {
+    for (Bytes rest = *text;; *text = rest) {
+        Bytes word = text_take_word(&rest);
+        size_t gap = (size_t)(word.data - text->data);
+        if (!word.size || memchr(text->data, '\n', gap) || memchr(text->data, '\r', gap) ||
+            word_is(word, "facet")) {
+            return;
+        }
+    }
+}
+
 // assimp takes a file that is cut short, and no capitals, so it is given the binary form.
 bool stl_read_ascii(Import *import, Bytes file) {
     const size_t shortest_facet = 3 * strlen("vertex 0 0 0 ");
@@ -114,7 +126,7 @@ bool stl_read_ascii(Import *import, Bytes file) {
     uint8_t *binary = arena_alloc_raw(&import->scratch, capacity, 1);
     size_t corners = 0;
     bool closed = false;
-    for (Bytes word, title; (word = text_take_word(&file)).size;) {
+    for (Bytes word; (word = text_take_word(&file)).size;) {
         uint8_t *facet = binary + HEADER_BYTES + corners / 3 * FACET_BYTES;
         if (word_is(word, "vertex")) {
             memset(facet, 0, corners % 3 ? 0 : FACET_BYTES);
@@ -125,9 +137,7 @@ bool stl_read_ascii(Import *import, Bytes file) {
             closed = false;
         } else if (word_is(word, "solid") || word_is(word, "endsolid") || word_is(word, "end")) {
             closed = !word_is(word, "solid") || closed;
-            // The rest of the line is a name, unless the whole file is on one line.
-            Bytes rest = file;
-            file = text_take_line(&rest, &title) && title.size < 1000 && rest.size ? rest : file;
+            skip_name(&file);
         } else if (word_is(word, "endloop") && corners % 3) {
             return REFUSE(import, "the STL is damaged: facet %zu is not a triangle",
                           corners / 3 + 1);
