@@ -65,19 +65,35 @@ bool word_is(Bytes word, const char *keyword) {
     return i == word.size && !keyword[i];
 }
 
+// Nearly all numbers in a model are these. With up to 15 digits, one division is as exact as
+// strtod, and several times faster.
+static bool read_short_decimal(Bytes word, double *value) {
+    size_t first = word.data[0] == '-';
+    int64_t digits = 0;
+    int64_t divisor = 0; // until the point
+    if (word.size > 15 || word.data[word.size - 1] < '0') {
+        return false;
+    }
+    for (size_t i = first; i < word.size; i++) {
+        if (word.data[i] >= '0' && word.data[i] <= '9') {
+            digits = digits * 10 + (word.data[i] - '0');
+            divisor *= 10;
+        } else if (word.data[i] == '.' && !divisor) {
+            divisor = 1;
+        } else {
+            return false;
+        }
+    }
+    *value = (double)(first ? -digits : digits) / (double)(divisor ? divisor : 1);
+    return true;
+}
+
 bool word_number(Bytes word, double *value) {
     char text[128];
     if (!word.size || word.size >= sizeof text) {
         return false;
     }
-    // Most numbers in a model are indices, which need no strtod.
-    double whole = 0;
-    size_t digits = 0;
-    for (; digits < word.size && word.data[digits] >= '0' && word.data[digits] <= '9'; digits++) {
-        whole = whole * 10 + (word.data[digits] - '0');
-    }
-    if (digits == word.size) {
-        *value = whole;
+    if (read_short_decimal(word, value)) {
         return true;
     }
     for (size_t i = 0; i < word.size; i++) {

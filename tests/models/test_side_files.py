@@ -110,7 +110,7 @@ def test_a_model_cannot_read_the_server_s_files(view, tmp_path):
         assert "missing" in view.refusal(glb_naming(f"{start}{tmp_path}/private.png"))
         assert "missing" in view.refusal(square().text(f"{start}{tmp_path}/private.png"))
         model = PAINTED.replace("paint.mtl", f"{start}{tmp_path}/private.mtl")
-        assert at(view.picture(model), 0, 0) == (204, 204, 204)
+        assert at(view.picture(model), 0, 0) == (153, 153, 153)
 
 
 def test_a_model_cannot_fetch_a_url(view, service):

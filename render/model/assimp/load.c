@@ -3,6 +3,7 @@
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
+#include <malloc.h>
 
 typedef struct OnlyFile {
     struct aiFileIO io; // first, so that assimp's pointer to it is one to the whole
@@ -66,6 +67,8 @@ static void close_handle(struct aiFileIO *io, struct aiFile *file) {
 
 static void release_scene(void *scene) {
     aiReleaseImport(scene);
+    // Its millions of small blocks would otherwise stay with the process.
+    malloc_trim(0);
 }
 
 const struct aiScene *assimp_load(Import *import, Bytes file, const char *format) {

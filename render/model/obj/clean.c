@@ -248,6 +248,7 @@ static bool add_points(Cleaner *cleaner, Bytes text) {
 
 static bool clean_file(Cleaner *cleaner, Bytes text) {
     char *buffer = NULL;
+    arena_free(&cleaner->clean->text_arena);
     *cleaner->clean = (CleanObj){0};
     cleaner->out = memory_require(open_memstream(&buffer, &cleaner->clean->text.size));
     cleaner->known_styles = import_index();
@@ -257,12 +258,13 @@ static bool clean_file(Cleaner *cleaner, Bytes text) {
     cache_destroy(cleaner->known_styles);
     bool lost = ferror(cleaner->out) | fclose(cleaner->out);
     cleaner->clean->text.data = memory_require(lost ? NULL : buffer);
-    arena_defer(&cleaner->import->scratch, free, buffer);
+    arena_defer(&cleaner->clean->text_arena, free, buffer);
     return cleaned;
 }
 
 bool obj_clean(Import *import, Bytes file, CleanObj *clean) {
     Cleaner cleaner = {import, .clean = clean};
+    *clean = (CleanObj){0};
     if (!text_check(import, file) || !clean_file(&cleaner, text_start(file))) {
         return false;
     }

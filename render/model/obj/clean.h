@@ -12,10 +12,11 @@ typedef struct ObjStyle {
 
 typedef struct CleanObj {
     Bytes text;
+    Arena text_arena;         // the caller frees it, whatever the result
     Vec3 origin;              // of the vertices in the text
     LIST_OF(Bytes) libraries; // what follows each `mtllib`
     LIST_OF(ObjStyle) styles;
 } CleanObj;
 
-// The result lives in the import's scratch arena.
+// The text lives in `text_arena`, and the rest in the import's scratch arena.
 bool obj_clean(Import *import, Bytes file, CleanObj *clean);

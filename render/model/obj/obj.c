@@ -47,6 +47,7 @@ static bool add_mesh(const Obj *obj, const struct aiScene *scene, const struct a
 }
 
 static bool add_meshes(Obj *obj) {
+    obj->surfaces = ARENA_NEW(&obj->import->scratch, const Surface *, obj->clean.styles.count);
     for (size_t i = 0; i < obj->clean.libraries.count; i++) {
         if (!mtl_open(obj->import, obj->clean.libraries.items[i], obj->definitions,
                       &obj->library_missing)) {
@@ -54,6 +55,7 @@ static bool add_meshes(Obj *obj) {
         }
     }
     const struct aiScene *scene = assimp_load(obj->import, obj->clean.text, "OBJ");
+    arena_free(&obj->clean.text_arena);
     for (size_t m = 0; scene && m < scene->mNumMeshes; m++) {
         if (!add_mesh(obj, scene, scene->mMeshes[m])) {
             return false;
@@ -63,13 +65,9 @@ static bool add_meshes(Obj *obj) {
 }
 
 bool obj_read(Import *import, Bytes file) {
-    Obj obj = {.import = import};
-    if (!obj_clean(import, file, &obj.clean)) {
-        return false;
-    }
-    obj.surfaces = ARENA_NEW(&import->scratch, const Surface *, obj.clean.styles.count);
-    obj.definitions = import_index();
-    bool read = add_meshes(&obj);
+    Obj obj = {.import = import, .definitions = import_index()};
+    bool read = obj_clean(import, file, &obj.clean) && add_meshes(&obj);
+    arena_free(&obj.clean.text_arena);
     cache_destroy(obj.definitions);
     return read;
 }
