@@ -1,5 +1,7 @@
 #include "batch/batch.h"
 
+#include <math.h>
+
 #include "batch/options.h"
 #include "jobs/format.h"
 #include "json/merge_patch.h"
@@ -132,10 +134,11 @@ static void blame(const Batch *batch, bool generated, size_t index, Error *error
 
 static json_t *generate_frames(const BatchOptions *options, const Scene *scene) {
     json_t *frames = json_array();
+    double first_turn = isnan(scene->camera.turn) ? 0 : scene->camera.turn;
     for (int i = 0; i < options->frames; i++) {
         json_t *patch = json_pack("{sf}", "time", scene->time + i / options->fps);
         if (options->turn != 0) {
-            double turn = scene->camera.turn + options->turn * i / options->frames;
+            double turn = first_turn + options->turn * i / options->frames;
             json_object_set_new(patch, "camera", json_pack("{sf}", "turn", turn));
         }
         json_array_append_new(frames, patch);

@@ -62,8 +62,8 @@ def test_many_entries_keep_their_order(service):
 
 
 def test_neighbours_with_the_same_surfaces_are_drawn_once(small):
-    variants = [{"camera": {"position": [0, 0, z]}, "fog": {"end": end}}
-                for z in range(6, 12) for end in (20, 30, 40)]
+    variants = [{"camera": {"position": [0, 0, z]}, "fog": {"mode": "exp", "density": density}}
+                for z in range(6, 12) for density in (0.01, 0.02, 0.03)]
     before = small.metric("brume_surfaces_reused_total")
     unzip(small.post("/v1/batch", json={"scene": wall(), "variants": variants}))
     assert small.metric("brume_surfaces_reused_total") - before == 12
