@@ -53,8 +53,7 @@ Renderer *renderer_create(const RendererOptions *options, Error *error) {
 }
 
 void renderer_destroy(Renderer *renderer) {
-    device_destroy(&renderer->passes.device);
-    cache_destroy(renderer->passes.details);
+    passes_destroy(&renderer->passes);
     model_library_destroy(renderer->models);
     arena_free(&renderer->kept.arena);
     free(renderer);
@@ -72,10 +71,20 @@ static bool open_file(const Render *render, const char *name, const char *pointe
 static Hash photo_identity(const Scene *scene, const File *color, const File *depth) {
     const PhotoUse *use = scene->photo;
     Intrinsics lens = scene->camera.intrinsics ? *scene->camera.intrinsics : (Intrinsics){0};
-    double numbers[] = {
-        use->preset,  use->depth_kind, use->depth_scale, use->baseline,     use->disparity_offset,
-        use->nearest, use->farthest,   use->holes,       scene->camera.fov, lens.fx,
-        lens.fy,      lens.cx,         lens.cy};
+    double numbers[] = {use->preset,
+                        use->depth_kind,
+                        use->depth_scale,
+                        use->baseline,
+                        use->disparity_offset,
+                        use->nearest,
+                        use->farthest,
+                        use->holes,
+                        use->depth_layout,
+                        scene->camera.fov,
+                        lens.fx,
+                        lens.fy,
+                        lens.cx,
+                        lens.cy};
     return hash_more(hash_more(color->identity, &depth->identity, sizeof(Hash)), numbers,
                      sizeof numbers);
 }

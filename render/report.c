@@ -16,7 +16,7 @@ static json_t *matrix_json(const Transform *t) {
 
 static json_t *camera_json(const View *view) {
     const Intrinsics *lens = &view->lens;
-    Transform to_world = {view->right, view->down, view->forward, view->eye};
+    Transform to_world = view_to_world(view);
     Transform to_camera = transform_inverse(&to_world);
     double seen = view->height / lens->fy;
     return json_pack("{ss so so so sf s{sf sf sf sf} so so}", "projection",

@@ -2,36 +2,33 @@
 #include "base/memory.h"
 #include "render.h"
 
+// It has a tile of each kind that opaque surfaces make.
 static const char SCENE[] =
-    "{\"output\": {\"width\": 48, \"height\": 48, \"samples\": %d}, %s \"fog\": %s,"
-    " \"camera\": {\"position\": [0, 0, 9]},"
-    " \"objects\": [{\"position\": [1, 0, 0]}, {\"material\": {\"unlit\": true}}]}";
+    "{\"output\": {\"width\": 96, \"height\": 192, \"samples\": %d}, %s \"fog\": %s,"
+    " \"camera\": {\"position\": [0, 9, 20], \"target\": [0, 0, 0]}, \"objects\": ["
+    "{\"shape\": \"plane\", \"scale\": 30}, {\"material\": {\"unlit\": true}}]}";
 
-static const char SUN[] = "\"lights\": [{\"type\": \"ambient\"}, {\"type\": \"directional\"}],";
+static const char *const LIGHTS[] = {
+    "", "\"lights\": [{\"type\": \"ambient\"}, {\"type\": \"directional\"}],"};
 
-static const struct {
-    int samples;
-    const char *lights, *fog;
-} COMMON[] = {
-    {4, "", "[]"},
-    {4, SUN, "{\"mode\": \"smoothstep\"}"},
-    {4, SUN, "{\"mode\": \"linear\"}"},
-    {4, SUN, "{\"mode\": \"exp\"}"},
-    {4, SUN, "{\"mode\": \"exp2\"}"},
-    {4, SUN, "{\"mode\": \"height\"}"},
-    {4, SUN, "{\"mode\": \"ground\"}"},
-    {4, SUN, "[{\"mode\": \"exp\"}, {\"mode\": \"ground\"}]"},
-    {4, SUN, "[{\"mode\": \"exp\"}, {\"mode\": \"height\"}]"},
-    {1, "", "{\"mode\": \"smoothstep\"}"},
-    {1, SUN, "{\"mode\": \"exp\"}"},
+static const char *const FOGS[] = {
+    "[]",
+    "{\"mode\": \"smoothstep\"}",
+    "{\"mode\": \"linear\"}",
+    "{\"mode\": \"exp\"}",
+    "{\"mode\": \"exp2\"}",
+    "{\"mode\": \"height\"}",
+    "{\"mode\": \"ground\"}",
+    "[{\"mode\": \"exp\"}, {\"mode\": \"ground\"}]",
+    "[{\"mode\": \"exp\"}, {\"mode\": \"height\"}]",
 };
 
 bool renderer_warm(Renderer *renderer, RenderStats *stats, Error *error) {
     bool good = true;
-    for (size_t i = 0; good && i < COUNT_OF(COMMON); i++) {
+    for (size_t i = 0; good && i < 2 * COUNT_OF(FOGS); i++) {
         Arena arena = {0};
         const char *text =
-            arena_printf(&arena, SCENE, COMMON[i].samples, COMMON[i].lights, COMMON[i].fog);
+            arena_printf(&arena, SCENE, i % 2 ? 1 : 4, LIGHTS[i / 2 % 2], FOGS[i / 2]);
         const Scene *scene = scene_parse((Bytes){(const uint8_t *)text, strlen(text)},
                                          &LIMITS_DEFAULT, &arena, error);
         RenderResult result = {0};

@@ -67,6 +67,7 @@
 
 struct ViewData {
     vec4 to_clip[4]; // rows
+    vec4 picture;    // 2 / width, 2 / height
     // A pixel's ray at a view depth of 1, or an orthographic ray's origin, is
     // corner + x · across + y · down.
     vec4 corner;  // w: the picture's row at the top of the target
@@ -103,7 +104,7 @@ struct LightingData {
     NESTED SkyData sky;
     vec4 panorama; // its tint; w: its rotation in turns
     vec4 to_shadow[3];
-    vec4 shadow_levels[SHADOW_LEVELS]; // offset xy, scale, metres across a texel
+    vec4 shadow_levels[SHADOW_LEVELS];    // offset xy, scale, metres across a texel
     NESTED LightData lights[LIGHT_SLOTS]; // the directional ones first
 };
 

@@ -27,7 +27,7 @@ Transform transform_place(Vec3 position, Vec3 rotation, Vec3 scale) {
 }
 
 static Vec3 reach(Vec3 axis, double half_size) {
-    return vec3_scale((Vec3){fabs(axis.x), fabs(axis.y), fabs(axis.z)}, half_size);
+    return vec3_scale(vec3_abs(axis), half_size);
 }
 
 Bounds bounds_transform(const Bounds *bounds, const Transform *t) {

@@ -51,6 +51,10 @@ static inline Vec3 vec3_scale(Vec3 v, double factor) {
     return (Vec3){v.x * factor, v.y * factor, v.z * factor};
 }
 
+static inline Vec3 vec3_abs(Vec3 v) {
+    return (Vec3){fabs(v.x), fabs(v.y), fabs(v.z)};
+}
+
 static inline double vec3_dot(Vec3 a, Vec3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }

@@ -12,16 +12,17 @@
     X(ClipControl) X(CompileShader) X(CreateBuffers) X(CreateFramebuffers) X(CreateProgram) \
     X(CreateSamplers) X(CreateShader) X(CreateTextures) X(CreateVertexArrays) X(CullFace) \
     X(DeleteBuffers) X(DeleteProgram) X(DeleteShader) X(DeleteTextures) X(DeleteVertexArrays) \
-    X(DepthFunc) X(DepthMask) X(DetachShader) X(Disable) X(DispatchCompute) X(DrawArrays) \
-    X(DrawElementsInstancedBaseInstance) X(Enable) X(EnableVertexArrayAttrib) X(Finish) X(Flush) \
-    X(FrontFace) X(GetAttachedShaders) X(GetError) X(GetMultisamplefv) X(GetProgramInfoLog) \
-    X(GetProgramiv) X(GetShaderInfoLog) X(GetShaderiv) X(LinkProgram) X(MemoryBarrier) \
-    X(NamedBufferData) X(NamedBufferSubData) X(NamedFramebufferTexture) \
-    X(NamedFramebufferTextureLayer) X(PixelStorei) X(ReadPixels) X(SamplerParameteri) \
-    X(ShaderSource) X(TextureParameteri) X(TextureStorage2D) X(TextureStorage2DMultisample) \
-    X(TextureStorage3D) X(TextureSubImage2D) X(TextureSubImage3D) X(UseProgram) \
-    X(VertexArrayAttribBinding) X(VertexArrayAttribFormat) X(VertexArrayBindingDivisor) \
-    X(VertexArrayElementBuffer) X(VertexArrayVertexBuffer) X(Viewport)
+    X(DepthFunc) X(DepthMask) X(DetachShader) X(Disable) X(DispatchCompute) \
+    X(DrawArraysInstanced) X(DrawElementsInstancedBaseInstance) X(Enable) \
+    X(EnableVertexArrayAttrib) X(Finish) X(Flush) X(FrontFace) X(GetAttachedShaders) X(GetError) \
+    X(GetMultisamplefv) X(GetProgramInfoLog) X(GetProgramiv) X(GetShaderInfoLog) X(GetShaderiv) \
+    X(LinkProgram) X(MemoryBarrier) X(NamedBufferData) X(NamedBufferSubData) \
+    X(NamedFramebufferTexture) X(NamedFramebufferTextureLayer) X(PixelStorei) X(ReadPixels) \
+    X(SamplerParameteri) X(ShaderSource) X(TextureParameteri) X(TextureStorage2D) \
+    X(TextureStorage2DMultisample) X(TextureStorage3D) X(TextureSubImage2D) X(TextureSubImage3D) \
+    X(UseProgram) X(VertexArrayAttribBinding) X(VertexArrayAttribFormat) \
+    X(VertexArrayBindingDivisor) X(VertexArrayElementBuffer) X(VertexArrayVertexBuffer) \
+    X(Viewport)
 // clang-format on
 
 typedef struct GlFunctions {

@@ -42,8 +42,12 @@ Device device_create(size_t upload_bytes, const Limits *limits) {
         .programs = programs_create(), .uploads = uploads_create(upload_bytes), .limits = *limits};
     gl.CreateFramebuffers(1, &device.framebuffer);
     gl.BindFramebuffer(GL_FRAMEBUFFER, device.framebuffer);
-    gl.CreateVertexArrays(1, &device.no_vertices);
     gl.CreateBuffers(1, &device.instances);
+    gl.CreateVertexArrays(1, &device.rectangle_array);
+    gl.EnableVertexArrayAttrib(device.rectangle_array, 0);
+    gl.VertexArrayAttribFormat(device.rectangle_array, 0, 4, GL_INT, GL_FALSE, 0);
+    gl.VertexArrayVertexBuffer(device.rectangle_array, 0, device.instances, 0, sizeof(Rectangle));
+    gl.VertexArrayBindingDivisor(device.rectangle_array, 0, 1);
     gl.CreateBuffers(BLOCK_COUNT, device.blocks);
     create_samplers(&device);
     find_sample_places(&device);
@@ -72,6 +76,13 @@ void device_draw_into(const Device *device, const Target *color, const Target *d
     }
     (depth ? gl.Enable : gl.Disable)(GL_DEPTH_TEST);
     gl.Disable(GL_CULL_FACE);
+}
+
+void device_draw_rectangles(const Device *device, const Rectangle *rectangles, size_t count) {
+    gl.NamedBufferData(device->instances, (GLsizeiptr)(count * sizeof *rectangles), rectangles,
+                       GL_STREAM_DRAW);
+    gl.BindVertexArray(device->rectangle_array);
+    gl.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)count);
 }
 
 static bool is_power_of_two(int side) {

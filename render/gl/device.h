@@ -4,7 +4,7 @@
 #include "gl/programs.h"
 #include "gl/target.h"
 #include "gl/uploads.h"
-#include "plan/uniforms.h"
+#include "plan/view.h"
 
 enum { BLOCK_COUNT = MAPS_BINDING + 1, SAMPLER_COUNT = 3 * 3 * 2 * 2 };
 
@@ -12,7 +12,7 @@ typedef struct Device {
     Programs programs;
     Cache *uploads;
     Limits limits;
-    GLuint framebuffer, no_vertices, instances;
+    GLuint framebuffer, rectangle_array, instances;
     GLuint blocks[BLOCK_COUNT], samplers[SAMPLER_COUNT];
     Features sample_places; // where in a pixel its four samples lie
 } Device;
@@ -25,6 +25,9 @@ void device_set_block(const Device *device, GLuint binding, const void *data, si
 
 // Either may be NULL. `layer` picks the depth target's, if it is an array.
 void device_draw_into(const Device *device, const Target *color, const Target *depth, int layer);
+
+// For screen.vert.
+void device_draw_rectangles(const Device *device, const Rectangle *rectangles, size_t count);
 
 // Binds a material's texture, and gives a number for the state that llvmpipe compiles for.
 int device_bind_map(const Device *device, GLuint unit, const Upload *texture,

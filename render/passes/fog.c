@@ -1,8 +1,8 @@
 #include "passes/passes.h"
 
 enum {
-    PLAIN_FOG =
-        LAYER_SMOOTHSTEP | LAYER_LINEAR | LAYER_EXP | LAYER_EXP2 | LAYER_HEIGHT | LAYER_GROUND
+    UNIFORM_FOG = LAYER_SMOOTHSTEP | LAYER_LINEAR | LAYER_EXP | LAYER_EXP2,
+    PLAIN_FOG = UNIFORM_FOG | LAYER_HEIGHT | LAYER_GROUND
 };
 
 static Features common_features(const Drawing *drawing, bool is_data) {
@@ -14,6 +14,9 @@ static Features common_features(const Drawing *drawing, bool is_data) {
     const Frame *frame = drawing->frame;
     Features features = frame->fog->features;
     features_flag(&features, "ORTHOGRAPHIC", frame->view.orthographic);
+    if (drawing->photo) {
+        features_define(&features, "PHOTO %d", drawing->photo->color.type);
+    }
     if (is_data) {
         // The one use of data in a colour frame is the transmittance that a photo refines.
         features_define(&features, "CHANNEL_%s",
@@ -28,86 +31,67 @@ static Features common_features(const Drawing *drawing, bool is_data) {
     return features;
 }
 
-static Rectangle within_band(const Drawing *drawing, Rectangle area) {
-    int top = area.top - drawing->band_top, bottom = area.bottom - drawing->band_top;
-    area.top = top > 0 ? top : 0;
-    area.bottom = bottom < drawing->band_height ? bottom : drawing->band_height;
-    return area;
+static Features tile_features(const Drawing *drawing, bool is_data, TileKind kind) {
+    const Frame *frame = drawing->frame;
+    Features features = common_features(drawing, is_data);
+    if (kind == TILE_EMPTY) {
+        features_flag(&features, "NOTHING_DRAWN", true);
+        features_flag(&features, "ONE_COLOR",
+                      frame->backdrop.is_uniform && !(frame->fog->bits & ~UNIFORM_FOG) &&
+                          !frame->fog->sky_is_near);
+        return features;
+    }
+    if (frame->samples > 1) {
+        features_join(&features, &drawing->passes->device.sample_places);
+    }
+    features_flag(&features, "WIDE_TEXELS", frame->wide_texels && !drawing->photo);
+    features_flag(&features, "NO_EDGES", kind == TILE_FLAT);
+    features_flag(&features, "BLENDED", kind == TILE_BLENDED);
+    return features;
 }
 
-// Runs a program over `area`, but for `hole` within it.
-static bool cover_around(const Drawing *drawing, const char *shader, const Features *features,
-                         Rectangle area, Rectangle hole, Error *error) {
-    if (rectangle_is_empty(hole)) {
-        hole = (Rectangle){area.left, area.bottom, area.left, area.bottom};
-    }
-    const Rectangle sides[] = {{area.left, area.top, area.right, hole.top},
-                               {area.left, hole.bottom, area.right, area.bottom},
-                               {area.left, hole.top, hole.left, hole.bottom},
-                               {hole.right, hole.top, area.right, hole.bottom}};
-    bool in_use = false;
-    for (size_t i = 0; i < 4; i++) {
-        Rectangle side = within_band(drawing, sides[i]);
-        if (rectangle_is_empty(side)) {
+// A program of its own is worth compiling only where fetching outweighs the fog.
+static bool has_own_program(const Frame *frame, TileKind kind) {
+    bool plain = !frame->is_data && !(frame->fog->bits & ~PLAIN_FOG);
+    return kind >= TILE_EDGES || (plain && (kind == TILE_EMPTY || frame->samples > 1));
+}
+
+static bool cover_picture(const Drawing *drawing, const Coverage *coverage, bool is_data,
+                          Error *error) {
+    Device *device = &drawing->passes->device;
+    for (TileKind kind = TILE_EMPTY, least = kind; kind < TILE_KINDS; kind++) {
+        if (!has_own_program(drawing->frame, kind)) {
             continue;
         }
-        if (!in_use && !programs_use(&drawing->passes->device.programs, "screen.vert", shader,
-                                     features, error)) {
-            return false;
+        Rectangles rectangles = coverage_rectangles(coverage, least, kind, drawing->arena);
+        least = kind + 1;
+        if (rectangles.count) {
+            Features features = tile_features(drawing, is_data, kind);
+            if (!programs_use(&device->programs, "screen.vert", is_data ? "data.frag" : "fog.frag",
+                              &features, error)) {
+                return false;
+            }
+            device_draw_rectangles(device, rectangles.items, rectangles.count);
         }
-        in_use = true;
-        gl.Viewport(side.left, side.top, side.right - side.left, side.bottom - side.top);
-        gl.DrawArrays(GL_TRIANGLES, 0, 3);
     }
     return true;
 }
 
-// Fetching samples is most of the work, so the picture is split by what each part has to fetch.
-static bool cover_picture(const Drawing *drawing, Rectangle blended, bool is_data, Error *error) {
-    const Frame *frame = drawing->frame;
-    const Passes *passes = drawing->passes;
-    const char *shader = is_data ? "data.frag" : "fog.frag";
-    Rectangle whole = {0, 0, frame->view.width, frame->view.height}, none = {0};
-    Features features = common_features(drawing, is_data);
-    if (drawing->photo) {
-        features_define(&features, "PHOTO %d", drawing->photo->color.type);
-        gl.BindTextureUnit(SURFACE_COLOR_UNIT, passes->photo_color.texture);
-        gl.BindTextureUnit(SURFACE_DEPTH_UNIT, passes->photo_depth.texture);
-        return cover_around(drawing, shader, &features, whole, none, error);
-    }
-    gl.BindTextureUnit(SURFACE_COLOR_UNIT, passes->surfaces[0].color.texture);
-    gl.BindTextureUnit(SURFACE_DEPTH_UNIT, passes->surfaces[0].depth.texture);
-    Rectangle drawn = rectangle_join(passes->surfaces[0].cover, blended);
-    Features bare = features;
-    features_flag(&bare, "NOTHING_DRAWN", true);
-    // A second program is worth compiling only for the plain fog that it would speed up.
-    if (is_data || frame->fog->bits & ~PLAIN_FOG) {
-        drawn = whole;
-    }
-    if (frame->samples > 1) {
-        features_join(&features, &passes->device.sample_places);
-    }
-    features_flag(&features, "WIDE_TEXELS", frame->wide_texels);
-    Features layered = features;
-    features_flag(&layered, "BLENDED", true);
-    return cover_around(drawing, shader, &bare, whole, drawn, error) &&
-           cover_around(drawing, shader, &features, drawn, blended, error) &&
-           cover_around(drawing, shader, &layered, blended, none, error);
-}
-
-bool fog_pass(const Drawing *drawing, Rectangle blended, Image *image, Error *error) {
+bool fog_pass(const Drawing *drawing, const Coverage *coverage, Image *image, Error *error) {
     static const GLenum layouts[] = {[1] = GL_RED, [3] = GL_RGB, [4] = GL_RGBA};
     Passes *passes = drawing->passes;
+    const Surfaces *surfaces = drawing->photo ? &passes->photo : &passes->surfaces[0];
     bool bytes = image->type == SAMPLE_U8;
     GLenum format = bytes ? GL_RGBA8 : image->channels == 1 ? GL_R32F : GL_RGBA32F;
     target_ensure(&passes->output, target_picture(format, image->width, drawing->band_height, 1));
     device_draw_into(&passes->device, &passes->output, NULL, 0);
-    gl.BindVertexArray(passes->device.no_vertices);
-    if (!cover_picture(drawing, blended, image->channels < 4, error)) {
+    gl.BindTextureUnit(SURFACE_COLOR_UNIT, surfaces->color.texture);
+    gl.BindTextureUnit(SURFACE_DEPTH_UNIT, surfaces->depth.texture);
+    if (!cover_picture(drawing, coverage, image->channels < 4, error)) {
         return false;
     }
-    Rectangle band = within_band(drawing, (Rectangle){0, 0, image->width, image->height});
-    gl.ReadPixels(0, 0, band.right, band.bottom, layouts[image->channels],
-                  bytes ? GL_UNSIGNED_BYTE : GL_FLOAT, image_row(image, (size_t)drawing->band_top));
+    gl.ReadPixels(0, 0, image->width, MIN(drawing->band_height, image->height - drawing->band_top),
+                  layouts[image->channels], bytes ? GL_UNSIGNED_BYTE : GL_FLOAT,
+                  image_row(image, (size_t)drawing->band_top));
     return true;
 }

@@ -17,11 +17,11 @@ static void fill_target(Target *target, TargetShape shape, GLenum layout, GLenum
 void passes_set_photo(Passes *passes, const Photo *photo) {
     const Image *color = &photo->color;
     bool bytes = color->type == SAMPLE_U8;
-    fill_target(&passes->photo_color,
+    fill_target(&passes->photo.color,
                 target_picture(bytes ? GL_RGBA8 : GL_RGBA16, color->width, color->height, 1),
                 GL_RGBA, bytes ? GL_UNSIGNED_BYTE : GL_UNSIGNED_SHORT, color->pixels,
                 SURFACE_COLOR_UNIT);
-    fill_target(&passes->photo_depth, target_picture(GL_R32F, color->width, color->height, 1),
+    fill_target(&passes->photo.depth, target_picture(GL_R32F, color->width, color->height, 1),
                 GL_RED, GL_FLOAT, photo->depth, SURFACE_DEPTH_UNIT);
 }
 
@@ -47,6 +47,7 @@ static void set_view(const Drawing *drawing) {
     ViewData view = view_data(&drawing->frame->view);
     view.corner.w = (float)drawing->band_top;
     device_set_block(&drawing->passes->device, VIEW_BINDING, &view, sizeof view);
+    gl.Viewport(0, -drawing->band_top, drawing->frame->view.width, drawing->frame->view.height);
 }
 
 static Image create_image(const Frame *frame, Channel channel, Arena *arena) {
@@ -61,11 +62,12 @@ static Image create_image(const Frame *frame, Channel channel, Arena *arena) {
 }
 
 // A photo's transmittance is smoothed on the processor, and then takes the place of the fog's own.
-static bool draw_refined(const Drawing *drawing, Image *image, Error *error) {
+static bool draw_refined(const Drawing *drawing, const Coverage *coverage, Image *image,
+                         Error *error) {
     const Frame *frame = drawing->frame;
     Image smoothed =
         frame->is_data ? *image : create_image(frame, CHANNEL_TRANSMITTANCE, drawing->arena);
-    if (!fog_pass(drawing, (Rectangle){0}, &smoothed, error)) {
+    if (!fog_pass(drawing, coverage, &smoothed, error)) {
         return false;
     }
     photo_refine(drawing->photo, drawing->refine, &smoothed);
@@ -76,23 +78,27 @@ static bool draw_refined(const Drawing *drawing, Image *image, Error *error) {
     fill_target(&drawing->passes->refined,
                 target_picture(grey ? GL_R32F : GL_RGBA32F, image->width, image->height, 1),
                 grey ? GL_RED : GL_RGB, GL_FLOAT, smoothed.pixels, REFINED_UNIT);
-    return fog_pass(drawing, (Rectangle){0}, image, error);
+    return fog_pass(drawing, coverage, image, error);
 }
 
 static bool draw_band(const Drawing *drawing, Image *image, Error *error) {
     double *seconds = drawing->stats->stage_seconds, start = clock_seconds();
-    Rectangle blended = {0};
     set_view(drawing);
     if (!drawing->photo && !surface_pass(drawing, error)) {
         return false;
+    }
+    Coverage coverage = coverage_create(&drawing->frame->view, TILE_EDGES, drawing->arena);
+    if (!drawing->photo) {
+        memcpy(coverage.kinds, drawing->passes->surfaces[0].coverage.kinds,
+               (size_t)coverage.columns * (size_t)coverage.rows);
     }
     gl.Finish();
     double drawn = clock_seconds();
     seconds[STAGE_DRAW] += drawn - start;
     bool good = (drawing->band_top > 0 || march_pass(drawing, error)) &&
-                blended_pass(drawing, &blended, error) &&
-                (drawing->refine ? draw_refined(drawing, image, error)
-                                 : fog_pass(drawing, blended, image, error));
+                blended_pass(drawing, &coverage, error) &&
+                (drawing->refine ? draw_refined(drawing, &coverage, image, error)
+                                 : fog_pass(drawing, &coverage, image, error));
     seconds[STAGE_FOG] += clock_seconds() - drawn;
     return good;
 }
@@ -108,7 +114,8 @@ bool passes_draw(Drawing drawing, Image *image, Error *error) {
     size_t samples = image_area(image) * (size_t)frame->samples *
                      (frame->world->any_blended || frame->precise ? 2 : 1);
     int bands = drawing.photo ? 1 : (int)((samples - 1) / BAND_SAMPLES + 1);
-    drawing.band_height = (image->height + bands - 1) / bands;
+    drawing.band_height =
+        bands > 1 ? roundup(howmany(image->height, bands), TILE_SIZE) : image->height;
     drawing.refine = frame->fog->bits ? drawing.refine : NULL;
     for (; good && drawing.band_top < image->height; drawing.band_top += drawing.band_height) {
         good = draw_band(&drawing, image, error);
@@ -131,4 +138,12 @@ void passes_trim(Passes *passes) {
     cache_trim(passes->details);
     cache_trim(passes->device.uploads);
     cache_trim(passes->device.programs.cache);
+}
+
+void passes_destroy(Passes *passes) {
+    for (size_t i = 0; i < KEPT_SURFACES; i++) {
+        arena_free(&passes->surfaces[i].arena);
+    }
+    cache_destroy(passes->details);
+    device_destroy(&passes->device);
 }

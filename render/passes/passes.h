@@ -10,7 +10,8 @@
 typedef struct Surfaces {
     Hash identity;
     Target color, depth;
-    Rectangle cover;
+    Coverage coverage;
+    Arena arena; // holds that
 } Surfaces;
 
 enum { KEPT_SURFACES = 4 };
@@ -24,7 +25,7 @@ typedef struct Passes {
     Hash shadow_identities[SHADOW_LEVELS];
     Target volumes, volume_tiles, marched_depths, marched_colors;
     Target blended, refined, output;
-    Target photo_color, photo_depth;
+    Surfaces photo;
 } Passes;
 
 // One frame being drawn. A very large picture is drawn in bands of rows, to bound memory.
@@ -45,6 +46,7 @@ bool passes_draw(Drawing drawing, Image *image, Error *error);
 
 // Call between renders.
 void passes_trim(Passes *passes);
+void passes_destroy(Passes *passes);
 
 bool shadow_pass(const Drawing *drawing, Error *error);
 bool march_pass(const Drawing *drawing, Error *error);
@@ -52,8 +54,8 @@ bool march_pass(const Drawing *drawing, Error *error);
 // Leaves them first in `passes->surfaces`.
 bool surface_pass(const Drawing *drawing, Error *error);
 
-// Gives the pixels that it may have touched.
-bool blended_pass(const Drawing *drawing, Rectangle *cover, Error *error);
+// Adds its own tiles to the coverage.
+bool blended_pass(const Drawing *drawing, Coverage *coverage, Error *error);
 
 // Writes the band's rows of `image`: colours if it has four channels, else data.
-bool fog_pass(const Drawing *drawing, Rectangle blended, Image *image, Error *error);
+bool fog_pass(const Drawing *drawing, const Coverage *coverage, Image *image, Error *error);

@@ -20,7 +20,6 @@ static bool draw_world(const Drawing *drawing, const Draws *draws, Error *error)
     } else if (frame->fog->bits & LAYER_DIMS) {
         features_join(&features.lit, &frame->fog->features);
     }
-    gl.Viewport(0, -drawing->band_top, frame->view.width, frame->view.height);
     return geometry_draw(&drawing->passes->device, draws, &features, drawing->arena, error);
 }
 
@@ -56,17 +55,34 @@ bool surface_pass(const Drawing *drawing, Error *error) {
     device_draw_into(&passes->device, &surfaces->color, &surfaces->depth, 0);
     gl.Clear(GL_DEPTH_BUFFER_BIT);
     gl.Flush(); // the clear runs while the draws are planned
-    Draws draws =
-        draws_plan(frame->world, &frame->view, &frame->drawing, passes->details, drawing->arena);
+    arena_free(&surfaces->arena);
+    surfaces->coverage = coverage_create(&frame->view, TILE_EMPTY, &surfaces->arena);
+    DrawOptions options = frame->drawing;
+    options.coverage = &surfaces->coverage;
+    Draws draws = draws_plan(frame->world, &frame->view, &options, passes->details, drawing->arena);
     if (!draw_world(drawing, &draws, error)) {
         return false;
     }
     surfaces->identity = identity;
-    surfaces->cover = draws.cover;
     return true;
 }
 
-bool blended_pass(const Drawing *drawing, Rectangle *cover, Error *error) {
+static bool clear_blended(const Drawing *drawing, const Coverage *coverage, Error *error) {
+    Device *device = &drawing->passes->device;
+    Rectangles rectangles =
+        coverage_rectangles(coverage, TILE_BLENDED, TILE_BLENDED, drawing->arena);
+    Features features = {0};
+    features_define(&features, "SAMPLES %d", drawing->frame->samples);
+    features_flag(&features, "PRECISE", drawing->frame->precise);
+    device_draw_into(device, &drawing->passes->blended, NULL, 0);
+    if (!programs_use(&device->programs, "screen.vert", "clear.frag", &features, error)) {
+        return false;
+    }
+    device_draw_rectangles(device, rectangles.items, rectangles.count);
+    return true;
+}
+
+bool blended_pass(const Drawing *drawing, Coverage *coverage, Error *error) {
     Passes *passes = drawing->passes;
     const Frame *frame = drawing->frame;
     if (frame->is_data || !frame->world->any_blended) {
@@ -74,13 +90,15 @@ bool blended_pass(const Drawing *drawing, Rectangle *cover, Error *error) {
     }
     DrawOptions options = frame->drawing;
     options.purpose = DRAW_BLENDED;
+    options.coverage = coverage;
     Draws draws = draws_plan(frame->world, &frame->view, &options, passes->details, drawing->arena);
-    *cover = draws.cover;
     target_ensure(&passes->blended,
                   target_picture(frame->precise ? GL_RGBA32F : GL_RGBA16F, frame->view.width,
                                  drawing->band_height, frame->samples));
+    if (!clear_blended(drawing, coverage, error)) {
+        return false;
+    }
     device_draw_into(&passes->device, &passes->blended, &passes->surfaces[0].depth, 0);
-    gl.Clear(GL_COLOR_BUFFER_BIT);
     gl.Enable(GL_BLEND);
     gl.DepthMask(GL_FALSE);
     bool good = draw_world(drawing, &draws, error);

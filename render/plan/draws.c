@@ -37,10 +37,6 @@ static void find_sides(Planner *planner) {
     planner->least_slant = 1 / vec3_length(corner);
 }
 
-static Vec3 magnitudes(Vec3 v) {
-    return (Vec3){fabs(v.x), fabs(v.y), fabs(v.z)};
-}
-
 static bool serves_purpose(const Look *look, Purpose purpose) {
     bool blended = look->alpha_mode == ALPHA_BLEND;
     if (purpose == DRAW_OPAQUE || purpose == DRAW_BLENDED) {
@@ -57,12 +53,12 @@ static bool look_for(const Planner *planner, const Piece *piece, Visible *visibl
     Vec3 half = vec3_scale(bounds_size(&piece->bounds), 0.5);
     for (int i = 0; i < 4; i++) {
         Vec3 side = planner->sides[i];
-        if (vec3_dot(side, middle) - vec3_dot(magnitudes(side), half) > planner->limits[i]) {
+        if (vec3_dot(side, middle) - vec3_dot(vec3_abs(side), half) > planner->limits[i]) {
             return false;
         }
     }
     double depth = vec3_dot(view->forward, middle),
-           spread = vec3_dot(magnitudes(view->forward), half);
+           spread = vec3_dot(vec3_abs(view->forward), half);
     if (purpose != DRAW_SHADOW &&
         (depth + spread < view->near || depth - spread > planner->options->hidden_beyond)) {
         return false;
@@ -116,6 +112,8 @@ static double tolerance_for(const Planner *planner, const Visible *visible, cons
     // The most that keeps pictures within 40 dB of full detail. With one sample, a moved outline
     // turns whole pixels another colour.
     double pixels = look->mesh ? 0.25 : 0.36;
+    // However few the pixels, a shape's depth must be true enough for dense fog.
+    pixel = look->mesh ? pixel : lesser(pixel, 0.002 * greater(visible->nearest, 1e-30));
     return pixel * (options->full_detail ? 0.02 : options->samples > 1 ? pixels : pixels / 2);
 }
 
@@ -195,18 +193,47 @@ static InstanceData instance_of(const Planner *planner, const Piece *piece, cons
     return instance;
 }
 
+static bool is_solid_floor(const Look *look) {
+    return !look->mesh && (look->shape == SHAPE_PLANE || look->shape == SHAPE_BOX) &&
+           look->alpha_mode == ALPHA_OPAQUE;
+}
+
+static void mark_coverage(const Planner *planner, const Visible *visible, size_t count,
+                          Arena *arena) {
+    const Look *looks = planner->world->looks.items;
+    Coverage *coverage = planner->options->coverage;
+    const Piece *floor = NULL;
+    double largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        const Piece *piece = visible[i].piece;
+        double area = vec3_length(vec3_cross(piece->transform.x, piece->transform.z));
+        if (area > largest && is_solid_floor(&looks[piece->look])) {
+            largest = area;
+            floor = piece;
+        }
+    }
+    TileKind kind = planner->options->purpose == DRAW_BLENDED ? TILE_BLENDED : TILE_EDGES;
+    for (size_t i = 0; i < count; i++) {
+        if (visible[i].piece != floor) {
+            coverage_mark(coverage, view_cover_roughly(planner->view, &visible[i].piece->bounds),
+                          kind);
+        }
+    }
+    if (floor) {
+        coverage_mark_floor(coverage, planner->view, floor, looks[floor->look].shape, arena);
+    }
+}
+
 Draws draws_plan(const World *world, const View *view, const DrawOptions *options, Cache *details,
                  Arena *arena) {
     Planner planner = {.world = world, .view = view, .options = options};
     find_sides(&planner);
     Visible *visible = arena_alloc_raw(arena, world->pieces.count, sizeof *visible);
     size_t count = 0;
-    Bounds seen = BOUNDS_EMPTY;
     for (size_t i = 0; i < world->pieces.count; i++) {
         const Piece *piece = &world->pieces.items[i];
         if (serves_purpose(&world->looks.items[piece->look], options->purpose) &&
             look_for(&planner, piece, &visible[count])) {
-            seen = bounds_join(seen, piece->bounds);
             count++;
         }
     }
@@ -227,8 +254,8 @@ Draws draws_plan(const World *world, const View *view, const DrawOptions *option
         draws.instances[batch->first + batch->count++] =
             instance_of(&planner, visible[i].piece, batch->mesh);
     }
-    if (count) {
-        draws.cover = view_cover(view, &seen, &TRANSFORM_IDENTITY);
+    if (options->coverage) {
+        mark_coverage(&planner, visible, count, arena);
     }
     return draws;
 }

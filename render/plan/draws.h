@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/cache.h"
-#include "plan/view.h"
+#include "plan/coverage.h"
 
 typedef enum Purpose {
     DRAW_OPAQUE,
@@ -24,7 +24,6 @@ typedef struct Draws {
     LIST_OF(Batch) batches;
     InstanceData *instances;
     size_t instance_count;
-    Rectangle cover; // nothing is drawn outside it
 } Draws;
 
 typedef struct DrawOptions {
@@ -32,6 +31,7 @@ typedef struct DrawOptions {
     bool full_detail;
     int samples;
     double hidden_beyond; // the view depth at which fog hides everything, or infinity
+    Coverage *coverage;   // gets the tiles that are drawn on; may be NULL
 } DrawOptions;
 
 // `details` is from detail_cache_create.

@@ -86,7 +86,7 @@ static void plan_steps(FogPlan *plan, const Packed *packed, size_t count, const 
         const FogLayer *layer = packed[i].layer;
         densest =
             greater(densest, layer->mode <= FOG_LINEAR ? 1 / fabs(layer->end) : layer->density);
-        lamp_densest = greater(lamp_densest, layer->mode == FOG_EXP ? layer->density : 0);
+        lamp_densest = greater(lamp_densest, layer->lamps ? layer->density : 0);
     }
     bool one_step = share_one_color(packed, count);
     plan->data.mixing = pack_numbers(one_step ? ENDLESS : 0.5 / densest, one_step ? 1e9 : 0.003,
@@ -100,8 +100,8 @@ static void plan_march(FogPlan *plan, const Packed *packed, size_t count, const 
     bool sky_differs = false;
     for (size_t i = 0; i < count; i++) {
         const LayerData *data = &packed[i].data;
-        sky_differs |= data->shaping.z != 1 || data->distances.z < ENDLESS ||
-                       !isnan(packed[i].layer->sky_distance) ||
+        plan->sky_is_near |= !isnan(packed[i].layer->sky_distance);
+        sky_differs |= data->shaping.z != 1 || data->distances.z < ENDLESS || plan->sky_is_near ||
                        packed[i].features & LAYER_SURFACE_NOISE;
         middle = greater(
             middle, packed[i].features & LAYER_3D_NOISE ? 2 * packed[i].layer->noise->scale : 0);

@@ -9,6 +9,7 @@ typedef struct FogPlan {
     int bits; // the LAYER_ bits of all its layers
     bool spectral, one_layer;
     bool has_volumes;
+    bool sky_is_near; // to some layer
     LayerData volumes[VOLUME_SLOTS + 1];
     const uint64_t *tiles; // for each tile of the picture, a bit for each volume that it may show
     int tile_columns, tile_rows;

@@ -126,6 +126,8 @@ Backdrop backdrop_plan(const Scene *scene, const Lighting *lighting) {
         double radius = radians(background->sun_size / 2);
         backdrop.data.sun = pack_color(radiance(lighting->sun), 1 / (radius * radius));
     }
+    backdrop.is_uniform =
+        background->type == BACKGROUND_COLOR || background->type == BACKGROUND_TRANSPARENT;
     Features *features = &backdrop.features;
     if (!scene->photo) {
         features_flag(features, "BACKGROUND_SKY", background->type == BACKGROUND_SKY);

@@ -19,6 +19,7 @@ bool lighting_plan(const Scene *scene, const World *world, const View *view, Are
 typedef struct Backdrop {
     BackdropData data;
     Features features; // with those of the finished pixel, such as tone mapping
+    bool is_uniform;   // one colour in every direction
 } Backdrop;
 
 Backdrop backdrop_plan(const Scene *scene, const Lighting *lighting);

@@ -71,17 +71,17 @@ typedef struct Framing {
     double height;   // that an orthographic view must see
 } Framing;
 
-// Holds the subject however far it is turned about `up`, so that a turntable keeps its distance.
-static Framing frame_subject(const View *view, const Bounds *subject) {
-    enum { TURNS = 36 };
+// A turntable's subject is held however far it is turned, so that the camera keeps its distance.
+static Framing frame_subject(const View *view, const Camera *camera, const Bounds *subject) {
+    int turns = isnan(camera->turn) ? 1 : 36;
     const double margin = 1.06;
     const Intrinsics *lens = &view->lens;
     double half_width = greater(lesser(lens->cx + 0.5, view->width - 0.5 - lens->cx), 0.5);
     double half_height = greater(lesser(lens->cy + 0.5, view->height - 0.5 - lens->cy), 0.5);
     Framing framing = {0};
-    for (int i = 0; i < 8 * TURNS; i++) {
+    for (int i = 0; i < 8 * turns; i++) {
         Vec3 corner = rotated(vec3_sub(bounds_corner(subject, i % 8), view->target),
-                              vec3_unit(view->up), 2 * M_PI * floor(i / 8.0) / TURNS);
+                              vec3_unit(view->up), 2 * M_PI * floor(i / 8.0) / turns);
         double x = margin * fabs(vec3_dot(corner, view->right)) / half_width;
         double y = margin * fabs(vec3_dot(corner, view->down)) / half_height;
         double needed =
@@ -124,7 +124,7 @@ static void place_eye(const Scene *scene, const Camera *camera, const Bounds *su
     }
     if (!is_set(view->eye)) {
         view_aim(view, flattering_direction(camera->up), camera->up);
-        double distance = frame_subject(view, subject).distance;
+        double distance = frame_subject(view, camera, subject).distance;
         view->eye = vec3_sub(view->target, vec3_scale(view->forward, distance));
     }
     if (vec3_length(vec3_sub(view->target, view->eye)) == 0) {
@@ -161,10 +161,11 @@ bool view_resolve(const Scene *scene, const World *world, int width, int height,
     Bounds subject = subject_of(scene, world);
     place_eye(scene, &camera, &subject, view);
     if (view->orthographic) {
-        double seen = isnan(camera.height) ? frame_subject(view, &subject).height : camera.height;
+        double seen =
+            isnan(camera.height) ? frame_subject(view, &camera, &subject).height : camera.height;
         view->lens.fx = view->lens.fy = height / seen;
     }
-    if (camera.turn != 0) {
+    if (fabs(camera.turn) > 0) {
         Vec3 arm =
             rotated(vec3_sub(view->eye, view->target), vec3_unit(view->up), radians(camera.turn));
         Vec3 up = view->up;
@@ -182,6 +183,13 @@ static void cover_point(const View *view, Vec3 local, Bounds *covered) {
     *covered =
         bounds_with(*covered, (Vec3){view->lens.fx * local.x * per_depth + view->lens.cx,
                                      view->lens.fy * local.y * per_depth + view->lens.cy, 0});
+}
+
+static Rectangle pixels_around(const View *view, Bounds covered) {
+    return (Rectangle){(int)clamp(covered.min.x - 4, 0, view->width),
+                       (int)clamp(covered.min.y - 4, 0, view->height),
+                       (int)clamp(covered.max.x + 6, 0, view->width),
+                       (int)clamp(covered.max.y + 6, 0, view->height)};
 }
 
 Rectangle view_cover(const View *view, const Bounds *box, const Transform *transform) {
@@ -204,10 +212,25 @@ Rectangle view_cover(const View *view, const Bounds *box, const Transform *trans
             }
         }
     }
-    return (Rectangle){(int)clamp(covered.min.x - 4, 0, view->width),
-                       (int)clamp(covered.min.y - 4, 0, view->height),
-                       (int)clamp(covered.max.x + 6, 0, view->width),
-                       (int)clamp(covered.max.y + 6, 0, view->height)};
+    return pixels_around(view, covered);
+}
+
+Rectangle view_cover_roughly(const View *view, const Bounds *box) {
+    Vec3 middle = view_local(view, bounds_center(box)), half = vec3_scale(bounds_size(box), 0.5);
+    Vec3 reach = {vec3_dot(vec3_abs(view->right), half), vec3_dot(vec3_abs(view->down), half),
+                  vec3_dot(vec3_abs(view->forward), half)};
+    if (reach.z > 0.03 * middle.z) {
+        return view_cover(view, box, &TRANSFORM_IDENTITY);
+    }
+    Bounds covered = BOUNDS_EMPTY;
+    for (int i = 0; i < 4; i++) {
+        double side = i & 1 ? 1 : -1;
+        cover_point(
+            view,
+            vec3_add(middle, (Vec3){side * reach.x, side * reach.y, i & 2 ? reach.z : -reach.z}),
+            &covered);
+    }
+    return pixels_around(view, covered);
 }
 
 // Row 0 of a target is the top of the picture, so that pixels are read back in a file's order.
@@ -221,12 +244,14 @@ ViewData view_data(const View *view) {
     double x_shift = (2 * lens->cx + 1) / view->width - 1;
     double y_shift = (2 * lens->cy + 1) / view->height - 1;
     Vec3 forward = view->forward;
+    vec4 picture = pack_numbers(2.0 / view->width, 2.0 / view->height, 0, 0);
     if (view->orthographic) {
         double span = view->far - view->near;
         return (ViewData){.to_clip = {pack_vector(x, x_shift),
                                       pack_vector(y, y_shift),
                                       pack_vector(vec3_scale(forward, -1 / span), view->far / span),
                                       {0, 0, 0, 1}},
+                          .picture = picture,
                           .corner = pack_vector(corner, 0),
                           .across = pack_vector(across, -span),
                           .down = pack_vector(down, view->far),
@@ -238,6 +263,7 @@ ViewData view_data(const View *view) {
                     pack_vector(vec3_add(y, vec3_scale(forward, y_shift)), 0),
                     pack_vector(vec3_scale(forward, -1 / (view->far * span)), 1 / span),
                     pack_vector(forward, 0)},
+        .picture = picture,
         .corner = pack_vector(vec3_add(corner, forward), 0),
         .across = pack_vector(across, span),
         .down = pack_vector(down, 1 / view->far),

@@ -22,6 +22,10 @@ bool view_resolve(const Scene *scene, const World *world, int width, int height,
 // Sets the axes. Any `up` will do, even one along `forward`.
 void view_aim(View *view, Vec3 forward, Vec3 up);
 
+static inline Transform view_to_world(const View *view) {
+    return (Transform){view->right, view->down, view->forward, view->eye};
+}
+
 // A world point in the camera's axes.
 static inline Vec3 view_local(const View *view, Vec3 point) {
     Vec3 offset = vec3_sub(point, view->eye);
@@ -38,15 +42,10 @@ static inline bool rectangle_is_empty(Rectangle r) {
     return r.left >= r.right || r.top >= r.bottom;
 }
 
-static inline Rectangle rectangle_join(Rectangle a, Rectangle b) {
-    if (rectangle_is_empty(a) || rectangle_is_empty(b)) {
-        return rectangle_is_empty(a) ? b : a;
-    }
-    return (Rectangle){MIN(a.left, b.left), MIN(a.top, b.top), MAX(a.right, b.right),
-                       MAX(a.bottom, b.bottom)};
-}
-
 // The pixels that a placed box may touch, with room for points drawn at its edge.
 Rectangle view_cover(const View *view, const Bounds *box, const Transform *transform);
+
+// The same for a box along the world's axes: looser, but much quicker.
+Rectangle view_cover_roughly(const View *view, const Bounds *box);
 
 ViewData view_data(const View *view);

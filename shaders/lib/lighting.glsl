@@ -31,12 +31,14 @@ vec3 from_lamp(Shading s, LightData lamp) {
            (lamp_reach(lamp, away, distance2) / max(distance2, 0.0025));
 }
 
-// The microfacet term integrated over all directions, by Karis's fit.
+// The microfacet term integrated over all directions, by Karis's fit, with the light that bounces
+// between facets put back.
 vec3 mirrored_share(Shading s) {
     vec4 r = s.roughness * vec4(-1, -0.0275, -0.572, 0.022) + vec4(1, 0.0425, 1.04, -0.04);
     float edge = 1 - saturate(dot(s.normal, s.to_eye));
     float grazing = min(r.x * r.x, edge * square(edge * edge)) * r.x + r.y;
-    return s.specular * (r.z - 1.04 * grazing) + (r.w + 1.04 * grazing);
+    vec3 once = s.specular * (r.z - 1.04 * grazing) + (r.w + 1.04 * grazing);
+    return once * (1 + s.specular * (1 / (r.z + r.w) - 1));
 }
 
 layout(binding = ENVIRONMENT_UNIT) uniform sampler3D environment;
@@ -71,8 +73,7 @@ vec3 from_surroundings(Shading s, vec3 metal) {
 vec3 shade(Shading s, vec3 metal, vec3 face) {
     vec3 light = from_surroundings(s, metal);
 #if SUNS > 0
-    light += reflected(s, sun_direction) * sun_color *
-             sunlight_at(s.position, face);
+    light += reflected(s, sun_direction) * sun_color * sunlight_at(s.position, face);
 #endif
     for (int i = 1; i < SUNS; i++) {
         light += reflected(s, lighting.lights[i].direction.xyz) * lighting.lights[i].color.rgb;

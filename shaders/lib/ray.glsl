@@ -6,8 +6,12 @@ struct Ray {
     vec2 pixel;
 };
 
+#ifndef FRAGMENT
+#define FRAGMENT gl_FragCoord.xy
+#endif
+
 // The centre of this fragment's pixel in the whole picture, from its top left corner.
-#define THIS_PIXEL (gl_FragCoord.xy + vec2(0, ray_corner.w))
+#define THIS_PIXEL (FRAGMENT + vec2(0, ray_corner.w))
 
 Ray ray_through(vec2 pixel) {
     vec3 spread = ray_corner.xyz + pixel.x * ray_across.xyz + pixel.y * ray_down.xyz;
@@ -19,7 +23,9 @@ Ray ray_through(vec2 pixel) {
 #endif
 }
 
-vec3 point_on(Ray ray, float distance) { return ray.origin + ray.direction * distance; }
+vec3 point_on(Ray ray, float distance) {
+    return ray.origin + ray.direction * distance;
+}
 
 // Depth is reversed and a float, so it keeps its precision at any distance. 0 is the background.
 float distance_on(Ray ray, float stored_depth) {

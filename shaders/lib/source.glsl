@@ -3,7 +3,7 @@
 #include "lib/srgb.glsl"
 #include "lib/texel.glsl"
 
-#define HERE ivec2(gl_FragCoord.xy)
+#define HERE ivec2(FRAGMENT)
 
 #if SAMPLES > 1
 #define SAMPLER sampler2DMS
@@ -16,17 +16,25 @@
 layout(binding = SURFACE_DEPTH_UNIT) uniform SAMPLER surface_depths;
 
 #ifdef NOTHING_DRAWN
-float stored_depth(int index) { return 0.0; }
+float stored_depth(int index) {
+    return 0.0;
+}
 #else
-float stored_depth(int index) { return texelFetch(surface_depths, HERE, index).x; }
+float stored_depth(int index) {
+    return texelFetch(surface_depths, HERE, index).x;
+}
 #endif
 
 #ifdef PHOTO
 layout(binding = SURFACE_COLOR_UNIT) uniform sampler2D photo;
 
-float surface_distance(Ray ray, float depth) { return min(depth * ray.stretch, ENDLESS); }
+float surface_distance(Ray ray, float depth) {
+    return min(depth * ray.stretch, ENDLESS);
+}
 
-bool is_background(float depth) { return false; }
+bool is_background(float depth) {
+    return false;
+}
 
 // Straight alpha.
 vec4 surface_color() {
@@ -34,20 +42,40 @@ vec4 surface_color() {
     return vec4(from_srgb(texel.rgb), texel.a);
 }
 
-bool stays_clear() { return stored_depth(0) == 0; }
+bool stays_clear() {
+    return stored_depth(0) == 0;
+}
 #else
 layout(binding = SURFACE_COLOR_UNIT) uniform INTEGER_SAMPLER surface_texels;
 
-uvec2 stored_texel(int index) { return texelFetch(surface_texels, HERE, index).xy; }
+uvec2 stored_texel(int index) {
+    return texelFetch(surface_texels, HERE, index).xy;
+}
 
-float surface_distance(Ray ray, float depth) { return distance_on(ray, depth); }
+float surface_distance(Ray ray, float depth) {
+    return distance_on(ray, depth);
+}
 
 // Texels are never cleared, so they mean something only where this is false.
-bool is_background(float depth) { return depth == 0; }
+#ifdef NO_EDGES
+bool is_background(float depth) {
+    return false;
+}
+#else
+bool is_background(float depth) {
+    return depth == 0;
+}
+#endif
 
-Samples first_sample() { return unpack_colors(stored_texel(0).xxxx, stored_texel(0).yyyy); }
+Samples first_sample() {
+    return unpack_colors(stored_texel(0).xxxx, stored_texel(0).yyyy);
+}
 
-vec4 surface_color() { return vec4(weighted_color(first_sample(), vec4(1, 0, 0, 0)), 1); }
+vec4 surface_color() {
+    return vec4(weighted_color(first_sample(), vec4(1, 0, 0, 0)), 1);
+}
 
-bool stays_clear() { return first_sample().fogged.x == 0 && stored_depth(0) > 0; }
+bool stays_clear() {
+    return first_sample().fogged.x == 0 && stored_depth(0) > 0;
+}
 #endif

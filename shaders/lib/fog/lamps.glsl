@@ -11,7 +11,8 @@ struct LampPath {
 
 void add_dimming(inout Medium m, inout LampPath path) {
     if (HAS(m, LAYER_DIMS)) {
-        path.depth += extinction_of(m) * line_depth(m, path.origin, path.direction, 0.0, path.distance);
+        path.depth +=
+            extinction_of(m) * line_depth(m, path.origin, path.direction, 0.0, path.distance);
     }
 }
 
@@ -54,7 +55,8 @@ void add_to_glow(inout Medium m, inout GlowStep step) {
     Spectrum passed = transmittance_to(m, step.middle);
     step.passed *= passed;
     if (HAS(m, LAYER_GLOW)) {
-        float density = depth_between(m, step.from, step.to) / max(step.to - step.from, 1e-9);
+        float density =
+            min(depth_between(m, step.from, step.to), 4.0) / max(step.to - step.from, 1e-9);
         if (HAS(m, LAYER_3D_NOISE)) {
             density *= noise_factor(m.layer, point_on(m.ray, step.middle), step.to - step.from);
         } else {
@@ -62,7 +64,8 @@ void add_to_glow(inout Medium m, inout GlowStep step) {
         }
         bool saturated = m.ceiling < m.opacity && mean(passed) <= 1.0001 - m.ceiling;
         step.scattering += extinction_of(m) * (saturated ? 0.0 : density * m.opacity) *
-                           m.layer.extinction.w * henyey_greenstein(m.layer.inscattering.w, step.cosine);
+                           m.layer.extinction.w *
+                           henyey_greenstein(m.layer.inscattering.w, step.cosine);
     }
 }
 
@@ -72,12 +75,14 @@ vec3 glow_of(LightData lamp) {
     float closest = dot(lamp.position.xyz - ray.origin, ray.direction);
     float miss = max(distance(point_on(ray, closest), lamp.position.xyz), 0.025);
     float in_range = sqrt(max(1 / max(lamp.position.w, 1e-12) - miss * miss, 0.0));
-    float far = min(media_distance, closest + min(in_range, 30 * (miss + max(-closest, 0.0)) + mixing.w));
+    float far =
+        min(media_distance, closest + min(in_range, 30 * (miss + max(-closest, 0.0)) + mixing.w));
     float near = max(closest - in_range, 0.0);
     vec2 span = clamp(cone_span(lamp, ray), near, max(far, near)) - closest;
     vec2 heading = normalize(vec2(miss, span.x)), last = normalize(vec2(miss, span.y));
     float angle = atan(heading.x * last.y - heading.y * last.x, dot(heading, last));
-    float steps = clamp(ceil(angle * mixing.z + (span.y - span.x) * 0.5 / mixing.w), 1.0, 8 * mixing.z);
+    float steps =
+        clamp(ceil(angle * mixing.z + (span.y - span.x) * 0.5 / mixing.w), 1.0, 6 * mixing.z);
     float turn = 0.5 * angle / steps;
     mat2 half_step = mat2(cos(turn), sin(turn), -sin(turn), cos(turn));
     float from = closest + span.x;
@@ -87,7 +92,8 @@ vec3 glow_of(LightData lamp) {
         heading = half_step * middle;
         float radius = miss / max(middle.x, 1e-6);
         float to = closest + min(miss * heading.y / max(heading.x, 1e-6), span.y);
-        GlowStep step = GlowStep(from, closest + radius * middle.y, to, -middle.y, Spectrum(1), Spectrum(0));
+        GlowStep step =
+            GlowStep(from, closest + radius * middle.y, to, -middle.y, Spectrum(1), Spectrum(0));
         EACH_MEDIUM(add_to_glow, step)
         vec3 away = (point_on(ray, step.middle) - lamp.position.xyz) / radius;
         glow += step.passed * step.scattering * lamp_dimming(lamp, away, radius) *
