@@ -69,6 +69,15 @@ Node *import_node(Import *import, size_t parent) {
     return node;
 }
 
+bool import_lone_mesh(Import *import, MeshDraft *draft, const Surface *surface, Vec3 place) {
+    Primitive primitive = {import_mesh(import, draft), .surface = surface};
+    Node *node = import_node(import, NO_PARENT);
+    memcpy(node->rest.translation, (double[]){place.x, place.y, place.z}, 3 * sizeof(double));
+    node->primitives = arena_copy(import->arena, &primitive, sizeof primitive);
+    node->primitive_count = 1;
+    return primitive.mesh != NULL;
+}
+
 static void leave_alone(void *value) {
     (void)value;
 }

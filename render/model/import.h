@@ -36,6 +36,9 @@ const Mesh *import_mesh(Import *import, MeshDraft *draft);
 // Adds a shown node at rest. The address lasts until the next one is added.
 Node *import_node(Import *import, size_t parent);
 
+// Finishes a mesh, and gives it a node of its own at `place`.
+bool import_lone_mesh(Import *import, MeshDraft *draft, const Surface *surface, Vec3 place);
+
 // A new cache that only indexes values: it neither frees them nor is ever trimmed.
 Cache *import_index(void);
 

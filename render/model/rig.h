@@ -94,12 +94,6 @@ typedef struct Pose {
 
 Transform posture_transform(const Posture *posture);
 
-static inline void node_move_to(Node *node, Vec3 place) {
-    node->rest.translation[0] = place.x;
-    node->rest.translation[1] = place.y;
-    node->rest.translation[2] = place.z;
-}
-
 // By name, or else by index in digits.
 const Clip *rig_find_clip(const Rig *rig, const char *name, Error *error);
 

@@ -82,6 +82,14 @@ def test_alpha_modes(view, material, expected):
     assert at(view.picture(gltf.glb()), 0, 0)[0] == pytest.approx(encoded(expected), abs=1)
 
 
+def test_a_primitive_without_a_material_among_others(view):
+    gltf = square(node={"translation": [9, 0, 0]})
+    gltf.square(material=None)
+    spelled_out = lit(Gltf(), pbr={"metallicFactor": 1, "roughnessFactor": 1})
+    assert (view.picture(gltf.glb(), scene=SLANTED_LIGHT) ==
+            view.picture(spelled_out, scene=SLANTED_LIGHT)).all()
+
+
 def test_emissive_texture_and_strength(view):
     gltf = Gltf()
     model = lit(gltf, [0, 0, 0, 1], emissiveFactor=[0.1, 0.1, 0.1],

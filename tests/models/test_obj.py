@@ -38,6 +38,19 @@ def test_a_concave_polygon(view):
     assert (view.outline(text) == SQUARE & ~rectangle(0, 0, 1, 1)).all()
 
 
+def test_lines_points_and_faces_together(view):
+    text = VERTICES.replace("1", "1.05") + "v 0.05 1.55 0\nl 1 2 3\np 5\nf 1 3 4\n"
+    drawn = view.outline(text)
+    places = [(0, -1.05), (1.05, 0), (0.05, 1.55), (-0.5, 0.5), (0.5, -0.5)]
+    assert [at(drawn, *place) for place in places] == [True, True, True, True, False]
+
+
+def test_materials_may_alternate(view):
+    text = "mtllib m\n" + VERTICES + "usemtl a\nl 1 2\nusemtl b\nf 1 2 3\nusemtl a\nf 1 3 4\n"
+    picture = view.picture(text, {"m": "newmtl a\nKd 1 0 0\nnewmtl b\nKd 0 0 1\n"})
+    assert [at(picture, -0.5, 0.5), at(picture, 0.5, -0.5)] == [RED, BLUE]
+
+
 def test_map_coordinates_keep_their_precision(view):
     text = "v 500000.01 5400000.01 0\nv 500000.02 5400000.01 0\nv 500000.02 5400000.04 0\nf 1 2 3\n"
     assert np.ptp(view.bounds(text), axis=0) == pytest.approx([0.01, 0.03, 0], abs=1e-6)

@@ -1,7 +1,5 @@
 #include "model/assimp/convert.h"
 
-#include <meshoptimizer.h>
-
 #include "model/classic.h"
 
 static const float *flipped_uvs(const struct aiVector3D *source, size_t count, Arena *arena) {
@@ -20,22 +18,6 @@ static const float *opaque_colors(const struct aiColor4D *source, size_t count, 
         colors[4 * v + 3] = 1;
     }
     return colors;
-}
-
-// Shared by all vertices at one position, even across a seam in the UVs.
-static const float *smooth_normals(const Mesh *mesh, Arena *arena) {
-    const size_t size = 3 * sizeof(float);
-    uint32_t *indices = ARENA_NEW(arena, uint32_t, mesh->index_count);
-    meshopt_generateShadowIndexBuffer(indices, mesh->indices, mesh->index_count, mesh->positions,
-                                      mesh->vertex_count, size, size);
-    Mesh joined = *mesh;
-    joined.indices = indices;
-    float *normals = arena_alloc(arena, mesh->vertex_count, size);
-    mesh_mend_normals(&joined, normals);
-    for (size_t i = 0; i < mesh->index_count; i++) {
-        memmove(normals + 3 * (size_t)mesh->indices[i], normals + 3 * (size_t)indices[i], size);
-    }
-    return normals;
 }
 
 static bool gather_faces(Import *import, const struct aiMesh *source, Mesh *mesh, Arena *arena) {
@@ -106,9 +88,6 @@ static bool convert_faces(Import *import, const struct aiMesh *source, Conversio
     }
     if (conversion.colors && source->mColors[0]) {
         draft.mesh.colors = opaque_colors(source->mColors[0], count, arena);
-    }
-    if (conversion.smooth && !draft.mesh.normals && topology == TOPOLOGY_TRIANGLES) {
-        draft.mesh.normals = smooth_normals(&draft.mesh, arena);
     }
     if (source->mNumBones && !gather_influences(import, source, primitive, arena)) {
         return false;

@@ -9,7 +9,7 @@ typedef struct Conversion {
     const Surface *surface;
     bool colors; // use the vertex colours, if there are any
     bool flat;   // leave out the normals
-    bool smooth; // make normals, if there are none
+
 } Conversion;
 
 // Gives the node one primitive for each kind of face in the mesh. Joints are the mesh's bones.

@@ -157,9 +157,9 @@ const json_t *gltf_require(Gltf *gltf, const json_t *object, const char *key, co
     return target;
 }
 
-void *gltf_memo(Gltf *gltf, const json_t *object, size_t variant, size_t size) {
-    const size_t parts[] = {(uintptr_t)object, variant, size};
-    Hash key = hash_bytes(parts, sizeof parts);
+void *gltf_memo(Gltf *gltf, const json_t *object, size_t variant, const char *type, size_t size) {
+    const size_t parts[] = {(uintptr_t)object, variant};
+    Hash key = hash_more(hash_bytes(parts, sizeof parts), type, strlen(type));
     void *memo = cache_get(gltf->made, key);
     if (!memo) {
         memo = arena_alloc(&gltf->import->scratch, 1, size);

@@ -58,7 +58,7 @@ const json_t *gltf_follow(Gltf *gltf, const json_t *object, const char *key, con
 const json_t *gltf_require(Gltf *gltf, const json_t *object, const char *key, const char *array);
 
 // A zeroed place for what is made from `object`, the same one each time. `variant` tells apart
-// several things made from one object.
-void *gltf_memo(Gltf *gltf, const json_t *object, size_t variant, size_t size);
+// several things of one type that are made from one object.
+void *gltf_memo(Gltf *gltf, const json_t *object, size_t variant, const char *type, size_t size);
 #define GLTF_MEMO(gltf, object, variant, Type)                                                     \
-    ((Type *)gltf_memo((gltf), (object), (variant), sizeof(Type)))
+    ((Type *)gltf_memo((gltf), (object), (variant), #Type, sizeof(Type)))

@@ -1,7 +1,7 @@
 #include "model/ply/content.h"
 
 #include "model/classic.h"
-#include "model/ply/polygon.h"
+#include "model/polygon.h"
 #include "model/words.h"
 
 // Properties that are read together, such as x, y and z. Only alpha may be NULL.

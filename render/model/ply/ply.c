@@ -2,7 +2,7 @@
 
 #include "model/classic.h"
 #include "model/ply/content.h"
-#include "model/ply/polygon.h"
+#include "model/polygon.h"
 #include "model/words.h"
 
 enum { MOST_TEXTURES = 256 };
@@ -43,12 +43,7 @@ static bool add_primitive(const Ply *ply, Mesh mesh, const File *texture) {
     mesh.colors = texture ? NULL : mesh.colors;
     Surface *surface = classic_surface(import, &material, mesh.colors);
     surface->alpha_mode = mesh.colors && ply->translucent ? ALPHA_BLEND : ALPHA_OPAQUE;
-    Primitive primitive = {import_mesh(import, &(MeshDraft){.mesh = mesh}), .surface = surface};
-    Node *node = import_node(import, NO_PARENT);
-    node_move_to(node, ply->content.origin);
-    node->primitives = arena_copy(import->arena, &primitive, sizeof primitive);
-    node->primitive_count = 1;
-    return primitive.mesh != NULL;
+    return import_lone_mesh(import, &(MeshDraft){.mesh = mesh}, surface, ply->content.origin);
 }
 
 static Mesh vertex_mesh(const PlyContent *content, Topology topology, const uint32_t *indices,

@@ -1,4 +1,4 @@
-#include "model/ply/polygon.h"
+#include "model/polygon.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { MOST_CORNERS = 1024 };
+enum { MOST_CORNERS = 4096 };
 
 // `vertices` are `count` indices into `positions`, from 3 to MOST_CORNERS. Writes count − 2
 // triangles, as places in `vertices`. The polygon may be concave.
