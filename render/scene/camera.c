@@ -110,8 +110,9 @@ static const Field CAMERA_ROWS[] = {
     {"height", &NUMBER_FIELD, AT(height), .unset = "the whole scene", POSITIVE, .unit = "m",
      LOG_SLIDER(0.1, 1000), .help = "How much is seen from top to bottom.",
      WHEN("projection", BIT(PROJECTION_ORTHOGRAPHIC))},
-    {"turn", &NUMBER_FIELD, AT(turn), .unit = "°", SLIDER(-180, 180),
-     .help = "Carries the camera around its target, about `up`, as on a turntable."},
+    {"turn", &NUMBER_FIELD, AT(turn), .unset = "no turn", .unit = "°", SLIDER(-180, 180),
+     .help = "Carries the camera around its target, about `up`, as on a turntable. Automatic "
+             "framing then holds the scene at every angle."},
     {"near", &NUMBER_FIELD, AT(near), .unset = "nothing is cut", NOT_NEGATIVE, .unit = "m",
      LOG_SLIDER(0.01, 100), .help = "Cuts away nearer surfaces, but no fog.", .advanced = true},
     {"far", &NUMBER_FIELD, AT(far), .unset = "nothing is cut", POSITIVE, .unit = "m",

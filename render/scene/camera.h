@@ -23,6 +23,6 @@ typedef struct Camera {
     const Intrinsics *intrinsics; // in place of fov
     const Transform *pose;        // rigid, camera to world; in place of position, target and up
     PoseAxes pose_axes;
-    double turn;            // 0; degrees that the camera is carried around its target, about `up`
+    double turn; // unset; degrees that the camera is carried around its target, about `up`
     const char *from_model; // name, or index in digits, of a camera in the scene's models
 } Camera;

@@ -37,7 +37,7 @@ static void an_empty_scene_has_defaults(void **state) {
     const Scene *scene = parse("{}", *state);
     assert_int_equal(scene->output.width, 1280);
     assert_int_equal(scene->output.samples, 4);
-    assert_true(isnan(scene->camera.position.z) && isnan(scene->camera.far));
+    assert_true(isnan(scene->camera.position.z) && isnan(scene->camera.turn));
     assert_near(scene->camera.fov, 45);
     assert_true(scene->default_lights);
     assert_int_equal(scene->lights.count, 2);
