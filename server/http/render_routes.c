@@ -16,12 +16,6 @@ enum {
     MAX_TTL = 10 * 366 * 24 * 3600
 };
 
-static const void *read_scene(Request *request, json_t *json, SuppliedFiles *files, Error *error) {
-    const Scene *scene =
-        scene_read(json, &request->service->options.limits, &request->arena, error);
-    return scene && scene_visit_files(scene, supplied_pin, files, error) ? scene : NULL;
-}
-
 // The same scene and files give the same bytes, so the tag is known before any work is done.
 static const char *tag_of(Request *request, Bytes packed, const SuppliedFiles *files) {
     Hash added = supplied_fingerprint(files);
@@ -49,7 +43,7 @@ static void add_timing(Request *request, double parse_seconds, const JobResult *
 
 static bool render(Request *request, const Submission *submission, Error *error) {
     Service *service = request->service;
-    const Scene *scene = submission_parse(request, submission, read_scene, error);
+    const Scene *scene = submission_scene(request, submission, error);
     if (!scene) {
         return false;
     }
@@ -109,7 +103,7 @@ bool handle_sign(Request *request, Error *error) {
     long ttl = DEFAULT_TTL;
     Submission submission = {request->body, supplied_create(&options->store, arena)};
     if (!request_integer(request, "ttl", 1, MAX_TTL, &ttl, error) ||
-        !submission_parse(request, &submission, read_scene, error)) {
+        !submission_scene(request, &submission, error)) {
         return false;
     }
     const char *scene = request->body.size <= url_json_limit(request)

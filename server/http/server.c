@@ -11,7 +11,7 @@
 #include "json/owned.h"
 
 enum {
-    CONNECTION_BYTES = 256 << 10, // holds the URL and headers, and then each piece of a body
+    CONNECTION_BYTES = 128 << 10, // holds the URL and headers, and then each piece of a body
     STACK_BYTES = 2 << 20,        // reading JSON recurses, as deep as --max-json-depth
     SPARE_CONNECTIONS = 256       // past the limit, which are told so
 };
@@ -50,6 +50,7 @@ Server *server_start(const ServiceOptions *options, Pool *pool, int listener, Er
                          .pool = pool,
                          .clients = clients_create(&options->clients),
                          .metrics = metrics_create(arena),
+                         .known_objects = known_objects_create(arena),
                          .schema = arena_json_text(arena, arena_json(arena, scene_schema())),
                          .openapi = arena_json_text(arena, arena_json(arena, openapi_describe())),
                          .parsing = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0}};

@@ -6,6 +6,7 @@
 
 #include "files/store.h"
 #include "http/clients.h"
+#include "http/known_objects.h"
 #include "jobs/pool.h"
 
 typedef struct Access {
@@ -42,4 +43,5 @@ typedef struct Service {
     atomic_bool draining;
     atomic_int batches;
     ParseGate parsing;
+    KnownObjects *known_objects;
 } Service;

@@ -2,6 +2,7 @@
 
 #include "field/json_text.h"
 #include "http/multipart.h"
+#include "json/member.h"
 
 enum { SMALL_JSON_BYTES = 16 << 10, GATE_BYTES = 4 << 20 };
 
@@ -71,4 +72,43 @@ const void *submission_parse(Request *request, const Submission *submission,
     json_decref(json);
     leave_gate(&service->parsing, submission->text.size);
     return result;
+}
+
+static const void *read_scene(Request *request, json_t *json, SuppliedFiles *files, Error *error) {
+    (void)files;
+    return scene_read(json, &request->service->options.limits, &request->arena, error);
+}
+
+// Reads the text with an empty list in place of `listed`, if those objects are known. A fault gives
+// NULL, so that it is reported from the whole text, with the right line.
+static const Scene *read_around(Request *request, const Submission *submission, Bytes listed) {
+    Service *service = request->service;
+    Arena *arena = &request->arena;
+    Bytes text = submission->text;
+    const Objects *objects = known_objects_find(service->known_objects, listed, arena);
+    if (!objects || text.size > service->options.limits.json_bytes) {
+        return NULL;
+    }
+    size_t head = (size_t)(listed.data - text.data) + 1;
+    size_t tail = text.size - (head + listed.size - 2);
+    uint8_t *joined = arena_alloc_raw(arena, head + tail, 1);
+    memcpy(joined, text.data, head);
+    memcpy(joined + head, text.data + text.size - tail, tail);
+    Submission shortened = {{joined, head + tail}, submission->files};
+    const Scene *rest = submission_parse(request, &shortened, read_scene, &(Error){0});
+    if (!rest) {
+        return NULL;
+    }
+    Scene *scene = arena_copy(arena, rest, sizeof *rest);
+    scene->objects = *objects;
+    return scene;
+}
+
+const Scene *submission_scene(Request *request, const Submission *submission, Error *error) {
+    Bytes listed = json_find_list(submission->text, "objects");
+    const Scene *scene = read_around(request, submission, listed);
+    if (!scene && (scene = submission_parse(request, submission, read_scene, error))) {
+        known_objects_add(request->service->known_objects, listed, scene);
+    }
+    return scene && scene_visit_files(scene, supplied_pin, submission->files, error) ? scene : NULL;
 }

@@ -17,3 +17,6 @@ const void *submission_parse(Request *request, const Submission *submission,
                              const void *(*read)(Request *request, json_t *json,
                                                  SuppliedFiles *files, Error *error),
                              Error *error);
+
+// The text as a scene, with its files pinned. It lives in the request's arena.
+const Scene *submission_scene(Request *request, const Submission *submission, Error *error);

@@ -93,7 +93,8 @@ def test_a_token_may_come_from_a_file(tmp_path):
         assert service.get("/v1/assets", headers=BEARER).ok
 
 
-@pytest.mark.parametrize("flags", [["--token", ""], ["--token", " "], ["--token", "x", "--no-token"]])
+@pytest.mark.parametrize("flags", [
+    ["--token", ""], ["--token", " "], ["--token", "x", "--no-token"]])
 def test_an_empty_or_contradicted_token_stops_the_service(flags, tmp_path):
     ended = run("serve", "--port", 0, "--data-dir", tmp_path, *flags, timeout=60)
     assert ended.returncode != 0 and b"token" in ended.stderr

@@ -69,7 +69,8 @@ def test_only_ids_reach_the_disk(service, name):
 
 
 def test_a_form_or_nothing_is_not_stored_as_a_file(servers):
-    assert "--data-binary" in problem(servers[0].post("/v1/assets", files={"f": b"x"}), 400)["detail"]
+    form = servers[0].post("/v1/assets", files={"f": b"x"})
+    assert "--data-binary" in problem(form, 400)["detail"]
     assert "empty" in problem(servers[0].post("/v1/assets"), 422)["detail"]
     assert servers[0].get("/v1/assets").json()["assets"] == []
 

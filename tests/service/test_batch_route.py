@@ -152,6 +152,7 @@ def test_a_batch_waits_for_its_reader(small):
     scene = flat(format="npy", width=512, height=512)
     draws = small.metric(DRAWS)
     with start_post(small, {"scene": scene, "frames": 1000}, "/v1/batch"):
-        eventually(lambda: small.metric(DRAWS) > draws + 8 and not small.metric("brume_workers_busy"))
+        eventually(lambda: small.metric(DRAWS) > draws + 8
+                   and not small.metric("brume_workers_busy"))
         assert small.metric(DRAWS) - draws < 40
     eventually(lambda: small.metric("brume_batches_running") == 0)

@@ -145,7 +145,8 @@ def test_a_bad_url_names_its_cause(service, query, status, cause):
 
 @pytest.mark.parametrize("name", ["paint", "red.png", "./red.png", "maps/red.png"])
 def test_a_part_goes_by_its_name_or_its_file_name(service, name):
-    assert service.render(textured(name), {"paint": ("red.png", png(RED))})[9, 9, :3].tolist() == RED
+    reply = service.request(textured(name), {"paint": ("red.png", png(RED))})
+    assert middle(reply.content)[:3] == RED
 
 
 def test_parts_are_used_once_and_never_mistaken_for_earlier_ones(service):
