@@ -66,8 +66,9 @@ def test_commands_run(service, folder, page):
     for language, code in blocks(page):
         if language in INTERPRETERS:
             script = code.replace(EXAMPLE_ADDRESS, f"127.0.0.1:{service.port}")
-            # Without this, curl reports success for an error reply.
-            (folder / ".curlrc").write_text("fail-with-body\n")
+            # curl takes an error reply for a success unless told, and may be told only one way.
+            option = "fail-with-body" if "--fail-with-body" in script else "fail"
+            (folder / ".curlrc").write_text(f"{option}\n")
             done = subprocess.run([*INTERPRETERS[language], script], cwd=folder, text=True,
                                   errors="replace", stdin=subprocess.DEVNULL, capture_output=True,
                                   env={**environment, "CURL_HOME": str(folder)})
