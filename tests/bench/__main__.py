@@ -9,7 +9,7 @@ from bench import brume_runs, chart, peer_runs, peer_scene, report
 from bench.tasks import TASKS
 from bench.workloads import all_workloads
 from support.geometry import psnr
-from support.service import BRUME, ROOT, decode
+from support.service import BRUME, ROOT, Service, decode
 
 
 def read_options(workloads):
@@ -63,12 +63,13 @@ def main():
     frames, tasks = {}, {}
     with tempfile.TemporaryDirectory(prefix="brume-bench-") as temporary:
         folder = Path(temporary)
-        with brume_runs.serve(folder):
+        with Service():
             pass  # fills Mesa's disk cache, as any earlier start would have
         for name in options.workloads:
             print(f"Timing {name}", file=sys.stderr)
             if name in TASKS:
-                tasks[name] = TASKS[name](workloads["forest"], folder, options)
+                tasks[name] = TASKS[name](forest=workloads["forest"], folder=folder,
+                                          seconds=options.seconds)
             else:
                 workload = workloads[name]
                 frames[workload.title] = measure_frames(name, workload, folder, options)

@@ -15,11 +15,6 @@ from support.service import Service, run
 BATCH_FRAMES = 16
 
 
-def serve(folder):
-    """A server with default settings, whose shader cache lasts from one start to the next."""
-    return Service("--data-dir", folder / "data")
-
-
 class Requests:
     """A workload as requests to one server. Each holds the whole scene, with a new camera."""
 
@@ -75,7 +70,7 @@ def command_line(workload, folder):
 def measure(workload, folder, options):
     """Brume's figures, and its first picture."""
     figures = {}
-    with serve(folder) as service:
+    with Service() as service:
         start = time.perf_counter()
         requests = Requests(service, workload)
         with requests.clients(1) as (draw,):

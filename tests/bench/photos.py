@@ -45,7 +45,7 @@ def seconds_per_photo(command, output):
     return seconds / COUNT
 
 
-def measure(folder):
+def measure(folder, **_):
     folder = folder / "photos"
     folder.mkdir()
     write_pairs(folder)

@@ -8,49 +8,48 @@ import time
 import numpy as np
 
 from bench import photos
-from bench.brume_runs import Requests, serve
-from support.service import ROOT
+from bench.brume_runs import Requests
+from support.service import ROOT, Service
 
 
-def sweep(forest, folder, _):
+def sweep(forest, **_):
     """Five fog colours at seven visibilities, from a new place each time."""
     variants = [{"fog": [{"mode": "exp", "visibility": visibility, "color": [grey] * 3}]}
                 for grey in np.linspace(0.8, 1, 5) for visibility in np.geomspace(50, 400, 7)]
-    with serve(folder) as service:
+    with Service() as service:
         requests = Requests(service, forest)
         return {"picture": statistics.median(requests.batch(variants) for _ in range(5))}
 
 
-def page(forest, folder, _):
-    with serve(folder) as service:
+def page(forest, folder, **_):
+    with Service() as service:
         command = ["node", ROOT / "tests/browser/measure.mjs", service.url,
                    forest.save(folder, "forest")]
         figures = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
     return {"slider": figures["slider_ms"]["median"] / 1000, "orbit": figures["orbit_fps"]}
 
 
-def ready(_, folder, __):
-    """From starting the program until /readyz says yes. The first start fills the disk cache."""
+def ready(**_):
+    """From starting the program until /readyz says yes."""
     def start():
         began = time.perf_counter()
-        with serve(folder):
+        with Service():
             return time.perf_counter() - began
-    return {"seconds": statistics.median([start() for _ in range(4)][1:])}
+    return {"seconds": statistics.median(start() for _ in range(3))}
 
 
-def cores(forest, folder, options):
+def cores(forest, seconds, **_):
     """Saturated throughput with the server and its clients held to one core, then to two."""
     allowed = sorted(os.sched_getaffinity(0))
     figures = {}
     try:
         for name, count in (("one", 1), ("two", 2)):
             os.sched_setaffinity(0, allowed[:count])
-            with serve(folder) as service:
-                figures[name] = Requests(service, forest).saturated(2 * options.seconds)
+            with Service() as service:
+                figures[name] = Requests(service, forest).saturated(2 * seconds)
     finally:
         os.sched_setaffinity(0, allowed)
     return figures
 
 
-TASKS = {"sweep": sweep, "photo": lambda _, folder, __: photos.measure(folder), "page": page,
-         "ready": ready, "cores": cores}
+TASKS = {"sweep": sweep, "photo": photos.measure, "page": page, "ready": ready, "cores": cores}

@@ -12,7 +12,7 @@ class Client:
     """One kept-alive connection, with less overhead than `requests` has."""
 
     def __init__(self, port):
-        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=300)
+        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
 
     def post(self, path, body):
         self.connection.request("POST", path, body)

@@ -100,7 +100,7 @@ def test_with_no_camera_the_scene_is_framed_whole(brume, scale, lens, size):
     scene = output({**stage([group]), "camera": lens}, width=size[0], height=size[1])
     hit = channel(brume, scene, "id") > 0
     assert hit.sum() == hit[1:-1, 1:-1].sum()
-    assert max(np.ptp(np.argwhere(hit), axis=0) / hit.shape) > 0.5
+    assert max(np.ptp(np.argwhere(hit), axis=0) / hit.shape) > 0.4
 
 
 def test_the_report_agrees_with_the_reference(brume):

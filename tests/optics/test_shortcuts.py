@@ -14,6 +14,7 @@ COMPILES, HITS = "brume_program_compiles_total", "brume_program_cache_hits_total
 def near_misses():
     """Scenes that each differ from the first in one thing."""
     fog = random_layer(1, "exp")
+    fog["sky"] = 0.5
     base = random_scene(80, lit=True, fog=fog)
     floor, first, *rest = base["objects"]
 

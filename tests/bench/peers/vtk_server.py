@@ -28,6 +28,10 @@ def import_actors(path):
     importer.Update()
     actors = list(importer.GetImportedActors())
     importer.GetRenderer().RemoveAllViewProps()
+    for actor in actors:
+        if texture := actor.GetProperty().GetTexture("albedoTex"):
+            # As in three.js. VTK's default of 4 is slow on llvmpipe, and can hang it.
+            texture.SetMaximumAnisotropicFiltering(1)
     return actors
 
 

@@ -64,8 +64,10 @@ class Layer:
         yield limits / self.axis_share(rays)
         if self.mode == "volume":
             yield np.linspace(*self.chord(*rays[:2]), 25 if self.softness else 2, axis=1)
-        if self.mode == "ground":
-            yield ([self.bottom, self.top] - rays.origins[:, 1:2]) / rays.directions[:, 1:2]
+        if self.mode in ("height", "ground"):
+            levels = ([self.bottom, self.top] if self.mode == "ground" else
+                      self.base + np.sinh(np.linspace(-1, 3, 65)) / self.falloff)
+            yield (levels - rays.origins[:, 1:2]) / rays.directions[:, 1:2]
 
     def clean_depths(self, rays, stops, start):
         """τ at each stop, from the mode, the start and the end."""
