@@ -8,6 +8,7 @@
 out vec3 value;
 
 void main() {
+    fetch_photo();
     Ray ray = ray_through(THIS_PIXEL);
     float depth = stored_depth(0), distance = surface_distance(ray, depth);
     const float infinity = uintBitsToFloat(0x7f800000u);

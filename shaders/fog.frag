@@ -66,6 +66,7 @@ vec4 resolved() {
 #endif
 
 void main() {
+    fetch_photo();
 #ifdef ONE_COLOR
     pixel = one_color;
 #else

@@ -21,6 +21,10 @@
 #define PANORAMA_UNIT 16
 #define REFINED_UNIT 17
 
+#define MARCHED_DEPTH_IMAGE 0
+#define MARCHED_COLOR_IMAGE 1
+#define PHOTO_IMAGE 2
+
 #define POSITION_ATTRIBUTE 0
 #define NORMAL_ATTRIBUTE 1
 #define TANGENT_ATTRIBUTE 2
@@ -62,6 +66,7 @@
 #define LAYER_SHAFTS 0x200000
 #define LAYER_GLOW 0x400000
 #define LAYER_DIMS 0x800000
+#define LAYER_LIT (LAYER_SUN_PHYSICAL | LAYER_SUN_POWER | LAYER_INSCATTERING)
 #define LAYER_MARCHED (LAYER_3D_NOISE | LAYER_SHAFTS)
 // NOLINTEND(modernize-macro-to-enum)
 
@@ -102,9 +107,10 @@ struct SkyData {
 struct LightingData {
     vec4 ambient; // over π
     NESTED SkyData sky;
-    vec4 panorama; // its tint; w: its rotation in turns
-    vec4 to_shadow[3];
-    vec4 shadow_levels[SHADOW_LEVELS];    // offset xy, scale, metres across a texel
+    vec4 panorama;     // its tint; w: its rotation in turns
+    vec4 to_shadow[3]; // rows, to the first map: −0.5 to 0.5 across it, and depth
+    // From there to each finer map: offset xy, scale; w: metres across a texel of the first.
+    vec4 shadow_levels[SHADOW_LEVELS - 1];
     NESTED LightData lights[LIGHT_SLOTS]; // the directional ones first
 };
 

@@ -4,8 +4,8 @@
 #include "lib/shadow.glsl"
 
 layout(local_size_x = 8, local_size_y = 1) in;
-layout(binding = 0, rgba32f) uniform writeonly image3D depths_out;
-layout(binding = 1, rgba32f) uniform writeonly image3D colors_out;
+layout(binding = MARCHED_DEPTH_IMAGE, rgba32f) uniform writeonly image3D depths_out;
+layout(binding = MARCHED_COLOR_IMAGE, rgba32f) uniform writeonly image3D colors_out;
 
 struct Slice {
     float from, to, sunlit;
@@ -22,7 +22,8 @@ void add_to_slice(inout Medium m, inout Slice slice) {
     if (HAS(m, LAYER_3D_NOISE)) {
         vec3 middle = point_on(m.ray, 0.5 * (slice.from + slice.to));
         float factor = noise_factor(m.layer, middle, slice.to - slice.from);
-        slice.depths += (min(depth_between(m, slice.from, slice.to), 8.0) + TRACE) * vec2(factor, 1);
+        slice.depths +=
+            (min(depth_between(m, slice.from, slice.to), 8.0) + TRACE) * vec2(factor, 1);
         depth *= factor;
     }
     blend_in(slice.colors, color_of(m, slice.sunlit), depth + TRACE);
@@ -30,9 +31,11 @@ void add_to_slice(inout Medium m, inout Slice slice) {
 
 // Shadows are finer than slices, so each is sampled several times.
 float sunlit_share(float from, float to) {
+    vec3 near = shadow_place_of(point_on(media_ray, from)),
+         far = shadow_place_of(point_on(media_ray, to));
     float sum = 0;
     for (float at = 0.125; at < 1; at += 0.25) {
-        sum += sunlight_at(point_on(media_ray, mix(from, to, at)), vec3(0));
+        sum += sunlight_at(mix(near, far, at), vec3(0));
     }
     return 0.25 * sum;
 }
@@ -49,7 +52,7 @@ float slice_end(float share, inout vec2 from) {
         bool falls_short = tried.y < share && tries > 0;
         low = falls_short ? tried : low;
         high = falls_short ? high : tried;
-    } while (++tries < 6);
+    } while (++tries < 8 && (high.y - low.y) * fog.grid.z > 2);
     from = mix(low, high, saturate((share - low.y) / max(high.y - low.y, 1e-9)));
     return fog.marching.z * from.x / max(1 - from.x, 1e-6);
 }
@@ -73,7 +76,8 @@ void march(Ray ray, bool background) {
     int slices = int(fog.grid.z), index = 0;
     do {
         float to = slice_end(index / fog.grid.z, progress);
-        Slice slice = Slice(from, to, ANY(LAYER_SHAFTS) ? sunlit_share(from, to) : 1.0, vec2(0), NO_BLEND);
+        Slice slice =
+            Slice(from, to, ANY(LAYER_SHAFTS) ? sunlit_share(from, to) : 1.0, vec2(0), NO_BLEND);
         EACH_MEDIUM(add_to_slice, slice)
         Spectrum taken = passed * (1 - exp(-slice.colors.weight));
         passed -= taken;
@@ -86,7 +90,8 @@ void march(Ray ray, bool background) {
 }
 
 void main() {
-    Ray ray = ray_through(0.5 + min(vec2(gl_GlobalInvocationID.xy), fog.grid.xy - 1) * fog.marching.xy);
+    Ray ray =
+        ray_through(0.5 + min(vec2(gl_GlobalInvocationID.xy), fog.grid.xy - 1) * fog.marching.xy);
     int pass = 0;
     do {
         march(ray, pass == 1);

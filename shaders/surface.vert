@@ -2,6 +2,7 @@
 #define SURFACE_STAGE
 #define VARYING out
 #include "lib/blocks.glsl"
+#include "lib/shadow.glsl"
 #include "lib/varyings.glsl"
 
 layout(location = POSITION_ATTRIBUTE) in vec3 mesh_position;
@@ -42,6 +43,8 @@ void main() {
     normal = turned * (handedness * inversesqrt(max(dot(turned, turned), 1e-36)));
     tangent = vec4(mesh_tangent.xyz * mat3(x, y, z), mesh_tangent.w * handedness);
 
+    shadow_place = shadow_place_of(position);
+    shadow_lift = shadow_lift_of(normal);
     vertex_color = mesh_color.rgb;
     vertex_alpha = mesh_color.a;
     uv0 = mapped(0), uv1 = mapped(1), uv2 = mapped(2), uv3 = mapped(3);

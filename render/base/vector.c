@@ -1,5 +1,11 @@
 #include "base/vector.h"
 
+Vec3 vec3_rotate(Vec3 v, Vec3 axis, double angle) {
+    Vec3 along = vec3_scale(axis, vec3_dot(axis, v));
+    return vec3_add(along, vec3_add(vec3_scale(vec3_sub(v, along), cos(angle)),
+                                    vec3_scale(vec3_cross(axis, v), sin(angle))));
+}
+
 Transform transform_compose(const Transform *outer, const Transform *inner) {
     return (Transform){transform_direction(outer, inner->x), transform_direction(outer, inner->y),
                        transform_direction(outer, inner->z), transform_point(outer, inner->origin)};

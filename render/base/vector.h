@@ -73,6 +73,9 @@ static inline Vec3 vec3_unit(Vec3 v) {
     return length > 0 ? vec3_scale(v, 1 / length) : v;
 }
 
+// About a unit axis, by an angle in radians.
+Vec3 vec3_rotate(Vec3 v, Vec3 axis, double angle);
+
 static inline Vec3 vec3_load(const float *xyz) {
     return (Vec3){xyz[0], xyz[1], xyz[2]};
 }

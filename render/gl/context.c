@@ -1,11 +1,26 @@
 #include "gl/context.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "gl/api.h"
 
 GlFunctions gl;
+
+// Mesa maps a sparse index file, and dies of SIGBUS if the disk is full when it is first written.
+static bool reserve_cache_index(const char *cache_dir) {
+    enum { INDEX_BYTES = 8 + 20 * 65536 };
+    int folder = open(cache_dir, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    (void)mkdirat(folder, "mesa_shader_cache", 0700);
+    int index = openat(folder, "mesa_shader_cache/index", O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    bool reserved = index >= 0 && posix_fallocate(index, 0, INDEX_BYTES) == 0;
+    close(index);
+    close(folder);
+    return reserved;
+}
 
 // NOLINTBEGIN(concurrency-mt-unsafe): the process has no other thread yet
 static void configure_mesa(const RendererOptions *options) {
@@ -13,7 +28,7 @@ static void configure_mesa(const RendererOptions *options) {
     // With none, llvmpipe rasterises on the calling thread, which is quicker than handing over.
     (void)snprintf(threads, sizeof threads, "%d", options->threads > 1 ? options->threads : 0);
     setenv("LP_NUM_THREADS", threads, 1);
-    if (options->shader_cache_dir) {
+    if (options->shader_cache_dir && reserve_cache_index(options->shader_cache_dir)) {
         setenv("MESA_SHADER_CACHE_DIR", options->shader_cache_dir, 1);
         setenv("MESA_SHADER_CACHE_MAX_SIZE", "256M", 0);
     } else {

@@ -1,5 +1,7 @@
 #include "gl/device.h"
 
+#include "base/memory.h"
+
 static int sampler_index(Wrap u, Wrap v, bool nearest, bool no_mipmaps) {
     return (int)(u * 3 + v) * 4 + nearest * 2 + no_mipmaps;
 }
@@ -18,6 +20,21 @@ static void create_samplers(Device *device) {
         gl.SamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER,
                              i & 1 ? magnified : GL_LINEAR_MIPMAP_LINEAR);
     }
+}
+
+static GLuint create_unfiltered_shadow_sampler(void) {
+    static const GLint settings[][2] = {{GL_TEXTURE_MIN_FILTER, GL_NEAREST},
+                                        {GL_TEXTURE_MAG_FILTER, GL_NEAREST},
+                                        {GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE},
+                                        {GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE},
+                                        {GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE},
+                                        {GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL}};
+    GLuint sampler = 0;
+    gl.CreateSamplers(1, &sampler);
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        gl.SamplerParameteri(sampler, (GLenum)settings[i][0], settings[i][1]);
+    }
+    return sampler;
 }
 
 static void find_sample_places(Device *device) {
@@ -50,6 +67,7 @@ Device device_create(size_t upload_bytes, const Limits *limits) {
     gl.VertexArrayBindingDivisor(device.rectangle_array, 0, 1);
     gl.CreateBuffers(BLOCK_COUNT, device.blocks);
     create_samplers(&device);
+    device.unfiltered_shadows = create_unfiltered_shadow_sampler();
     find_sample_places(&device);
     return device;
 }

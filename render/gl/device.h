@@ -13,7 +13,7 @@ typedef struct Device {
     Cache *uploads;
     Limits limits;
     GLuint framebuffer, rectangle_array, instances;
-    GLuint blocks[BLOCK_COUNT], samplers[SAMPLER_COUNT];
+    GLuint blocks[BLOCK_COUNT], samplers[SAMPLER_COUNT], unfiltered_shadows;
     Features sample_places; // where in a pixel its four samples lie
 } Device;
 

@@ -15,7 +15,10 @@ static Features common_features(const Drawing *drawing, bool is_data) {
     Features features = frame->fog->features;
     features_flag(&features, "ORTHOGRAPHIC", frame->view.orthographic);
     if (drawing->photo) {
-        features_define(&features, "PHOTO %d", drawing->photo->color.type);
+        features_define(&features, "PHOTO %d", drawing->photo->color.type == SAMPLE_U8 ? 8 : 16);
+        features_flag(&features, "ALL_IN_SRGB",
+                      !is_data && frame->fog->is_srgb && frame->backdrop.keeps_light &&
+                          !(frame->fog->bits & LAYER_GLOW));
     }
     if (is_data) {
         // The one use of data in a colour frame is the transmittance that a photo refines.
@@ -80,7 +83,7 @@ static bool cover_picture(const Drawing *drawing, const Coverage *coverage, bool
 bool fog_pass(const Drawing *drawing, const Coverage *coverage, Image *image, Error *error) {
     static const GLenum layouts[] = {[1] = GL_RED, [3] = GL_RGB, [4] = GL_RGBA};
     Passes *passes = drawing->passes;
-    const Surfaces *surfaces = drawing->photo ? &passes->photo : &passes->surfaces[0];
+    const Surfaces *surfaces = &passes->surfaces[0];
     bool bytes = image->type == SAMPLE_U8;
     GLenum format = bytes ? GL_RGBA8 : image->channels == 1 ? GL_R32F : GL_RGBA32F;
     target_ensure(&passes->output, target_picture(format, image->width, drawing->band_height, 1));

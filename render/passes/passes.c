@@ -14,17 +14,6 @@ static void fill_target(Target *target, TargetShape shape, GLenum layout, GLenum
     gl.BindTextureUnit(unit, target->texture);
 }
 
-void passes_set_photo(Passes *passes, const Photo *photo) {
-    const Image *color = &photo->color;
-    bool bytes = color->type == SAMPLE_U8;
-    fill_target(&passes->photo.color,
-                target_picture(bytes ? GL_RGBA8 : GL_RGBA16, color->width, color->height, 1),
-                GL_RGBA, bytes ? GL_UNSIGNED_BYTE : GL_UNSIGNED_SHORT, color->pixels,
-                SURFACE_COLOR_UNIT);
-    fill_target(&passes->photo.depth, target_picture(GL_R32F, color->width, color->height, 1),
-                GL_RED, GL_FLOAT, photo->depth, SURFACE_DEPTH_UNIT);
-}
-
 static void set_uniforms(Passes *passes, const Frame *frame) {
     const FogPlan *fog = frame->fog;
     device_set_block(&passes->device, LIGHTING_BINDING, &frame->lighting.data,

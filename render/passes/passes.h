@@ -25,7 +25,7 @@ typedef struct Passes {
     Hash shadow_identities[SHADOW_LEVELS];
     Target volumes, volume_tiles, marched_depths, marched_colors;
     Target blended, refined, output;
-    Surfaces photo;
+    Target photo;
 } Passes;
 
 // One frame being drawn. A very large picture is drawn in bands of rows, to bound memory.

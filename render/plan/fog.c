@@ -55,7 +55,7 @@ static void fill_slots(FogPlan *plan, const Packed *packed, size_t count, const 
     plan->tiles = tiles;
     plan->has_volumes = volumes > 0;
     plan->one_layer = layers == 1 && volumes == 0;
-    plan->spectral = plan->bits & (LAYER_TINTED | LAYER_INSCATTERING);
+    plan->is_srgb = count && packed->layer->space == FOG_SPACE_SRGB;
     plan->data.dimming = (vec4){(uint16_t)dimming, (uint16_t)(dimming >> 16),
                                 (uint16_t)(dimming >> 32), (uint16_t)(dimming >> 48)};
     if (count) {
@@ -63,8 +63,9 @@ static void fill_slots(FogPlan *plan, const Packed *packed, size_t count, const 
         features_define(&plan->features, "VOLUME_FEATURES %d", volume_bits);
         features_define(&plan->features, "EACH_LAYER(DO, a, b)%s", each_layer);
         features_flag(&plan->features, "ONE_LAYER", plan->one_layer);
-        features_flag(&plan->features, "SPECTRAL", plan->spectral);
-        features_flag(&plan->features, "MIX_IN_SRGB", packed->layer->space == FOG_SPACE_SRGB);
+        features_flag(&plan->features, "SPECTRAL",
+                      plan->bits & (LAYER_TINTED | LAYER_INSCATTERING));
+        features_flag(&plan->features, "MIX_IN_SRGB", plan->is_srgb);
     }
 }
 
@@ -73,7 +74,7 @@ static bool share_one_color(const Packed *packed, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const vec4 *color = &packed[i].data.color, *first = &packed->data.color;
         if (color->x != first->x || color->y != first->y || color->z != first->z ||
-            packed[i].features & (LAYER_SUN_PHYSICAL | LAYER_SUN_POWER | LAYER_INSCATTERING)) {
+            packed[i].features & LAYER_LIT) {
             return false;
         }
     }

@@ -7,7 +7,7 @@ typedef struct FogPlan {
     FogData data;
     Features features;
     int bits; // the LAYER_ bits of all its layers
-    bool spectral, one_layer;
+    bool one_layer, is_srgb;
     bool has_volumes;
     bool sky_is_near; // to some layer
     LayerData volumes[VOLUME_SLOTS + 1];

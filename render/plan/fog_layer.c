@@ -68,6 +68,15 @@ static void pack_noise(LayerData *data, const FogNoise *noise, const LayerSettin
         pack_numbers(2 * noise->strength / amplitudes, noise->octaves, seed >> 16, seed & 0xffff);
 }
 
+// In the mixing space, unless the shader has light to add first.
+static Color color_of(const FogLayer *layer, const LayerSetting *setting) {
+    Color color = color_scale(layer->color, layer->brightness);
+    if (layer->space == FOG_SPACE_LINEAR || layer_features(layer, setting) & LAYER_LIT) {
+        return color;
+    }
+    return (Color){linear_to_srgb(color.r), linear_to_srgb(color.g), linear_to_srgb(color.b)};
+}
+
 static double distance_or(double distance, double unset) {
     return distance < ENDLESS ? distance : unset;
 }
@@ -75,7 +84,7 @@ static double distance_or(double distance, double unset) {
 LayerData layer_data(const FogLayer *layer, const LayerSetting *setting) {
     bool on_background = !setting->transparent || layer->mode == FOG_VOLUME;
     LayerData data = {
-        .color = pack_color(color_scale(layer->color, layer->brightness), layer->density),
+        .color = pack_color(color_of(layer, setting), layer->density),
         .profile = profile_of(layer, setting),
         .distances = pack_numbers(layer->start_distance, distance_or(layer->end_distance, ENDLESS),
                                   distance_or(layer->cutoff_distance, 2 * ENDLESS),

@@ -128,6 +128,7 @@ Backdrop backdrop_plan(const Scene *scene, const Lighting *lighting) {
     }
     backdrop.is_uniform =
         background->type == BACKGROUND_COLOR || background->type == BACKGROUND_TRANSPARENT;
+    backdrop.keeps_light = output->exposure == 1 && output->tone_mapping == TONE_MAPPING_NONE;
     Features *features = &backdrop.features;
     if (!scene->photo) {
         features_flag(features, "BACKGROUND_SKY", background->type == BACKGROUND_SKY);

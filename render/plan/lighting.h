@@ -20,6 +20,7 @@ typedef struct Backdrop {
     BackdropData data;
     Features features; // with those of the finished pixel, such as tone mapping
     bool is_uniform;   // one colour in every direction
+    bool keeps_light;  // no exposure or tone mapping
 } Backdrop;
 
 Backdrop backdrop_plan(const Scene *scene, const Lighting *lighting);

@@ -27,7 +27,7 @@ typedef struct Extent {
 } Extent;
 
 static Extent measure(const World *world, const View *view, const View *sun, const Piece *floor) {
-    Transform axes = {sun->right, sun->down, sun->forward, {0, 0, 0}};
+    Transform axes = view_to_world(sun);
     Transform to_sun = transform_inverse(&axes);
     Extent extent = {BOUNDS_EMPTY, INFINITY};
     for (size_t i = 0; i < world->pieces.count; i++) {
@@ -46,58 +46,65 @@ static Extent measure(const World *world, const View *view, const View *sun, con
 // How many metres across the finest map should be, as a power of two.
 static double finest_width(const View *view, const Extent *extent, double whole) {
     double seen = (double)view->width / view->lens.fx;
-    double wanted = view->orthographic ? 2 * seen : extent->nearest * greater(5 * seen, 2);
-    return exp2(ceil(log2(greater(wanted, whole / 64))));
+    double wanted = view->orthographic ? 2 * seen : extent->nearest * greater(2.5 * seen, 2);
+    return exp2(ceil(log2(greater(wanted, whole / 128))));
 }
 
 // The middle of a map that holds what the camera sees nearest.
 static Vec3 focus_of(const View *view, double width) {
-    double ahead = view->orthographic ? view_local(view, view->target).z : 0.35 * width;
+    double ahead = view->orthographic ? view_local(view, view->target).z : 0.4 * width;
     return vec3_add(view->eye, vec3_scale(view->forward, ahead));
+}
+
+// A view from the sun, `width` metres across, from a place given in the sun's axes.
+static View map_view(const View *sun, Vec3 place, double width) {
+    Transform axes = view_to_world(sun);
+    double middle = (sun->width - 1) / 2.0;
+    View map = *sun;
+    map.eye = transform_point(&axes, place);
+    map.lens = (Intrinsics){sun->width / width, sun->width / width, middle, middle};
+    return map;
+}
+
+static void add_level(Shadows *shadows, const World *world, const Quality *quality, View map) {
+    double numbers[] = {map.eye.x,     map.eye.y, map.eye.z,   map.forward.x, map.forward.y,
+                        map.forward.z, map.far,   map.lens.fx, map.width,     quality->detail};
+    shadows->identities[shadows->count] = hash_more(world->identity, numbers, sizeof numbers);
+    shadows->levels[shadows->count++] = map;
 }
 
 Shadows shadows_plan(const World *world, const View *view, const Quality *quality, bool in_fog,
                      Lighting *lighting) {
-    int size = quality->shadow_size;
-    View sun = {.orthographic = true, .width = size, .height = size};
+    View sun = {
+        .orthographic = true, .width = quality->shadow_size, .height = quality->shadow_size};
     view_aim(&sun, lighting->sun->direction, (Vec3){0, 1, 0});
     Extent extent = measure(world, view, &sun, find_floor(world, view, in_fog));
-    Vec3 span = bounds_size(&extent.sunward), middle = bounds_center(&extent.sunward);
-    double whole = 1.04 * greater(greater(span.x, span.y), 1e-9),
-           depth = 1.04 * span.z + 0.1 * whole;
-    double finest = finest_width(view, &extent, whole);
-    int finer = (int)clamp(floor(log2(whole / finest)), 0, SHADOW_LEVELS - 1);
-    Transform axes = {sun.right, sun.down, sun.forward, {0, 0, 0}};
-    Vec3 eye = view_local(&sun, view->eye);
-    double front = middle.z - depth / 2;
+    Vec3 span = bounds_size(&extent.sunward), origin = bounds_center(&extent.sunward);
+    double whole = 1.04 * greater(greater(span.x, span.y), 1e-9);
+    sun.far = 1.04 * span.z + 0.1 * whole;
+    origin.z -= sun.far / 2;
+    Shadows shadows = {0};
+    add_level(&shadows, world, quality, map_view(&sun, origin, whole));
 
     LightingData *data = &lighting->data;
-    data->to_shadow[0] = pack_vector(sun.right, 0);
-    data->to_shadow[1] = pack_vector(sun.down, 0);
-    data->to_shadow[2] =
-        pack_vector(vec3_scale(sun.forward, -1 / depth), 1 - (eye.z - front) / depth);
-    Shadows shadows = {.count = (size_t)finer + 1};
-    for (int level = 0; level < SHADOW_LEVELS; level++) {
-        if (level > finer) {
-            data->shadow_levels[level] = (vec4){1, 1, 0, 0}; // holds no point
-            continue;
-        }
-        double width = level ? whole * pow(finest / whole, (double)level / finer) : whole;
-        if (level) {
-            Vec3 focus = view_local(&sun, focus_of(view, width));
-            middle.x = round(focus.x * 8 / width) * width / 8;
-            middle.y = round(focus.y * 8 / width) * width / 8;
-        }
-        View *map = &shadows.levels[level];
-        *map = sun;
-        map->eye = transform_point(&axes, (Vec3){middle.x, middle.y, front});
-        map->lens = (Intrinsics){size / width, size / width, (size - 1) / 2.0, (size - 1) / 2.0};
-        map->far = depth;
+    Vec3 eye = vec3_sub(view_local(&sun, view->eye), origin);
+    data->to_shadow[0] = pack_vector(vec3_scale(sun.right, 1 / whole), eye.x / whole);
+    data->to_shadow[1] = pack_vector(vec3_scale(sun.down, 1 / whole), eye.y / whole);
+    data->to_shadow[2] = pack_vector(vec3_scale(sun.forward, -1 / sun.far), 1 - eye.z / sun.far);
+
+    double finest = finest_width(view, &extent, whole), texel = whole / sun.width;
+    int finer = (int)clamp(ceil(log2(whole / finest) / 2 - 0.3), 0, SHADOW_LEVELS - 1);
+    for (int level = 0; level < SHADOW_LEVELS - 1; level++) {
+        data->shadow_levels[level] = pack_numbers(1, 1, 0, texel); // holds no point
+    }
+    for (int level = 0; level < finer; level++) {
+        double width = whole * pow(finest / whole, (level + 1.0) / finer), step = width / 4;
+        Vec3 focus = view_local(&sun, focus_of(view, width));
+        Vec3 place = {round(focus.x / step) * step + 0.0, round(focus.y / step) * step + 0.0,
+                      origin.z};
+        add_level(&shadows, world, quality, map_view(&sun, place, width));
         data->shadow_levels[level] = pack_numbers(
-            (eye.x - middle.x) / width, (eye.y - middle.y) / width, 1 / width, width / size);
-        double numbers[] = {middle.x, middle.y,        front,         depth,         width,
-                            size,     quality->detail, sun.forward.x, sun.forward.y, sun.forward.z};
-        shadows.identities[level] = hash_more(world->identity, numbers, sizeof numbers);
+            (origin.x - place.x) / width, (origin.y - place.y) / width, whole / width, texel);
     }
     return shadows;
 }

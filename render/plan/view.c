@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "plan/framing.h"
+
 static bool is_set(Vec3 v) {
     return !isnan(v.x);
 }
@@ -59,39 +61,6 @@ static Bounds subject_of(const Scene *scene, const World *world) {
     return subject;
 }
 
-// Rodrigues' rotation about a unit axis.
-static Vec3 rotated(Vec3 v, Vec3 axis, double angle) {
-    Vec3 along = vec3_scale(axis, vec3_dot(axis, v));
-    return vec3_add(along, vec3_add(vec3_scale(vec3_sub(v, along), cos(angle)),
-                                    vec3_scale(vec3_cross(axis, v), sin(angle))));
-}
-
-typedef struct Framing {
-    double distance; // from the target, for a perspective view to hold the subject
-    double height;   // that an orthographic view must see
-} Framing;
-
-// A turntable's subject is held however far it is turned, so that the camera keeps its distance.
-static Framing frame_subject(const View *view, const Camera *camera, const Bounds *subject) {
-    int turns = isnan(camera->turn) ? 1 : 36;
-    const double margin = 1.06;
-    const Intrinsics *lens = &view->lens;
-    double half_width = greater(lesser(lens->cx + 0.5, view->width - 0.5 - lens->cx), 0.5);
-    double half_height = greater(lesser(lens->cy + 0.5, view->height - 0.5 - lens->cy), 0.5);
-    Framing framing = {0};
-    for (int i = 0; i < 8 * turns; i++) {
-        Vec3 corner = rotated(vec3_sub(bounds_corner(subject, i % 8), view->target),
-                              vec3_unit(view->up), 2 * M_PI * floor(i / 8.0) / turns);
-        double x = margin * fabs(vec3_dot(corner, view->right)) / half_width;
-        double y = margin * fabs(vec3_dot(corner, view->down)) / half_height;
-        double needed =
-            greater(x * lens->fx, y * lens->fy) - margin * vec3_dot(corner, view->forward);
-        framing.distance = greater(framing.distance, needed);
-        framing.height = greater(framing.height, greater(x, y) * view->height);
-    }
-    return framing;
-}
-
 // From the front, a little to the right and above.
 static Vec3 flattering_direction(Vec3 up) {
     View level = {0};
@@ -100,11 +69,12 @@ static Vec3 flattering_direction(Vec3 up) {
     if (fabs(level.forward.z) > 0.999) {
         front = (Vec3){0, -1, 0};
     }
-    return vec3_sub(vec3_scale(rotated(front, level.forward, radians(32)), -1),
+    return vec3_sub(vec3_scale(vec3_rotate(front, level.forward, radians(32)), -1),
                     vec3_scale(level.forward, 0.42));
 }
 
-static void place_eye(const Scene *scene, const Camera *camera, const Bounds *subject, View *view) {
+static void place_eye(const Scene *scene, const World *world, const Camera *camera,
+                      const Bounds *subject, View *view) {
     view->eye = camera->position;
     view->target = is_set(camera->target) ? camera->target : bounds_center(subject);
     if (camera->pose) {
@@ -124,7 +94,7 @@ static void place_eye(const Scene *scene, const Camera *camera, const Bounds *su
     }
     if (!is_set(view->eye)) {
         view_aim(view, flattering_direction(camera->up), camera->up);
-        double distance = frame_subject(view, camera, subject).distance;
+        double distance = framing_find(view, world, subject, !isnan(camera->turn)).distance;
         view->eye = vec3_sub(view->target, vec3_scale(view->forward, distance));
     }
     if (vec3_length(vec3_sub(view->target, view->eye)) == 0) {
@@ -159,19 +129,20 @@ bool view_resolve(const Scene *scene, const World *world, int width, int height,
                    .width = width,
                    .height = height};
     Bounds subject = subject_of(scene, world);
-    place_eye(scene, &camera, &subject, view);
+    place_eye(scene, world, &camera, &subject, view);
     if (view->orthographic) {
-        double seen =
-            isnan(camera.height) ? frame_subject(view, &camera, &subject).height : camera.height;
+        double seen = isnan(camera.height)
+                          ? framing_find(view, world, &subject, !isnan(camera.turn)).height
+                          : camera.height;
         view->lens.fx = view->lens.fy = height / seen;
     }
     if (fabs(camera.turn) > 0) {
-        Vec3 arm =
-            rotated(vec3_sub(view->eye, view->target), vec3_unit(view->up), radians(camera.turn));
+        Vec3 arm = vec3_rotate(vec3_sub(view->eye, view->target), vec3_unit(view->up),
+                               radians(camera.turn));
         Vec3 up = view->up;
         view->eye = vec3_add(view->target, arm);
         view_aim(view, vec3_scale(arm, -1),
-                 rotated(vec3_scale(view->down, -1), vec3_unit(up), radians(camera.turn)));
+                 vec3_rotate(vec3_scale(view->down, -1), vec3_unit(up), radians(camera.turn)));
         view->up = up;
     }
     fit_clip_planes(&camera, &subject, view);

@@ -47,9 +47,16 @@ Haze haze_along(Ray ray, float distance) {
     return haze;
 }
 
+vec3 mixed_with(Haze haze, vec3 surface) {
+    return surface * haze.transmittance + haze.color * (1 - haze.transmittance);
+}
+
 vec3 through_haze(Haze haze, vec3 surface) {
-    vec3 seen = to_mixing_space(surface) * haze.transmittance + haze.color * (1 - haze.transmittance);
-    return from_mixing_space(seen) + haze.glow;
+#ifdef ALL_IN_SRGB // a photo that is mixed as it is stored need never become light
+    return mixed_with(haze, surface);
+#else
+    return from_mixing_space(mixed_with(haze, to_mixing_space(surface))) + haze.glow;
+#endif
 }
 
 // The transmittance alone, without the shortcuts that a picture can afford.

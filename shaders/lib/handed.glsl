@@ -5,7 +5,7 @@
 #define VIEW_VALUES(X)                                                                             \
     X(vec4, ray_corner, view.corner)                                                               \
     X(vec4, ray_across, view.across)                                                               \
-    X(vec4, ray_down, view.down) \
+    X(vec4, ray_down, view.down)                                                                   \
     X(vec4, view_forward, view.forward)
 
 #define BACKDROP_VALUES(X)                                                                         \
@@ -33,13 +33,18 @@
     X(vec4, layer_sun1, fog.layers[1].sun)                                                         \
     X(vec4, layer_sun2, fog.layers[2].sun)
 
-#define LIGHT_VALUES(X)                                                                              \
+#define LIGHT_VALUES(X)                                                                            \
     X(vec3, sun_direction, lighting.lights[0].direction.xyz)                                       \
-    X(vec3, sun_color, lighting.lights[0].color.rgb) \
-    X(vec3, ambient_light, lighting.ambient.rgb) \
+    X(vec3, sun_color, lighting.lights[0].color.rgb)                                               \
+    X(vec3, ambient_light, lighting.ambient.rgb)                                                   \
     X(vec3, sky_zenith, lighting.sky.zenith.rgb)                                                   \
     X(vec3, sky_horizon, lighting.sky.horizon.rgb)                                                 \
     X(vec3, sky_ground, lighting.sky.ground.rgb)
+
+#define SHADOW_VALUES(X)                                                                           \
+    X(vec3, second_shadow_level, lighting.shadow_levels[0].xyz)                                    \
+    X(vec3, third_shadow_level, lighting.shadow_levels[1].xyz)                                     \
+    X(vec3, fourth_shadow_level, lighting.shadow_levels[2].xyz)
 
 #define READ(type, name, value) type name = value;
 #define SEND(type, name, value) name = value;
@@ -48,11 +53,14 @@
 #if defined(SCREEN_STAGE)
 #define HANDED(X) VIEW_VALUES(X) BACKDROP_VALUES(X) FIRST_LAYER_VALUES(X) LATER_LAYER_VALUES(X)
 #elif defined(SURFACE_STAGE)
-#define HANDED(X) VIEW_VALUES(X) FIRST_LAYER_VALUES(X) LIGHT_VALUES(X)
-BACKDROP_VALUES(READ) LATER_LAYER_VALUES(READ)
+#define HANDED(X) VIEW_VALUES(X) FIRST_LAYER_VALUES(X) LIGHT_VALUES(X) SHADOW_VALUES(X)
+BACKDROP_VALUES(READ)
+LATER_LAYER_VALUES(READ)
 #else
 #define HANDED(X)
-VIEW_VALUES(READ) BACKDROP_VALUES(READ) FIRST_LAYER_VALUES(READ) LATER_LAYER_VALUES(READ)
+SHADOW_VALUES(READ)
+VIEW_VALUES(READ)
+BACKDROP_VALUES(READ) FIRST_LAYER_VALUES(READ) LATER_LAYER_VALUES(READ)
 #endif
 
 HANDED(HAND)

@@ -69,11 +69,11 @@ vec3 from_surroundings(Shading s, vec3 metal) {
     return light * s.occlusion;
 }
 
-// `face` is the normal before any normal map.
-vec3 shade(Shading s, vec3 metal, vec3 face) {
+// `sunlit` is the share of the first directional light that no shadow takes.
+vec3 shade(Shading s, vec3 metal, float sunlit) {
     vec3 light = from_surroundings(s, metal);
 #if SUNS > 0
-    light += reflected(s, sun_direction) * sun_color * sunlight_at(s.position, face);
+    light += reflected(s, sun_direction) * sun_color * sunlit;
 #endif
     for (int i = 1; i < SUNS; i++) {
         light += reflected(s, lighting.lights[i].direction.xyz) * lighting.lights[i].color.rgb;

@@ -1,5 +1,6 @@
 // A surface's material at this fragment, from its factors, vertex colours and maps.
 #include "lib/lighting.glsl"
+#include "lib/shadow.glsl"
 
 layout(binding = 0) uniform sampler2D color_map;
 layout(binding = 1) uniform sampler2D finish_map;
@@ -25,14 +26,20 @@ vec4 material_color() {
     return color;
 }
 
-vec3 unit(vec3 v) { return v * inversesqrt(dot(v, v) + 1e-36); }
+vec3 unit(vec3 v) {
+    return v * inversesqrt(dot(v, v) + 1e-36);
+}
+
+float normal_scale() {
+    return (gl_FrontFacing ? 1 : -1) / sqrt(dot(normal, normal) + 1e-36);
+}
 
 // On the side that the camera sees. The picture is drawn top row first, so y runs down it.
 vec3 face_normal() {
 #ifdef FLAT
     return unit(cross(unit(dFdy(position)), unit(dFdx(position))));
 #else
-    return normal * ((gl_FrontFacing ? 1 : -1) / sqrt(dot(normal, normal) + 1e-36));
+    return normal * normal_scale();
 #endif
 }
 
@@ -94,7 +101,12 @@ vec3 lit(vec3 color) {
 #elif defined(OCCLUSION_MAP)
     s.occlusion = mix(1.0, texture(occlusion_map, UV(OCCLUSION_MAP)).r, maps.strengths.y);
 #endif
-    return shade(s, metal, face);
+#ifdef FLAT
+    vec3 lift = shadow_lift_of(face);
+#else
+    vec3 lift = shadow_lift * normal_scale();
+#endif
+    return shade(s, metal, sunlight_at(shadow_place, lift));
 }
 
 vec3 surface_light(vec3 color) {

@@ -35,7 +35,9 @@ vec4 seen(vec2 place, float depth, vec3 surface, bool clear, vec4 blended) {
 
 // As sRGB with straight alpha.
 vec4 encoded(vec4 light) {
-#ifdef TRANSPARENT
+#if defined(ALL_IN_SRGB)
+    return vec4(light.rgb, surface_color().a);
+#elif defined(TRANSPARENT)
     return vec4(to_srgb(light.rgb / max(light.a, 1e-9)), light.a);
 #else
     return vec4(to_srgb(light.rgb), surface_color().a);

@@ -13,6 +13,52 @@
 #define INTEGER_SAMPLER usampler2D
 #endif
 
+#ifdef PHOTO
+// PHOTO is the bits in each of its colours.
+#if PHOTO == 8
+layout(binding = PHOTO_IMAGE, rg32ui) uniform readonly uimage2D photo;
+#else
+layout(binding = PHOTO_IMAGE, rgba32ui) uniform readonly uimage2D photo;
+#endif
+
+uvec4 photo_texel;
+
+void fetch_photo() {
+    photo_texel = imageLoad(photo, HERE);
+}
+
+float stored_depth(int index) {
+    return uintBitsToFloat(photo_texel.x);
+}
+
+float surface_distance(Ray ray, float depth) {
+    return min(depth * ray.stretch, ENDLESS);
+}
+
+bool is_background(float depth) {
+    return false;
+}
+
+// Straight alpha.
+vec4 surface_color() {
+    const uint white = (1u << PHOTO) - 1u;
+    uvec4 shifted = PHOTO == 8 ? photo_texel.yyyy >> uvec4(0, 8, 16, 24)
+                               : photo_texel.yyzz >> uvec4(0, 16, 0, 16);
+    vec4 encoded = vec4(ivec4(shifted & white)) * (1.0 / white);
+#ifdef ALL_IN_SRGB
+    return encoded;
+#else
+    return vec4(from_srgb(encoded.rgb), encoded.a);
+#endif
+}
+
+bool stays_clear() {
+    return stored_depth(0) == 0;
+}
+#else
+void fetch_photo() {
+}
+
 layout(binding = SURFACE_DEPTH_UNIT) uniform SAMPLER surface_depths;
 
 #ifdef NOTHING_DRAWN
@@ -25,27 +71,6 @@ float stored_depth(int index) {
 }
 #endif
 
-#ifdef PHOTO
-layout(binding = SURFACE_COLOR_UNIT) uniform sampler2D photo;
-
-float surface_distance(Ray ray, float depth) {
-    return min(depth * ray.stretch, ENDLESS);
-}
-
-bool is_background(float depth) {
-    return false;
-}
-
-// Straight alpha.
-vec4 surface_color() {
-    vec4 texel = texelFetch(photo, HERE, 0);
-    return vec4(from_srgb(texel.rgb), texel.a);
-}
-
-bool stays_clear() {
-    return stored_depth(0) == 0;
-}
-#else
 layout(binding = SURFACE_COLOR_UNIT) uniform INTEGER_SAMPLER surface_texels;
 
 uvec2 stored_texel(int index) {

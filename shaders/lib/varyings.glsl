@@ -4,6 +4,7 @@
 VARYING vec3 position;
 VARYING vec3 normal;
 VARYING vec4 tangent;
+VARYING vec3 shadow_place, shadow_lift;
 VARYING vec3 vertex_color;
 VARYING float vertex_alpha;
 VARYING vec2 uv0, uv1, uv2, uv3, uv4, uv5, uv6;

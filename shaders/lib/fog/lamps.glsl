@@ -1,7 +1,6 @@
 // Point and spot lights in fog: dimmed on their way, and scattered towards the camera.
 #include "lib/fog/media.glsl"
 #include "lib/lamp.glsl"
-#include "lib/shadow.glsl"
 
 struct LampPath {
     vec3 origin, direction;
@@ -43,6 +42,22 @@ vec2 cone_span(LightData lamp, Ray ray) {
     return lamp.color.w > 0 ? span : vec2(-ENDLESS, ENDLESS);
 }
 
+// Widens `span` to where the ray is in fog that glows, so that no step is spent outside it.
+void add_glowing_span(inout Medium m, inout vec2 span) {
+    vec2 own = vec2(0, ENDLESS);
+    if (HAS(m, LAYER_GROUND)) {
+        float rise = nonzero(m.ray.direction.y);
+        float top = (m.layer.profile.y - m.layer.profile.x - m.ray.origin.y) / rise;
+        own = rise > 0 ? vec2(0, top) : vec2(top, ENDLESS);
+    }
+    if (is_volume(m)) {
+        own = volume_span(m);
+    }
+    if (HAS(m, LAYER_GLOW) && own.y > max(own.x, 0.0)) {
+        span = vec2(min(span.x, own.x), max(span.y, own.y));
+    }
+}
+
 struct GlowStep {
     float from, middle, to, cosine;
     Spectrum passed, scattering;
@@ -70,14 +85,15 @@ void add_to_glow(inout Medium m, inout GlowStep step) {
 }
 
 // Steps of equal angle as seen from the lamp turn ds / r² into dφ / miss, and leave a smooth rest.
-vec3 glow_of(LightData lamp) {
+vec3 glow_of(LightData lamp, vec2 in_fog) {
     Ray ray = media_ray;
     float closest = dot(lamp.position.xyz - ray.origin, ray.direction);
     float miss = max(distance(point_on(ray, closest), lamp.position.xyz), 0.025);
     float in_range = sqrt(max(1 / max(lamp.position.w, 1e-12) - miss * miss, 0.0));
     float far =
         min(media_distance, closest + min(in_range, 30 * (miss + max(-closest, 0.0)) + mixing.w));
-    float near = max(closest - in_range, 0.0);
+    far = min(far, in_fog.y);
+    float near = clamp(max(closest - in_range, in_fog.x), 0.0, 1e9);
     vec2 span = clamp(cone_span(lamp, ray), near, max(far, near)) - closest;
     vec2 heading = normalize(vec2(miss, span.x)), last = normalize(vec2(miss, span.y));
     float angle = atan(heading.x * last.y - heading.y * last.x, dot(heading, last));
@@ -100,7 +116,7 @@ vec3 glow_of(LightData lamp) {
                 lamp_reach(lamp, away, radius * radius) * min(square(radius / 0.05), 1.0);
         from = to;
     } while (--steps > 0);
-    return lamp.color.rgb * glow * (2 * turn / miss);
+    return span.y > span.x ? lamp.color.rgb * glow * (2 * turn / miss) : vec3(0);
 }
 
 // As linear light.
@@ -108,9 +124,11 @@ vec3 lamps_glow() {
     vec3 glow = vec3(0);
 #if LAMPS > 0
     if (ANY(LAYER_GLOW)) {
+        vec2 in_fog = vec2(ENDLESS, 0);
+        EACH_MEDIUM(add_glowing_span, in_fog)
         int index = SUNS;
         do {
-            glow += glow_of(lighting.lights[index]);
+            glow += glow_of(lighting.lights[index], in_fog);
         } while (++index < int(to_sun.w));
     }
 #endif

@@ -13,16 +13,20 @@
 #define Spectrum float
 #endif
 
-float mean(float x) { return x; }
-float mean(vec3 x) { return (x.r + x.g + x.b) / 3; }
+float mean(float x) {
+    return x;
+}
+float mean(vec3 x) {
+    return (x.r + x.g + x.b) / 3;
+}
 
 struct Medium {
     LayerData layer;
     int may, does; // LAYER_ bits: those known when compiling, and those of this very layer
     Ray ray;
-    float pace;     // the layer's own distance, radial or planar, per metre
-    float reach;    // metres to the surface, or to where this layer has the sky
-    float gain;     // multiplies the optical depth
+    float pace;  // the layer's own distance, radial or planar, per metre
+    float reach; // metres to the surface, or to where this layer has the sky
+    float gain;  // multiplies the optical depth
     float opacity, ceiling;
     vec3 color, sunlight;
     Spectrum before, after; // transmittances at the ends of a step, while mixing
@@ -91,9 +95,13 @@ float depth_from(Medium m, float start, float s) {
     return line_depth(m, m.ray.origin, m.ray.direction, start, start + x);
 }
 
-float start_of(Medium m) { return HAS(m, LAYER_START_SCALES) ? 0.0 : m.layer.distances.x; }
+float start_of(Medium m) {
+    return HAS(m, LAYER_START_SCALES) ? 0.0 : m.layer.distances.x;
+}
 
-float depth_to(Medium m, float s) { return depth_from(m, start_of(m), min(s, m.reach)); }
+float depth_to(Medium m, float s) {
+    return depth_from(m, start_of(m), min(s, m.reach));
+}
 
 float depth_between(Medium m, float a, float b) {
     if (HAS(m, BY_DISTANCE)) {
@@ -115,7 +123,9 @@ Spectrum shaped(Medium m, Spectrum taken) {
     return min(taken * m.opacity, m.ceiling);
 }
 
-Spectrum opacity_of(Medium m, Spectrum depth) { return shaped(m, 1 - exp(-depth * m.gain)); }
+Spectrum opacity_of(Medium m, Spectrum depth) {
+    return shaped(m, 1 - exp(-depth * m.gain));
+}
 
 // Of the first s metres, without veils.
 Spectrum transmittance_to(Medium m, float s) {
@@ -160,10 +170,9 @@ void light_medium(inout Medium m) {
         }
         if (HAS(m, LAYER_SUN_START)) {
             float start = m.layer.extras.x;
-            float lit = HAS(m, LAYER_START_SCALES)
-                            ? depth * max(m.reach - start, 0.0) /
-                                  max(m.reach - m.layer.distances.x, 1e-9)
-                            : depth_from(m, start, m.reach);
+            float lit = HAS(m, LAYER_START_SCALES) ? depth * max(m.reach - start, 0.0) /
+                                                         max(m.reach - m.layer.distances.x, 1e-9)
+                                                   : depth_from(m, start, m.reach);
             m.sunlight *= opacity_of(m, lit * extinction_of(m)) * per_opacity;
         }
     }
@@ -217,5 +226,6 @@ vec3 from_mixing_space(vec3 mixed) {
 
 // `sunlit` is the share of the fog that shadows leave in the sun.
 vec3 color_of(Medium m, float sunlit) {
-    return to_mixing_space(m.color + m.sunlight * (HAS(m, LAYER_SHAFTS) ? sunlit : 1.0));
+    vec3 light = m.color + m.sunlight * (HAS(m, LAYER_SHAFTS) ? sunlit : 1.0);
+    return HAS(m, LAYER_LIT) ? to_mixing_space(light) : m.color;
 }

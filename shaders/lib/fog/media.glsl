@@ -20,7 +20,8 @@ Medium next_volume(inout uvec2 left) {
 #define PART(column) texelFetch(volume_table, ivec2(column, row), 0)
     LayerData layer = LayerData(PART(0), PART(1), PART(2), PART(3), PART(4), PART(5), PART(6),
                                 PART(7), PART(8), PART(9), vec4[](PART(10), PART(11), PART(12)));
-    Medium m = medium_along(layer, VOLUME_FEATURES, int(layer.profile.w), media_ray, media_distance);
+    Medium m =
+        medium_along(layer, VOLUME_FEATURES, int(layer.profile.w), media_ray, media_distance);
     m.gain *= HAS(m, LAYER_3D_NOISE) ? media_noise : 1.0;
     return m;
 }
@@ -49,8 +50,7 @@ Medium next_volume(inout uvec2 left) {
 
 LayerData layer_in(int slot) {
     LayerData layer = fog.layers[slot];
-    TAKE_HANDED(0) TAKE_HANDED(1) TAKE_HANDED(2)
-    return layer;
+    TAKE_HANDED(0) TAKE_HANDED(1) TAKE_HANDED(2) return layer;
 }
 
 #define PREPARE_LAYER(slot, features, ray, distance)                                               \
@@ -64,8 +64,13 @@ void prepare_media(Ray ray, float distance) {
     volumes_met = texelFetch(volume_tiles, ivec2(ray.pixel * (1.0 / VOLUME_TILE_SIZE)), 0).xy;
 }
 
-bool is_volume(Medium m) { return ANY(VOLUMES) && (m.may & VOLUMES) != 0; }
+bool is_volume(Medium m) {
+    return ANY(VOLUMES) && (m.may & VOLUMES) != 0;
+}
 
-void multiply_transmittance(inout Medium m, inout Spectrum product) {
-    product *= transmittance(m);
+// Where the ray enters and leaves a volume.
+vec2 volume_span(Medium m) {
+    vec3 o = by_rows(m.layer.to_volume, vec4(m.ray.origin, 1));
+    vec3 d = by_rows(m.layer.to_volume, vec4(m.ray.direction, 0));
+    return HAS(m, LAYER_SPHERE) ? sphere_span(o, d) : box_span(o, d);
 }

@@ -1,0 +1,72 @@
+#include "plan/framing.h"
+
+#include "plan/shapes.h"
+
+enum { TURNS = 36, MOST_POINTS = 200000 };
+
+static const double MARGIN = 1.08;
+
+typedef struct Framer {
+    const View *view;
+    double per_half_width, per_half_height; // in pixels, with the margin
+    Framing framing;
+} Framer;
+
+static void hold(Framer *framer, Vec3 from_target) {
+    const View *view = framer->view;
+    double x = fabs(vec3_dot(from_target, view->right)) * framer->per_half_width;
+    double y = fabs(vec3_dot(from_target, view->down)) * framer->per_half_height;
+    double needed = greater(x * view->lens.fx, y * view->lens.fy) -
+                    MARGIN * vec3_dot(from_target, view->forward);
+    framer->framing.distance = greater(framer->framing.distance, needed);
+    framer->framing.height = greater(framer->framing.height, greater(x, y) * view->height);
+}
+
+static void hold_piece(Framer *framer, const Piece *piece, const Look *look, bool by_vertices) {
+    Transform placed = piece->transform;
+    placed.origin = vec3_sub(placed.origin, framer->view->target);
+    if (look->mesh && by_vertices) {
+        for (size_t i = 0; i < look->mesh->vertex_count; i++) {
+            hold(framer, transform_point(&placed, vec3_load(&look->mesh->positions[3 * i])));
+        }
+        return;
+    }
+    Bounds box = look->mesh ? look->mesh->bounds : shape_bounds(look->shape, &TRANSFORM_IDENTITY);
+    for (int corner = 0; corner < 8; corner++) {
+        hold(framer, transform_point(&placed, bounds_corner(&box, corner)));
+    }
+}
+
+static bool has_few_vertices(const World *world) {
+    size_t count = 0;
+    for (size_t i = 0; i < world->pieces.count; i++) {
+        const Mesh *mesh = world->looks.items[world->pieces.items[i].look].mesh;
+        count += mesh ? mesh->vertex_count : 0;
+    }
+    return count <= MOST_POINTS;
+}
+
+Framing framing_find(const View *view, const World *world, const Bounds *subject, bool turntable) {
+    const Intrinsics *lens = &view->lens;
+    Framer framer = {
+        .view = view,
+        .per_half_width =
+            MARGIN / greater(lesser(lens->cx + 0.5, view->width - 0.5 - lens->cx), 0.5),
+        .per_half_height =
+            MARGIN / greater(lesser(lens->cy + 0.5, view->height - 0.5 - lens->cy), 0.5)};
+    bool by_vertices = has_few_vertices(world);
+    for (size_t i = 0; !turntable && i < world->pieces.count; i++) {
+        const Piece *piece = &world->pieces.items[i];
+        hold_piece(&framer, piece, &world->looks.items[piece->look], by_vertices);
+    }
+    if (framer.framing.height > 0) {
+        return framer.framing;
+    }
+    for (int turn = 0; turn < (turntable ? TURNS : 1); turn++) {
+        for (int corner = 0; corner < 8; corner++) {
+            Vec3 offset = vec3_sub(bounds_corner(subject, corner), view->target);
+            hold(&framer, vec3_rotate(offset, vec3_unit(view->up), 2 * M_PI * turn / TURNS));
+        }
+    }
+    return framer.framing;
+}
