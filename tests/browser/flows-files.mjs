@@ -41,7 +41,7 @@ export default function fileFlows(flow) {
             for (const side of [0.02, 3000]) {
                 await studio.drop({ [`${side}.OBJ`]: square(side) });
                 await studio.opened(`${side}.OBJ`);
-                await page.locator('#probe[aria-busy="false"]').waitFor();
+                await page.locator('#probe[aria-busy="false"] dl').waitFor();
                 seen.push(Number(await page.locator("#probe-transmittance").textContent()));
             }
             assert.ok(seen[0] > 0.5 && seen[0] < 0.97, `${seen}`);
@@ -140,7 +140,7 @@ export default function fileFlows(flow) {
             material: { color: "red" },
         };
         const scene = JSON.stringify({ ...WALL, name: "Sign", objects: [sign] });
-        await studio.drop({ "scene.json": Buffer.from(`\uFEFF${scene}`, "utf16le") });
+        await studio.drop({ "scene.json": Buffer.from(scene, "utf16le") });
         assert.match(await page.locator("#news .bad").textContent(), /UTF-16/);
         await studio.drop({ "scene.json": `\uFEFF${scene}`, "sign.obj": square(2) });
         await studio.opened("Sign");

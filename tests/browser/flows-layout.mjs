@@ -69,7 +69,9 @@ export default function layoutFlows(flow) {
         const protocol = await page.context().newCDPSession(page);
         for (const tab of ["Camera", "Light", "Output", "Fog"]) {
             await studio.click(tab, "tab");
-            await page.locator(".more summary").first().click();
+            await page
+                .locator("details")
+                .evaluateAll((all) => all.forEach((fold) => (fold.open = true)));
             await studio.settled();
             const { nodes } = await protocol.send("Accessibility.getFullAXTree");
             const controls = nodes.filter(

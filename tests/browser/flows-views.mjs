@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { assertNear, assertWall, WALL } from "./fixtures.mjs";
 
 async function probed(page) {
-    await page.locator('#probe[aria-busy="false"]').waitFor();
+    await page.locator('#probe[aria-busy="false"] dl').waitFor();
     const [, far, transmittance] = await page.locator("#probe dd").allTextContents();
     return { far, transmittance: Number(transmittance) };
 }

@@ -5,6 +5,10 @@ import { curl } from "../share/snippets.js";
 import { routeName, routeSection, routesOf } from "./operations.js";
 import { schemaAnchor, schemaSection } from "./schemas.js";
 
+const TOKEN_NOTE =
+    "If the server has a token, send it as `Authorization: Bearer TOKEN`, except where a route " +
+    "is marked “no token”.";
+
 const FIRST_SCENE = {
     objects: [
         { shape: "plane", scale: 200 },
@@ -33,9 +37,7 @@ function draw(api) {
     );
     byId("reference").replaceChildren(
         element("h2", {}, api.info.summary ?? api.info.title),
-        ...[api.info, ...Object.values(api.components?.securitySchemes ?? {})].map(
-            ({ description = "" }) => element("p", {}, ...prose(description)),
-        ),
+        ...[api.info.description ?? "", TOKEN_NOTE].map((text) => element("p", {}, ...prose(text))),
         element("pre", { id: "first-request", tabindex: 0 }, example),
         element("h2", {}, "Routes"),
         ...routes.map((route) => routeSection(api, route)),

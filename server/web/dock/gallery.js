@@ -1,7 +1,7 @@
 // The example scenes, each with a thumbnail from the server.
 import { attachFiles, namedFiles } from "../drop/scene-files.js";
 import { button, byId, element } from "../lib/dom.js";
-import { readScene } from "../state/draft.js";
+import { pretty } from "../lib/json.js";
 import { decode, present } from "../viewport/screen.js";
 
 /** @import { Connection } from "../service/connection.js" */
@@ -30,8 +30,8 @@ export async function loadExamples(connection) {
         .sort((a, b) => Number(b === FIRST) - Number(a === FIRST));
     return Promise.all(
         scenes.map(async (name) => {
-            const text = await (await fetchFile(name))[1].text();
-            const scene = readScene(text) ?? {};
+            const scene = await connection.json(`examples/${name}`);
+            const text = `${pretty(scene)}\n`;
             return {
                 title: String(scene.name ?? name.replace(/\.json$/, "").replace(/[-_]/g, " ")),
                 text: async () => {

@@ -55,7 +55,7 @@ async function measure({ renders }, scene) {
     const byHeight = [];
     for (const distance of [rounded(reach / 6, 1), rounded(reach / 2, 1)]) {
         const values = await upWall(renders, scene, level, { distance, low, high });
-        byHeight.push({ name: `${metres(distance)} ahead`, values });
+        byHeight.push({ name: `${metres(distance)} out`, values });
     }
     return [
         { places: steps(0, reach), series: byDistance },

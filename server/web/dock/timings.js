@@ -14,7 +14,7 @@ export function showTimings({ headers, milliseconds: whole, reduced }) {
         .map(([, name, duration]) => ({ name, duration: Number(duration) }))
         .filter(({ name }) => name !== "total");
     const rest = whole - stages.reduce((sum, { duration }) => sum + duration, 0);
-    const rows = [...stages, { name: "network and browser", duration: Math.max(rest, 0) }];
+    const rows = [...stages, { name: "outside the server", duration: Math.max(rest, 0) }];
     const { width, height } = byId("picture", HTMLCanvasElement);
     byId("frame-facts").textContent =
         `${width} × ${height}${reduced ? " reduced" : ""} · ${milliseconds(whole)}`;

@@ -11,7 +11,7 @@ export const MODEL = /\.(glb|gltf|obj|stl|ply|fbx)$/i;
 export const ARCHIVE = /\.zip$/i;
 
 const LIGHTS = [
-    { type: "directional", direction: [-3, -2.5, -1], intensity: 2.5, shadows: true },
+    { type: "directional", direction: [-1, -3, -3], intensity: 3, shadows: true },
     { type: "environment" },
 ];
 
@@ -36,8 +36,9 @@ function stage(model, { min, max }) {
     const tidy = (value) => roundedTo(value, size / 1000);
     const floor = tidy(min[1] - size / 1000);
     const top = tidy(floor + Math.max(max[1] - min[1], size / 8) / 4);
-    const falloff = rounded(0.7 / size, 2);
+    const falloff = rounded(1 / size, 2);
     const color = "#dfe4ea";
+    const noise = { scale: rounded(size / 2, 1), strength: 1, wind: [rounded(size / 8, 1), 0, 0] };
     return {
         name: model.name,
         camera: {
@@ -48,8 +49,15 @@ function stage(model, { min, max }) {
         background: "sky",
         lights: LIGHTS,
         fog: [
-            { mode: "height", visibility: rounded(size * 20, 2), base: floor, falloff, color },
-            { mode: "ground", visibility: rounded(size * 2.5, 2), bottom: floor, top, color },
+            { mode: "height", visibility: rounded(size * 50, 2), base: floor, falloff, color },
+            {
+                mode: "ground",
+                visibility: rounded(size * 1.6, 2),
+                bottom: floor,
+                top,
+                color,
+                noise,
+            },
         ],
         objects: [
             model,
@@ -58,7 +66,7 @@ function stage(model, { min, max }) {
                 shape: "plane",
                 position: [tidy(middle[0]), floor, tidy(middle[2])],
                 scale: rounded(size * 40, 1),
-                material: { color: "#5d675c" },
+                material: { color: "#3f4a42" },
                 cast_shadow: false,
             },
         ],

@@ -51,7 +51,7 @@ export function receiveFiles(open) {
             hint.hidden = false;
         }
     });
-    hint.addEventListener("dragleave", () => (hint.hidden = true));
+    addEventListener("dragleave", (event) => (hint.hidden ||= event.relatedTarget === null));
     addEventListener("drop", (event) => {
         hint.hidden = true;
         if (event.dataTransfer?.types.includes("Files")) {

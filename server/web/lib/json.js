@@ -1,6 +1,6 @@
 // Reading, editing and printing JSON values.
 
-const LINE_WIDTH = 72;
+const LINE_WIDTH = 50; // about what the editor shows
 
 /**
  * @param {Json} value
@@ -83,18 +83,19 @@ function oneLine(value, room) {
  * JSON as people write it: short values and lists of numbers stay on one line.
  * @param {Json} value
  * @param {string} [indent]
+ * @param {string} [label] what stands before the value on its first line
  * @returns {string}
  */
-export function pretty(value, indent = "") {
+export function pretty(value, indent = "", label = "") {
     const list = Array.isArray(value);
     const numbers = list && value.every((item) => typeof item === "number");
-    const line = oneLine(value, numbers ? Infinity : LINE_WIDTH - indent.length);
+    const start = indent + label;
+    const line = oneLine(value, numbers ? Infinity : LINE_WIDTH - start.length);
     if (line !== undefined) {
-        return line;
+        return start + line;
     }
-    const inner = `${indent}  `;
-    const rows = Object.entries(value).map(
-        ([key, item]) => `${inner}${list ? "" : `${JSON.stringify(key)}: `}${pretty(item, inner)}`,
+    const rows = Object.entries(value).map(([key, item]) =>
+        pretty(item, `${indent}  `, list ? "" : `${JSON.stringify(key)}: `),
     );
-    return `${list ? "[" : "{"}\n${rows.join(",\n")}\n${indent}${list ? "]" : "}"}`;
+    return `${start}${list ? "[" : "{"}\n${rows.join(",\n")}\n${indent}${list ? "]" : "}"}`;
 }

@@ -42,7 +42,7 @@ export function bytes(count) {
  * @param {number} most
  */
 export function ticks(least, most) {
-    const rough = (most - least) / 5;
+    const rough = (most - least) / 6;
     const power = 10 ** Math.floor(Math.log10(rough));
     const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
     const first = Math.ceil(least / step);

@@ -56,7 +56,7 @@ const SECTIONS = {
  */
 function sceneScale(scene) {
     const power = Math.log10(viewingDistance(scene));
-    return 10 ** (power < 0.5 ? Math.floor(power - 0.5) : Math.max(Math.ceil(power - 3), 0));
+    return 10 ** (power < 1 ? Math.floor(power - 1) : Math.max(Math.ceil(power - 3), 0));
 }
 
 export class Inspector {

@@ -110,7 +110,7 @@ export function lightSection(form) {
         return part(`/lights/${at} ${title}`, group, {
             style: "panel",
             title,
-            note: String(light.given.name ?? type),
+            note: String(at === sun ? type : (light.given.name ?? type)),
             open: at === sun || (at === types.length - 1 && type === "point"),
             parts: () =>
                 form.parts(light, { rows: { direction: (field) => directionRows(form, field) } }),

@@ -26,6 +26,9 @@ import { SliderScale } from "./slider-scale.js";
 /** @type {(field: Field) => string} what absence means */
 const unset = ({ schema }) => (schema["x-unset"] ?? "").replace(/`/g, "");
 
+/** @type {(unit: string) => HTMLElement} after a number, 1/m would read as one more digit */
+const unitLabel = (unit) => element("i", {}, unit.replace(/^1\//, "/"));
+
 /** @type {(value: Json) => string} */
 const printed = (value) => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
 
@@ -75,7 +78,7 @@ function number(field, id) {
     const box = entry(track ? { "aria-label": `${title} value` } : { id }, (text) =>
         field().set(text === "" ? undefined : readNumber(text, unit)),
     );
-    const amount = element("span", { class: "amount" }, box.input, unit && element("i", {}, unit));
+    const amount = element("span", { class: "amount" }, box.input, unit && unitLabel(unit));
     return {
         nodes: [...(track?.nodes ?? []), amount],
         update() {
@@ -104,7 +107,7 @@ function vector(field, id) {
                 "span",
                 { class: "amount" },
                 input,
-                unit && at === axes.length - 1 && element("i", {}, unit),
+                unit && at === axes.length - 1 && unitLabel(unit),
             ),
         ),
         update: () =>

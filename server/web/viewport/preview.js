@@ -141,13 +141,17 @@ export class Preview {
 
     /** @param {number} share */
     #reduced(share) {
-        const { renders } = this.#studio;
+        const { renders, schema } = this.#studio;
         const full = this.fitted;
         const size = renders.size(full);
         if (!size) {
             return full;
         }
         const box = { width: size.width * share, height: size.height * share };
-        return withValue(renders.within(full, box), ["output", "samples"], 1);
+        const small = withValue(renders.within(full, box), ["output", "samples"], 1);
+        // Noise and light shafts are marched on a grid of their own, which must shrink too.
+        const { default: usual, minimum } = schema.fields("quality").fog_columns;
+        const columns = Math.round((full.quality?.fog_columns ?? usual) * share);
+        return withValue(small, ["quality", "fog_columns"], Math.max(columns, minimum));
     }
 }
