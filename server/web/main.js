@@ -39,6 +39,9 @@ import { Probe } from "./viewport/probe.js";
 function startViewport(studio) {
     const preview = new Preview(studio);
     preview.onShown.push(showTimings, ({ headers }) => studio.notices.showWarnings(headers));
+    studio.draft.watchFrames(() => {
+        byId("camera-help").classList.toggle("unseen", Boolean(studio.draft.scene.photo));
+    });
     new Player(studio, preview);
     const probe = new Probe(studio, preview);
     const navigation = new Navigation(studio);

@@ -119,7 +119,7 @@ export default function fileFlows(flow) {
         assert.match(await page.locator("#news .bad").textContent(), /needs its depth map/);
 
         const depth = await channel({ channel: "depth", depth_scale: 0.01 });
-        await studio.drop({ "a.png": depth, "b.png": photo, "camera.json": '{"fx": 217}' });
+        await studio.drop({ "a.png": depth, "b.png": photo, "camera.json": '{"photo": "b.png"}' });
         await studio.control("Its values are").selectOption("Centimetres");
         await page.getByRole("button", { name: "Open photo" }).click();
         await studio.opened("b.png");

@@ -65,13 +65,9 @@ function bodyEntry([type, { schema = {}, example }]) {
  */
 function replyEntry(api, [status, given]) {
     const { description = "", content = {}, headers = {} } = resolve(api, given);
-    const bodies = Object.entries(content).map(([type, { schema }]) =>
-        element(
-            "span",
-            {},
-            element("code", {}, type),
-            ...(schema?.$ref ? [" ", ...typeOf(schema)] : []),
-        ),
+    const types = Object.keys(content).filter((type) => !type.includes("problem"));
+    const objects = Object.values(content).flatMap(({ schema }) =>
+        schema?.$ref ? [" ", ...typeOf(schema)] : [],
     );
     const named = Object.entries(headers).map(([name, header]) =>
         element(
@@ -87,8 +83,12 @@ function replyEntry(api, [status, given]) {
         element(
             "dd",
             {},
-            element("p", {}, ...prose(description)),
-            element("p", { class: "type bodies" }, ...bodies),
+            element("p", {}, ...prose(description), ...objects),
+            element(
+                "p",
+                { class: "type bodies" },
+                ...types.map((type) => element("code", {}, type)),
+            ),
             ...named,
             ...Object.values(content).map(({ schema }) => fieldList(schema ?? {})),
         ),

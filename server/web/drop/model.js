@@ -11,7 +11,7 @@ export const MODEL = /\.(glb|gltf|obj|stl|ply|fbx)$/i;
 export const ARCHIVE = /\.zip$/i;
 
 const LIGHTS = [
-    { type: "directional", direction: [-1, -3, -3], intensity: 3, shadows: true },
+    { type: "directional", direction: [-1, -3, -3], intensity: 2.2, shadows: true },
     { type: "environment" },
 ];
 

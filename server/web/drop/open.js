@@ -9,6 +9,9 @@ import { attachFiles } from "./scene-files.js";
 
 /** @import { Studio } from "../main.js" */
 
+// Found in the text, so that a scene with a slip in it still opens and shows its error.
+const SCENE = /"objects"\s*:\s*\[|"photo"\s*:\s*\{[^{}]*"depth"/;
+
 /** @typedef {(file: Blob, name: string) => Promise<string>} Upload gives the asset's id */
 
 /**
@@ -37,7 +40,7 @@ async function sceneAmong(files) {
         if (text.includes("\0")) {
             throw new Error(`${path} is not UTF-8. If it is UTF-16, save it again as UTF-8.`);
         }
-        if (files.size === 1 || /"(objects|photo)"\s*:/.test(text)) {
+        if (files.size === 1 || SCENE.test(text)) {
             return text;
         }
     }

@@ -87,6 +87,6 @@ export async function photoScene(studio, files, upload) {
     return {
         name: color.replace(/.*\//, ""),
         photo,
-        fog: [{ mode: "exp", visibility: rounded(far * 3, 2), color: "#dfe4ea" }],
+        fog: [{ mode: "exp", visibility: rounded(far * 6, 2), color: "#dfe4ea" }],
     };
 }

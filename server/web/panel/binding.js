@@ -35,6 +35,22 @@ export class Binding {
         return this.#over(this.given);
     }
 
+    /** An object that means the same with nothing inherited. */
+    get spelledOut() {
+        const { effective, applicable } = this;
+        const inherited = this.#source.inherit?.(this.given) ?? {};
+        const entries = Object.entries(effective)
+            .filter(
+                ([name, value]) =>
+                    value !== null && (applicable.includes(name) || !this.fields[name]),
+            )
+            .map(([name, value]) => [
+                name,
+                isObject(value) ? { ...inherited[name], ...value } : value,
+            ]);
+        return Object.fromEntries(entries);
+    }
+
     /** @param {string} name */
     value(name) {
         return this.effective[name] ?? this.fields[name]?.default;

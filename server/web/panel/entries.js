@@ -35,6 +35,8 @@ export function entry(attributes, commit) {
     });
     let shown = "";
     input.addEventListener("input", () => input.setCustomValidity(""));
+    // Until the text is committed, Ctrl+Z is the box's own and leaves the scene alone.
+    input.addEventListener("keydown", (event) => input.value !== shown && event.stopPropagation());
     input.addEventListener("change", () => {
         try {
             commit(input.value.trim());

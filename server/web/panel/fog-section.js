@@ -71,7 +71,7 @@ function ownLayerExtras({ studio: { draft } }, layer, replace) {
                     replace(
                         preset
                             ? { ...(name && { name }), preset, ...(space && { space }) }
-                            : without(layer.effective, ["preset"]),
+                            : without(layer.spelledOut, ["preset"]),
                     ),
             },
         },

@@ -96,7 +96,9 @@ export class Renders {
     async frame(scene, channel) {
         const output = scene.output ?? {};
         const shown = channel ?? keyword(output.channel ?? "color");
-        const asked = isObject(output) ? { ...scene, output: showable(output, shown) } : scene;
+        const asked = isObject(output)
+            ? { ...scene, output: this.#showable(output, shown) }
+            : scene;
         const { reply, content } = await this.#connection.request(
             "v1/render",
             JSON.stringify(asked),
@@ -129,17 +131,17 @@ export class Renders {
         }
         return this.#lastReport.report;
     }
-}
 
-/**
- * @param {Record<string, Json>} output
- * @param {string} channel
- */
-function showable(output, channel) {
-    const { width, height, format = "png" } = output;
-    if (isData(channel)) {
-        return { width, height, format: "npy", channel };
+    /**
+     * @param {Record<string, Json>} output
+     * @param {string} channel
+     */
+    #showable(output, channel) {
+        if (isData(channel)) {
+            const ofFormats = Object.keys(output).filter((name) => this.#output[name]?.["x-when"]);
+            return { ...without(output, ofFormats), format: "npy", channel };
+        }
+        const data = ["npy", "json"].includes(keyword(output.format));
+        return { ...output, format: data ? "png" : output.format, channel };
     }
-    const data = ["npy", "json"].includes(keyword(format));
-    return { ...output, format: data ? "png" : format, channel };
 }
