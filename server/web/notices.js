@@ -1,5 +1,5 @@
 // What the page has to tell: a problem with the scene, the server's warnings, and passing news.
-import { byId, element, iconButton, prose } from "./lib/dom.js";
+import { byId, element, iconButton, prose, setText } from "./lib/dom.js";
 
 /** @import { Problem } from "./service/problem.js" */
 
@@ -27,9 +27,7 @@ export class Notices {
             .split(",")
             .map((warning) => decodeURIComponent(warning.trim()))
             .join("\n");
-        if (byId("warnings").textContent !== warnings) {
-            byId("warnings").textContent = warnings;
-        }
+        setText(byId("warnings"), warnings);
     }
 
     /** @param {string} news */

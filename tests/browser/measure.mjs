@@ -81,7 +81,7 @@ if (!file) {
     console.error("usage: node tests/browser/measure.mjs URL SCENE.json");
     process.exit(2);
 }
-const browser = await launch();
+const browser = await launch({ webgl: false });
 try {
     const studio = await Studio.create(browser, url);
     await studio.withoutThumbnails();

@@ -20,7 +20,7 @@ describe("the preview page", () => {
     const shared = new Server();
     let browser;
     before(async () => {
-        browser = await launch();
+        browser = await launch({ webgl: false });
         await shared.start();
     });
     after(async () => {

@@ -6,7 +6,7 @@ import { Server } from "./server.mjs";
 import { DESKTOP, Studio } from "./studio.mjs";
 
 const server = await new Server().start();
-const browser = await launch();
+const browser = await launch({ webgl: false });
 try {
     const studio = await Studio.create(browser, server.url, { ...DESKTOP, colorScheme: "dark" });
     await studio.open();

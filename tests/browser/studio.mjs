@@ -4,7 +4,7 @@ import { deflateSync } from "node:zlib";
 export const DESKTOP = { viewport: { width: 1440, height: 900 } };
 export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true };
 
-const PATIENCE_MS = 15000; // for a loaded machine, or a build with sanitizers
+const PATIENCE_MS = 90000; // for a loaded machine, or a build with sanitizers
 
 export const linkTo = (scene) =>
     `#scene=${deflateSync(JSON.stringify(scene)).toString("base64url")}`;

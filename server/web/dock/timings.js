@@ -1,12 +1,29 @@
 // The server's time for each stage of the picture in view.
-import { byId, element } from "../lib/dom.js";
+import { byId, element, setText } from "../lib/dom.js";
+import { part, Parts } from "../lib/parts.js";
 
+/** @import { Maker } from "../lib/parts.js" */
 /** @import { Shown } from "../viewport/preview.js" */
 
 const METRIC = /([\w-]+);[^,]*?dur=([\d.]+)/g;
 
 /** @type {(value: number) => string} */
 const milliseconds = (value) => `${value.toFixed(value < 100 ? 1 : 0)} ms`;
+
+const list = new Parts(byId("timings"));
+
+/** @type {Maker<{name: string, duration: number, whole: number}>} */
+function stageRow(stage) {
+    const [value, bar] = [element("dd"), element("span", { class: "timing-bar" })];
+    return {
+        element: element("div", {}, element("dt", {}, stage().name), value, element("dd", {}, bar)),
+        update() {
+            const { duration, whole } = stage();
+            setText(value, milliseconds(duration));
+            bar.style.scale = `${Math.min(duration / whole, 1)} 1`;
+        },
+    };
+}
 
 /** @param {Shown} shown */
 export function showTimings({ headers, milliseconds: whole, reduced }) {
@@ -18,17 +35,5 @@ export function showTimings({ headers, milliseconds: whole, reduced }) {
     const { width, height } = byId("picture", HTMLCanvasElement);
     byId("frame-facts").textContent =
         `${width} × ${height}${reduced ? " reduced" : ""} · ${milliseconds(whole)}`;
-    byId("timings").replaceChildren(
-        ...rows.map(({ name, duration }) => {
-            const bar = element("span", { class: "timing-bar" });
-            bar.style.width = `${Math.min(duration / whole, 1) * 100}%`;
-            return element(
-                "div",
-                {},
-                element("dt", {}, name),
-                element("dd", {}, milliseconds(duration)),
-                element("dd", {}, bar),
-            );
-        }),
-    );
+    list.show(rows.map((row) => part(row.name, stageRow, { ...row, whole })));
 }

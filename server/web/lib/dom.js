@@ -114,3 +114,14 @@ export function offer(id, choices, chosen) {
     list.value = chosen;
     return list;
 }
+
+/**
+ * Leaves the same text alone, which spares a layout and keeps a screen reader from repeating it.
+ * @param {Element} node
+ * @param {string} text
+ */
+export function setText(node, text) {
+    if (node.textContent !== text) {
+        node.textContent = text;
+    }
+}

@@ -2,7 +2,7 @@
 import { byId } from "../lib/dom.js";
 import { rounded } from "../lib/numbers.js";
 import { isVector, length, subtract } from "../lib/vector.js";
-import { part } from "./parts.js";
+import { part } from "../lib/parts.js";
 import { action } from "./rows.js";
 
 /** @import { Form } from "./form.js" */

@@ -4,7 +4,7 @@ import { rounded } from "../lib/numbers.js";
 import { isVector } from "../lib/vector.js";
 import { keyword } from "../service/renders.js";
 import { viewingDistance } from "./camera-section.js";
-import { part } from "./parts.js";
+import { part } from "../lib/parts.js";
 import { action, group } from "./rows.js";
 
 /** @import { Binding, Members } from "./binding.js" */

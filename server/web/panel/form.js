@@ -1,13 +1,13 @@
 // Turns the fields of one object into rows, going by the schema alone.
 import { valueAt } from "../lib/json.js";
 import { Binding } from "./binding.js";
-import { part } from "./parts.js";
+import { part } from "../lib/parts.js";
 import { fieldRow, group, indented } from "./rows.js";
 import { component, withComponent } from "./widgets.js";
 
 /** @import { Studio } from "../main.js" */
 /** @import { Members, Source } from "./binding.js" */
-/** @import { Part } from "./parts.js" */
+/** @import { Part } from "../lib/parts.js" */
 /** @import { Field } from "./widgets.js" */
 
 /**

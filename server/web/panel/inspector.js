@@ -6,10 +6,10 @@ import { cameraSection, viewingDistance } from "./camera-section.js";
 import { fogSection } from "./fog-section.js";
 import { Form } from "./form.js";
 import { lightSection } from "./light-section.js";
-import { Parts } from "./parts.js";
+import { Parts } from "../lib/parts.js";
 
 /** @import { Studio } from "../main.js" */
-/** @import { Part } from "./parts.js" */
+/** @import { Part } from "../lib/parts.js" */
 
 // The scene's fields that have a place of their own. Any other appears under Output.
 const PLACED = [

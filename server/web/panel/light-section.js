@@ -3,7 +3,7 @@ import { isObject, withValue } from "../lib/json.js";
 import { roundedTo } from "../lib/numbers.js";
 import { isVector, length } from "../lib/vector.js";
 import { keyword } from "../service/renders.js";
-import { part } from "./parts.js";
+import { part } from "../lib/parts.js";
 import { action, group } from "./rows.js";
 
 /** @import { Members } from "./binding.js" */

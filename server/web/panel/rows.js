@@ -1,9 +1,9 @@
 // The inspector's building blocks: a field with its label and help, a group that folds, a button.
-import { button, element, icon, iconButton, prose } from "../lib/dom.js";
-import { Parts } from "./parts.js";
+import { button, element, icon, iconButton, prose, setText } from "../lib/dom.js";
+import { Parts } from "../lib/parts.js";
 import { inputsFor } from "./widgets.js";
 
-/** @import { Maker, Part } from "./parts.js" */
+/** @import { Maker, Part } from "../lib/parts.js" */
 /** @import { Field } from "./widgets.js" */
 
 /** @param {Schema} schema */
@@ -51,9 +51,7 @@ export function fieldRow(field) {
             row.classList.toggle("given", given);
             reset.hidden = !given || !resettable;
             fault.hidden = !`${problem?.pointer}/`.startsWith(`${pointer}/`);
-            if (!fault.hidden) {
-                fault.textContent = problem?.message ?? "";
-            }
+            setText(fault, fault.hidden ? "" : (problem?.message ?? ""));
         },
     };
 }
@@ -81,8 +79,8 @@ export function group(props) {
         body,
     );
     const update = () => {
-        name.textContent = props().title;
-        note.textContent = props().note ?? "";
+        setText(name, props().title);
+        setText(note, props().note ?? "");
         parts.show(fold.open ? props().parts() : []);
     };
     fold.addEventListener("toggle", update);

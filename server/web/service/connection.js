@@ -1,5 +1,5 @@
 // Requests to the server, which wait out what can pass: a missing token, a full queue, a restart.
-import { byId, confirmed } from "../lib/dom.js";
+import { byId, confirmed, setText } from "../lib/dom.js";
 import { preference, setPreference } from "../state/preferences.js";
 import { Problem } from "./problem.js";
 
@@ -136,9 +136,6 @@ export class Connection {
 
     /** @param {string} message */
     #announce(message) {
-        const banner = byId("connection");
-        if (banner.textContent !== message) {
-            banner.textContent = message;
-        }
+        setText(byId("connection"), message);
     }
 }

@@ -1,5 +1,5 @@
 // Runs the scene's time, which moves wind and animations.
-import { byId } from "../lib/dom.js";
+import { byId, setText } from "../lib/dom.js";
 import { roundedTo } from "../lib/numbers.js";
 
 /** @import { Studio } from "../main.js" */
@@ -34,7 +34,7 @@ export class Player {
             const spans = Math.max(Math.ceil(this.#time / SLIDER_SECONDS), 1);
             slider.max = String(spans * SLIDER_SECONDS);
             slider.value = String(this.#time);
-            byId("time-value").textContent = `${this.#time.toFixed(1)} s`;
+            setText(byId("time-value"), `${this.#time.toFixed(1)} s`);
         });
         this.#button.addEventListener("click", () => {
             if (this.#playing || mayMove(draft.scene)) {
