@@ -22,8 +22,6 @@ build_release() {
 
 build_sanitized() {
     export BRUME_SANITIZED=1
-    export LSAN_OPTIONS=suppressions=$PWD/tests/support/lsan.supp:print_suppressions=0
-    export TSAN_OPTIONS=suppressions=$PWD/tests/support/tsan.supp
     export UBSAN_OPTIONS=print_stacktrace=1
     build "$1" "$2" -DBRUME_SANITIZE="$3" -DCMAKE_BUILD_TYPE=None \
         -DCMAKE_C_FLAGS=-O1 -DCMAKE_CXX_FLAGS=-O1 "${@:4}"

@@ -21,6 +21,20 @@
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) ||                               \
     __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
 static const bool sanitized = true;
+
+// The sandbox would hide a file of suppressions. Mesa keeps a few blocks until the process ends,
+// and is not instrumented, so ThreadSanitizer cannot see how its threads take turns.
+const char *__lsan_default_suppressions(void) {
+    return "leak:libOSMesa\nleak:libEGL_mesa\nleak:_dri.so\nleak:libLLVM\n";
+}
+
+const char *__lsan_default_options(void) {
+    return "print_suppressions=0";
+}
+
+const char *__tsan_default_suppressions(void) {
+    return "called_from_lib:libOSMesa.so\ncalled_from_lib:swrast_dri.so\ncalled_from_lib:libLLVM\n";
+}
 #else
 static const bool sanitized = false;
 #endif
