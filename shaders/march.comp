@@ -29,18 +29,16 @@ void add_to_slice(inout Medium m, inout Slice slice) {
     blend_in(slice.colors, color_of(m, slice.sunlit), depth + TRACE);
 }
 
-// Shadows are finer than slices, so each is sampled several times.
-float sunlit_share(float from, float to) {
-    vec3 near = shadow_place_of(point_on(media_ray, from)),
-         far = shadow_place_of(point_on(media_ray, to));
+// Shadows are finer than slices, so each is sampled several times. The ray is in the maps' space.
+float sunlit_share(vec3 start, vec3 direction, float from, float to) {
     float sum = 0;
     for (float at = 0.125; at < 1; at += 0.25) {
-        sum += sunlight_at(mix(near, far, at), vec3(0));
+        sum += sunlight_at(start + direction * mix(from, to, at), vec3(0));
     }
     return 0.25 * sum;
 }
 
-// Inverts slice_share, by bisection over distance / (distance + fog.marching.z). `from` holds that
+// Inverts slice_share, by bisection over distance / (distance + table_spacing.z). `from` holds that
 // value and its share for the slice before.
 float slice_end(float share, inout vec2 from) {
     float most = min(from.x + 2 * (share - from.y), 1.0);
@@ -48,17 +46,17 @@ float slice_end(float share, inout vec2 from) {
     int tries = 0;
     do {
         float warped = tries == 0 ? most : 0.5 * (low.x + high.x);
-        vec2 tried = vec2(warped, slice_share(fog.marching.z * warped / max(1 - warped, 1e-6)));
+        vec2 tried = vec2(warped, slice_share(table_spacing.z * warped / max(1 - warped, 1e-6)));
         bool falls_short = tried.y < share && tries > 0;
         low = falls_short ? tried : low;
         high = falls_short ? high : tried;
-    } while (++tries < 8 && (high.y - low.y) * fog.grid.z > 2);
+    } while (++tries < table_slices / 2 && (high.y - low.y) * table_slices > 2);
     from = mix(low, high, saturate((share - low.y) / max(high.y - low.y, 1e-9)));
-    return fog.marching.z * from.x / max(1 - from.x, 1e-6);
+    return table_spacing.z * from.x / max(1 - from.x, 1e-6);
 }
 
 void store(int slice, vec4 depths, Blend colors) {
-    ivec3 place = ivec3(gl_GlobalInvocationID.xy, slice);
+    ivec3 place = ivec3(slice, gl_GlobalInvocationID.xy);
     imageStore(depths_out, place, depths);
 #ifndef ONE_LAYER
     float opacity = mean(colors.weight);
@@ -68,16 +66,19 @@ void store(int slice, vec4 depths, Blend colors) {
 
 void march(Ray ray, bool background) {
     prepare_media(ray, background ? ENDLESS : ANY_SURFACE);
+    vec3 start = shadow_place_of(ray.origin),
+         direction = by_rows(lighting.to_shadow, vec4(ray.direction, 0));
     vec4 depths = vec4(TRACE);
     Blend colors = NO_BLEND;
     Spectrum passed = Spectrum(1);
     vec2 progress = vec2(0);
     float from = 0;
-    int slices = int(fog.grid.z), index = 0;
+    int slices = int(table_slices), index = 0;
     do {
-        float to = slice_end(index / fog.grid.z, progress);
+        float to = slice_end(index / table_slices, progress);
         Slice slice =
-            Slice(from, to, ANY(LAYER_SHAFTS) ? sunlit_share(from, to) : 1.0, vec2(0), NO_BLEND);
+            Slice(from, to, ANY(LAYER_SHAFTS) ? sunlit_share(start, direction, from, to) : 1.0,
+                  vec2(0), NO_BLEND);
         EACH_MEDIUM(add_to_slice, slice)
         Spectrum taken = passed * (1 - exp(-slice.colors.weight));
         passed -= taken;

@@ -21,15 +21,15 @@ bool march_pass(const Drawing *drawing, Error *error) {
         return false;
     }
     int groups = ((int)fog->data.grid.x + GROUP_WIDTH - 1) / GROUP_WIDTH;
-    TargetShape shape = {GL_TEXTURE_3D, GL_RGBA32F, groups * GROUP_WIDTH, (int)fog->data.grid.y,
-                         (int)fog->data.grid.z + 2};
+    TargetShape shape = {GL_TEXTURE_3D, GL_RGBA32F, (int)fog->data.grid.z + 2, groups * GROUP_WIDTH,
+                         (int)fog->data.grid.y};
     prepare_table(&passes->marched_depths, shape, MARCHED_DEPTH_IMAGE, MARCHED_DEPTH_UNIT);
     if (!fog->one_layer) {
         prepare_table(&passes->marched_colors, shape, MARCHED_COLOR_IMAGE, MARCHED_COLOR_UNIT);
     }
     // Slices are far longer than texels, so filtering the shadow maps would buy nothing.
     gl.BindSampler(SHADOW_UNIT, passes->device.unfiltered_shadows);
-    gl.DispatchCompute((GLuint)groups, (GLuint)shape.height, 1);
+    gl.DispatchCompute((GLuint)groups, (GLuint)shape.depth, 1);
     gl.BindSampler(SHADOW_UNIT, 0);
     gl.MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
     return true;

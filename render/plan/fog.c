@@ -91,7 +91,7 @@ static void plan_steps(FogPlan *plan, const Packed *packed, size_t count, const 
     }
     bool one_step = share_one_color(packed, count);
     plan->data.mixing = pack_numbers(one_step ? ENDLESS : 0.5 / densest, one_step ? 1e9 : 0.003,
-                                     quality->fog_steps / 24.0, 1 / lamp_densest);
+                                     quality->fog_steps / 18.0, 1 / lamp_densest);
 }
 
 static void plan_march(FogPlan *plan, const Packed *packed, size_t count, const Scene *scene,

@@ -23,11 +23,12 @@ float slice_share(float distance) {
     return 0.5 * (distance / (distance + table_spacing.z) + 1 - exp(-sum.y));
 }
 
-// The slice after the last is the background's.
+// Slices run along x, so that a ray's are stored together. One more is the background's.
 vec3 table_place() {
-    float slice = media_distance >= ENDLESS ? table_slices + 1 : slice_share(media_distance) * table_slices;
+    float slice =
+        media_distance >= ENDLESS ? table_slices + 1 : slice_share(media_distance) * table_slices;
     vec2 column = (media_ray.pixel - 0.5) / table_spacing.xy;
-    return (vec3(column, slice) + 0.5) / textureSize(marched_depths, 0);
+    return (vec3(slice, column) + 0.5) / textureSize(marched_depths, 0);
 }
 
 void scale_noisy_layer(inout Medium m, inout float ratio) {
@@ -52,7 +53,8 @@ void multiply_marched_transmittance(inout Medium m, inout Spectrum product) {
             float to = min(from + stride, m.reach), depth = depth_between(m, from, to);
             bool too_long = stride > finest && depth > 1e-5;
             if (!too_long) {
-                noisy += depth * noise_factor(m.layer, point_on(m.ray, 0.5 * (from + to)), to - from);
+                noisy +=
+                    depth * noise_factor(m.layer, point_on(m.ray, 0.5 * (from + to)), to - from);
                 plain += depth;
                 from = to;
             }
