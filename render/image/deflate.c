@@ -16,7 +16,7 @@ enum {
 };
 
 // A piece is searched if at least this share of its samples repeat the pixel before.
-#define REPEAT_SHARE 0.25
+#define REPEAT_SHARE 0.4
 
 typedef struct Searcher {
     struct isal_zstream stream;

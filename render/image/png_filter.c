@@ -53,12 +53,11 @@ static ALWAYS_INLINE void store_narrow(uint8_t *bytes, I16x8 wide) {
     memcpy(bytes, &narrow, sizeof narrow);
 }
 
-static ALWAYS_INLINE I16x8 magnitude(I16x8 value) {
-    I16x8 result = value;
+static ALWAYS_INLINE void sort_lanes(I16x8 a, I16x8 b, I16x8 *low, I16x8 *high) {
     for (int lane = 0; lane < 8; lane++) {
-        result[lane] = (int16_t)abs(value[lane]);
+        (*low)[lane] = a[lane] < b[lane] ? a[lane] : b[lane];
+        (*high)[lane] = a[lane] < b[lane] ? b[lane] : a[lane];
     }
-    return result;
 }
 
 static ALWAYS_INLINE I16x8 choose(I16x8 mask, I16x8 if_set, I16x8 otherwise) {
@@ -75,11 +74,12 @@ static ALWAYS_INLINE I16x8 predict(Filter filter, I16x8 left, I16x8 up, I16x8 co
     case FILTER_AVERAGE:
         return (left + up) >> 1;
     case FILTER_PAETH: {
-        I16x8 miss_left = magnitude(up - corner);
-        I16x8 miss_up = magnitude(left - corner);
-        I16x8 miss_corner = magnitude(left + (up - corner - corner));
-        return choose((miss_left > miss_up) | (miss_left > miss_corner),
-                      choose(miss_up > miss_corner, corner, up), left);
+        // The same choice as the specification's three distances, in fewer dependent steps.
+        I16x8 low;
+        I16x8 high;
+        sort_lanes(left, up, &low, &high);
+        I16x8 pivot = (3 * corner - up) - left;
+        return choose(pivot > low, choose(high > pivot, corner, low), high);
     }
     default:
         return (I16x8){0};
