@@ -48,8 +48,9 @@ static bool list_apart(const Options *options, const Words *excluded, Arena *are
     }
     for (size_t i = 0; i < all.count; i++) {
         Naming *naming = &all.items[i].naming;
-        if (i >= among_photos && naming->role == ROLE_PICTURE) {
+        if (i >= among_photos && naming->role != ROLE_CAMERA) {
             naming->role = ROLE_DEPTH;
+            naming->by_folder = false;
         }
         if (i >= among_photos || naming->role != ROLE_DEPTH) {
             *LIST_PUSH(arena, entries) = all.items[i];

@@ -7,15 +7,6 @@
 #include "field/json_text.h"
 #include "files/local.h"
 
-static void release(void *json) {
-    json_decref(json);
-}
-
-json_t *json_owned(json_t *json, Arena *arena) {
-    arena_defer(arena, release, json);
-    return json;
-}
-
 json_t *json_read_file(const char *path, const Limits *limits, Arena *arena, Error *error) {
     Bytes text;
     if (!local_read(path, arena, &text, error)) {
@@ -25,7 +16,7 @@ json_t *json_read_file(const char *path, const Limits *limits, Arena *arena, Err
     if (!json) {
         error_explain(error, "%s", path);
     }
-    return json_owned(json, arena);
+    return arena_json(arena, json);
 }
 
 json_t *json_section(json_t *object, const char *key) {

@@ -5,9 +5,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
-
-// Gives the reference to `arena`.
-json_t *json_owned(json_t *json, Arena *arena);
+#include "json/owned.h"
 
 // The result lives as long as `arena`.
 json_t *json_read_file(const char *path, const Limits *limits, Arena *arena, Error *error);

@@ -28,7 +28,7 @@ static void begin_list(Writer *writer, const char *text) {
 static void put_item(Writer *writer, json_t *item) {
     Arena arena = {0};
     put_text(writer, arena_printf(&arena, "%s%s", writer->separator,
-                                  json_line(json_owned(item, &arena), &arena)));
+                                  json_line(arena_json(&arena, item), &arena)));
     writer->separator = ",\n ";
     arena_free(&arena);
 }

@@ -157,6 +157,7 @@ Naming naming_of(const char *path, Arena *arena) {
         at += word.length ? word.length : 1;
     }
     naming.role = role_of(end, clues);
+    naming.by_folder = !clues.depth_in_name && role_of(end, (Clues){0}) != naming.role;
     naming.folder_key =
         naming.timestamp > 0 ? arena_printf(arena, "%.*s", (int)folder_length, loose.text) : "";
     return naming;

@@ -16,6 +16,7 @@ typedef enum Role {
 typedef struct Naming {
     Role role;
     int depth_words;
+    bool by_folder;  // a picture that only its folder calls a depth map
     bool disparity;  // by its name
     bool annotation; // such as a mask or labels, which nobody expects to be fogged
     // The path without its extension and its words for depth; and without those for photos too.

@@ -43,8 +43,8 @@ static int by_key(const void *left, const void *right) {
     return order ? order : (a > b) - (a < b);
 }
 
-static bool is_png(const Candidate *candidate) {
-    return strcasecmp(strrchr(candidate->entry->path, '.'), ".png") == 0;
+static bool is_jpeg(const Entry *entry) {
+    return strncasecmp(strrchr(entry->path, '.'), ".jp", 3) == 0;
 }
 
 // Among pictures of one name, one whose path speaks more of depth is the depth map.
@@ -62,14 +62,28 @@ static void tell_pictures_apart(Group group) {
     }
 }
 
-// So is a PNG beside a JPEG, when there is nothing else.
-static void tell_formats_apart(Group group) {
+// Whether `a` is the photo and `b` its depth map, when the two seem to be of one kind. That happens
+// with a.jpg and a.png, and below a folder with a title such as "nyu_depth".
+static bool is_photo_of(const Candidate *a, const Candidate *b) {
+    const Entry *photo = a->entry;
+    const Entry *depth = b->entry;
+    size_t stem = (size_t)(strrchr(photo->path, '.') - photo->path) + 1;
+    bool jpeg_beside =
+        is_jpeg(photo) && !is_jpeg(depth) && strncmp(photo->path, depth->path, stem) == 0;
+    if (a->role == ROLE_PICTURE) {
+        return jpeg_beside;
+    }
+    return photo->naming.by_folder &&
+           (jpeg_beside || photo->naming.depth_words < depth->naming.depth_words);
+}
+
+static void tell_two_apart(Group group) {
     Candidate **two = group.items;
-    if (group.count == 2 && two[0]->role == ROLE_PICTURE && two[1]->role == ROLE_PICTURE &&
-        is_png(two[0]) != is_png(two[1]) &&
-        strncmp(two[0]->entry->path, two[1]->entry->path,
-                (size_t)(strrchr(two[0]->entry->path, '.') - two[0]->entry->path) + 1) == 0) {
-        two[is_png(two[1])]->role = ROLE_DEPTH;
+    for (int i = 0; i < 2 && group.count == 2 && two[0]->role == two[1]->role; i++) {
+        if (is_photo_of(two[i], two[1 - i])) {
+            two[i]->role = ROLE_PICTURE;
+            two[1 - i]->role = ROLE_DEPTH;
+        }
     }
 }
 
@@ -192,7 +206,7 @@ static void play_round(const Matcher *matcher, Round round) {
         if (round == ROUND_STRICT) {
             match_names(matcher, group);
         } else if (round == ROUND_LOOSE) {
-            tell_formats_apart(group);
+            tell_two_apart(group);
             match_names(matcher, group);
         } else if (round == ROUND_TIME) {
             match_times(group);

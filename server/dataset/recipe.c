@@ -184,7 +184,7 @@ static bool add_product(const Planner *planner, const ChannelUse *use, double vi
             return true;
         }
     }
-    json_t *json = json_owned(json_deep_copy(planner->base), arena);
+    json_t *json = arena_json(arena, json_deep_copy(planner->base));
     set_output(planner->flags, use, json);
     if (use->has_fog) {
         set_fog(planner->flags, visibility, json);
@@ -234,13 +234,19 @@ bool recipe_make(const RecipeFlags *flags, const Limits *limits, Arena *arena, R
                  Error *error) {
     *recipe = (Recipe){0};
     json_t *base = flags->scene ? json_read_file(flags->scene, limits, arena, error)
-                                : json_owned(json_object(), arena);
+                                : arena_json(arena, json_object());
     if (!base) {
         return false;
     }
     if (!flags->visibility && !json_object_get(base, "fog")) {
         return FAIL(error, ERROR_INVALID,
                     "say how much fog to make: --visibility 150,300,600, or a --scene with fog");
+    }
+    const char *channel =
+        json_string_value(json_object_get(json_object_get(base, "output"), "channel"));
+    if (channel && strcasecmp(channel, "color") != 0) {
+        return FAIL(error, ERROR_INVALID,
+                    "%s: ask for other channels with --channels, not output.channel", flags->scene);
     }
     Planner planner = {flags, limits, base, arena, recipe, error};
     set_photo(flags, json_section(base, "photo"));

@@ -111,8 +111,8 @@ static const char *record_name(const Entry *photo, Arena *arena) {
 
 json_t *results_load_record(const Results *results, const Entry *photo, Arena *arena) {
     const char *path = results_path(results, record_name(photo, arena), arena);
-    json_t *record = json_owned(json_load_file(path, 0, NULL), arena);
-    return json_is_object(record) ? record : json_owned(json_object(), arena);
+    json_t *record = arena_json(arena, json_load_file(path, 0, NULL));
+    return json_is_object(record) ? record : arena_json(arena, json_object());
 }
 
 bool results_save_record(const Results *results, size_t lane, const Entry *photo,

@@ -71,7 +71,7 @@ static void place_orders(Task *task) {
                                         version_of(task->pair->depth, arena));
     for (size_t i = 0; i < recipe->products.count; i++) {
         const Product *product = &recipe->products.items[i];
-        json_t *scene = json_owned(json_deep_copy(product->scene), arena);
+        json_t *scene = arena_json(arena, json_deep_copy(product->scene));
         calibration_apply(&task->calibration, recipe->disparity, scene);
         Order order = {product, scene, fingerprint_of(scene, versions, arena)};
         if (!is_current(task, &order)) {

@@ -14,6 +14,8 @@ LAYOUTS = {
     "extension": ["#.png", "#.npy"],
     "a folder each": ["s#/color.png", "s#/depth.pfm", "s#/disparity.npy", "s#/camera.json"],
     "depth in the title": ["my_depth_set/images/#.png", "my_depth_set/depths/#.png"],
+    "depth in the title, side by side": ["nyu_depth/#.jpg", "nyu_depth/#.npy"],
+    "depth in the title, by suffix": ["kitti_depth/#.png", "kitti_depth/#_depth.png"],
     "from a Mac": ["#.jpg", "#.exr", "._#.jpg", "__MACOSX/#.jpg", ".cache/#.npy"],
     "NYU": ["kitchen_0001/rgb_0000#.jpg", "kitchen_0001/sync_depth_0000#.png"],
     "NYU, DenseDepth": ["nyu2_train/cafe_0001a_out/#.jpg", "nyu2_train/cafe_0001a_out/#.png"],
@@ -63,7 +65,7 @@ def test_layouts(tmp_path, layout):
 
 def test_a_missing_depth_map_shifts_nothing(tmp_path):
     result = listing(tmp_path, ["rgb/1.png", "rgb/2.png", "rgb/3.png", "depth/1.png", "depth/3.png",
-                                "depth/4.png", "rgb/1305031102.100000.png",
+                                "depth/4.png", "depth/4.npy", "rgb/1305031102.100000.png",
                                 "depth/1305031102.130000.png"])
     assert result.pairs == [("rgb/1.png", "depth/1.png"), ("rgb/3.png", "depth/3.png")]
     assert result.returncode == 1

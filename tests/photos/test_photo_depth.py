@@ -192,3 +192,18 @@ def test_mistakes_are_named(service, depth, photo, cause):
 
 def test_swapped_files_are_named(service):
     assert "depth map" in refusal(ask(service, cv_file(DEPTH, ".pfm"), pil_file(COLOR)))
+
+
+@pytest.mark.parametrize("orientation", [2, 3, 4])
+@pytest.mark.parametrize("name", ["corridor/color.png", "skatepark-night/color.jpg",
+                                  "tum-office/color.png", "middlebury-motorcycle/color.png"])
+def test_edges_tell_the_layout_of_real_pairs(service, corpus, name, orientation):
+    path = corpus / "rgbd" / name
+    file = with_exif(np.asarray(Image.open(path).convert("RGB")), orientation)
+    depth = cv2.imread(str(next(path.parent.glob("depth.*"))), cv2.IMREAD_UNCHANGED)
+    if (path.parent.name, orientation) == ("corridor", 2):  # nearly its own mirror image
+        assert "depth_layout" in refusal(ask(service, file, depth, {"depth_scale": 1}))
+        return
+    for given in depth, stored_as(depth, orientation):
+        actual = channel(service, "depth", file, given, {"depth_scale": 1, "holes": "clear"})
+        assert np.allclose(actual, depth)
