@@ -90,7 +90,7 @@ static void plan_steps(FogPlan *plan, const Packed *packed, size_t count, const 
         lamp_densest = greater(lamp_densest, layer->lamps ? layer->density : 0);
     }
     bool one_step = share_one_color(packed, count);
-    plan->data.mixing = pack_numbers(one_step ? ENDLESS : 0.5 / densest, one_step ? 1e9 : 0.003,
+    plan->data.mixing = pack_numbers(one_step ? ENDLESS : 0.5 / densest, one_step ? 1e9 : 0.005,
                                      quality->fog_steps / 18.0, 1 / lamp_densest);
 }
 

@@ -46,21 +46,34 @@
     X(vec3, third_shadow_level, lighting.shadow_levels[1].xyz)                                     \
     X(vec3, fourth_shadow_level, lighting.shadow_levels[2].xyz)
 
+#define LAMP_VALUES(X, n)                                                                          \
+    X(vec4, lamp_color##n, lighting.lights[min(SUNS + n, LIGHT_SLOTS - 1)].color)                  \
+    X(vec4, lamp_direction##n, lighting.lights[min(SUNS + n, LIGHT_SLOTS - 1)].direction)          \
+    X(vec4, lamp_position##n, lighting.lights[min(SUNS + n, LIGHT_SLOTS - 1)].position)
+
+#define FIRST_LAMP_VALUES(X) LAMP_VALUES(X, 0) LAMP_VALUES(X, 1) LAMP_VALUES(X, 2)
+
 #define READ(type, name, value) type name = value;
 #define SEND(type, name, value) name = value;
 #define HAND(type, name, value) flat VARYING type name;
 
+// clang-format off
+#define FOG_VALUES(X) BACKDROP_VALUES(X) LATER_LAYER_VALUES(X)
+#define SUN_VALUES(X) LIGHT_VALUES(X) SHADOW_VALUES(X)
 #if defined(SCREEN_STAGE)
-#define HANDED(X) VIEW_VALUES(X) BACKDROP_VALUES(X) FIRST_LAYER_VALUES(X) LATER_LAYER_VALUES(X)
+#define HANDED(X) VIEW_VALUES(X) FIRST_LAYER_VALUES(X) FOG_VALUES(X)
+#define KEPT(X) SUN_VALUES(X) FIRST_LAMP_VALUES(X)
+#elif defined(SURFACE_STAGE) && defined(DRAW_BLENDED)
+#define HANDED(X) VIEW_VALUES(X) FIRST_LAYER_VALUES(X) SUN_VALUES(X)
+#define KEPT(X) FOG_VALUES(X) FIRST_LAMP_VALUES(X)
 #elif defined(SURFACE_STAGE)
-#define HANDED(X) VIEW_VALUES(X) FIRST_LAYER_VALUES(X) LIGHT_VALUES(X) SHADOW_VALUES(X)
-BACKDROP_VALUES(READ)
-LATER_LAYER_VALUES(READ)
+#define HANDED(X) FIRST_LAYER_VALUES(X) SUN_VALUES(X) FIRST_LAMP_VALUES(X)
+#define KEPT(X) VIEW_VALUES(X) FOG_VALUES(X)
 #else
 #define HANDED(X)
-SHADOW_VALUES(READ)
-VIEW_VALUES(READ)
-BACKDROP_VALUES(READ) FIRST_LAYER_VALUES(READ) LATER_LAYER_VALUES(READ)
+#define KEPT(X) VIEW_VALUES(X) FIRST_LAYER_VALUES(X) FOG_VALUES(X) SUN_VALUES(X) FIRST_LAMP_VALUES(X)
 #endif
 
 HANDED(HAND)
+KEPT(READ)
+// clang-format on

@@ -78,7 +78,14 @@ vec3 shade(Shading s, vec3 metal, float sunlit) {
     for (int i = 1; i < SUNS; i++) {
         light += reflected(s, lighting.lights[i].direction.xyz) * lighting.lights[i].color.rgb;
     }
-    for (int i = SUNS; i < SUNS + LAMPS; i++) {
+#define FROM_HANDED(n)                                                                             \
+    if (LAMPS > n) {                                                                               \
+        light += from_lamp(s, LightData(lamp_color##n, lamp_direction##n, lamp_position##n));      \
+    }
+    FROM_HANDED(0)
+    FROM_HANDED(1)
+    FROM_HANDED(2)
+    for (int i = SUNS + 3; i < SUNS + LAMPS; i++) {
         light += from_lamp(s, lighting.lights[i]);
     }
     return light;

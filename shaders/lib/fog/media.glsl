@@ -74,3 +74,15 @@ vec2 volume_span(Medium m) {
     vec3 d = by_rows(m.layer.to_volume, vec4(m.ray.direction, 0));
     return HAS(m, LAYER_SPHERE) ? sphere_span(o, d) : box_span(o, d);
 }
+
+// A tile's volumes are many more than one ray meets, which matters when they are visited often.
+void forget_volumes_missed() {
+#if VOLUME_FEATURES != 0
+    uvec2 left = volumes_met;
+    do {
+        uvec2 before = left;
+        vec2 span = clamp(volume_span(next_volume(left)), 0.0, media_distance);
+        volumes_met ^= span.y > span.x || ANY(LAYER_POOL) ? uvec2(0) : before ^ left;
+    } while (left != uvec2(0));
+#endif
+}

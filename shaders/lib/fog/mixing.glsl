@@ -15,7 +15,9 @@ void blend_in(inout Blend blend, vec3 color, Spectrum weight) {
     blend.weight += weight;
 }
 
-vec3 blended_color(Blend blend) { return blend.light / max(blend.weight, 1e-30); }
+vec3 blended_color(Blend blend) {
+    return blend.light / max(blend.weight, 1e-30);
+}
 
 // So little that it decides a colour only where there is no fog to do so.
 const float TRACE = 1e-12;
@@ -47,8 +49,10 @@ Blend mix_along_ray(out Spectrum passed) {
     passed = Spectrum(1);
     float from = 0, stride = mixing.x, allowed = mixing.y;
     bool moved = false;
+    forget_volumes_missed();
     do {
-        Step step = Step(from, min(from + stride, media_distance), moved, NO_BLEND, Spectrum(1), 0.0);
+        Step step =
+            Step(from, min(from + stride, media_distance), moved, NO_BLEND, Spectrum(1), 0.0);
         EACH_MEDIUM(add_to_step, step)
         // The products of the layers' depths bound what their order within the step could change.
         float error = 0.5 * mean(passed) * (square(mean(step.colors.weight)) - step.squares);
@@ -57,7 +61,7 @@ Blend mix_along_ray(out Spectrum passed) {
         blend_in(total, blended_color(step.colors), taken);
         passed = moved ? step.passed : passed;
         stride = (step.to - from) * clamp(0.8 * sqrt(allowed / max(error, 1e-12)), 0.2, 64.0);
-        stride = max(stride, 1e-6 * step.to);
+        stride = largest(vec3(passed)) < 0.25 * allowed ? ENDLESS : max(stride, 1e-6 * step.to);
         from = moved ? step.to : from;
         allowed *= moved ? 1.0 : 1.03; // so that the loop ends, whatever the numbers
     } while (from < media_distance);
