@@ -118,18 +118,15 @@ static const json_t *follow_pointer(const json_t *json, const char *pointer) {
     return json;
 }
 
-// Points at the variant, unless the field at fault is the scene's alone.
-static void blame(const Batch *batch, bool generated, size_t index, Error *error) {
+void batch_blame(const Batch *batch, size_t index, Error *error) {
     const json_t *patch = json_array_get(batch->variants, index);
-    if (generated ||
+    if (batch->has_frames ||
         (!follow_pointer(patch, error->pointer) && follow_pointer(batch->scene, error->pointer))) {
         error_locate(error, "/scene");
     } else {
         error_locate(error, "/variants/%zu", index);
     }
-    if (index > 0) {
-        error_explain(error, "variant %zu", index);
-    }
+    error_explain(error, "%s %zu", batch->has_frames ? "frame" : "variant", index);
 }
 
 static json_t *generate_frames(const BatchOptions *options, const Scene *scene) {
@@ -175,7 +172,10 @@ const Batch *batch_read(json_t *json, const BatchRules *rules, Arena *arena, Err
         return NULL;
     }
     Batch *batch = ARENA_NEW(arena, Batch, 1);
-    *batch = (Batch){.format = options.format, .fps = options.fps, .limits = rules->limits};
+    *batch = (Batch){.has_frames = !options.variants,
+                     .format = options.format,
+                     .fps = options.fps,
+                     .limits = rules->limits};
     batch->scene =
         arena_json(arena, options.format == BATCH_ZIP
                               ? json_incref(options.scene)
@@ -191,7 +191,7 @@ const Batch *batch_read(json_t *json, const BatchRules *rules, Arena *arena, Err
         bool sound = check_variant(&check, i, &scratch, error);
         arena_free(&scratch);
         if (!sound) {
-            blame(batch, !options.variants, i, error);
+            batch_blame(batch, i, error);
             return NULL;
         }
     }

@@ -16,6 +16,7 @@ typedef struct BatchRules {
 typedef struct Batch {
     json_t *scene, *variants;
     size_t count;
+    bool has_frames; // the variants were made from `frames`
     BatchFormat format;
     double fps;
     Limits limits;
@@ -29,6 +30,9 @@ const Batch *batch_read(json_t *json, const BatchRules *rules, Arena *arena, Err
 
 // The scene of one variant, which lives in `arena` and the batch's. Thread-safe.
 const Scene *batch_scene(const Batch *batch, size_t index, Arena *arena, Error *error);
+
+// Points a variant's error at that variant, unless the field at fault is the scene's alone.
+void batch_blame(const Batch *batch, size_t index, Error *error);
 
 // Whether a variant's patch differs from the one before it in fog and output alone.
 bool batch_repeats_surfaces(const Batch *batch, size_t index);

@@ -77,10 +77,7 @@ static Bytes add_to_zip(BatchStream *stream, Picture *picture) {
 
 static Bytes report_failure(BatchStream *stream) {
     Error *failure = &stream->failure;
-    error_explain(failure, "variant %zu", stream->index);
-    if (failure->pointer[0]) {
-        error_locate(failure, "/scene");
-    }
+    batch_blame(stream->batch, stream->index, failure);
     if (!stream->zip || stream->index == 0) {
         return (Bytes){0};
     }

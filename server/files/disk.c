@@ -18,12 +18,13 @@ struct OutputFile {
 
 bool disk_make_folders(const char *path) {
     Arena arena = {0};
-    char *prefix = arena_printf(&arena, "%s/", path);
+    size_t length = strlen(path);
     bool made = true;
-    for (char *slash = prefix; made && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        made = access(prefix, F_OK) == 0 || mkdir(prefix, 0777) == 0 || errno == EEXIST;
-        *slash = '/';
+    for (size_t end = 1; made && end <= length; end++) {
+        if (end == length || path[end] == '/') {
+            const char *prefix = arena_printf(&arena, "%.*s", (int)end, path);
+            made = access(prefix, F_OK) == 0 || mkdir(prefix, 0777) == 0 || errno == EEXIST;
+        }
     }
     arena_free(&arena);
     return made;

@@ -17,6 +17,9 @@
 #include "files/disk.h"
 
 #define ID_PREFIX "sha256:"
+// The data folder may be one that holds other things too, which must not be taken for ours.
+#define UPLOAD_PREFIX "brume-upload-"
+#define USAGE_FILE "assets.usage"
 enum { PREFIX_LENGTH = sizeof ID_PREFIX - 1, DIGEST_LENGTH = 2 * SHA256_DIGEST_SIZE };
 
 struct Upload {
@@ -91,7 +94,7 @@ Assets store_list(const Store *store, Arena *arena) {
     return assets;
 }
 
-// The file `usage` is the store's lock, and holds the total size so that an upload need not list
+// The usage file is the store's lock, and holds the total size so that an upload need not list
 // the folder. A crash can only leave it too high, and it is recounted before anything is refused.
 typedef struct Usage {
     int descriptor;
@@ -119,7 +122,7 @@ static void usage_recount(Usage *usage, const Store *store, Arena *arena) {
 
 // The lock is held until `arena` is freed.
 static bool usage_lock(const Store *store, Arena *arena, Usage *usage, Error *error) {
-    usage->descriptor = open(path_in(store, "usage", arena), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    usage->descriptor = open(path_in(store, USAGE_FILE, arena), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (usage->descriptor < 0) {
         return store_failed("be written", error);
     }
@@ -142,7 +145,8 @@ static void remove_dead_uploads(const Store *store, Arena *arena) {
         return;
     }
     for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
-        int descriptor = openat(dirfd(listing), entry->d_name, O_RDWR | O_CLOEXEC);
+        bool is_ours = strncmp(entry->d_name, UPLOAD_PREFIX, strlen(UPLOAD_PREFIX)) == 0;
+        int descriptor = is_ours ? openat(dirfd(listing), entry->d_name, O_RDWR | O_CLOEXEC) : -1;
         if (descriptor >= 0) {
             if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) {
                 unlinkat(dirfd(listing), entry->d_name, 0);
@@ -172,6 +176,7 @@ bool store_prepare(const Store *store, Error *error) {
         usage_lock(store, &arena, &usage, &(Error){0})) {
         remove_dead_uploads(store, &arena);
         usage_recount(&usage, store, &arena);
+        sync_folder(store->folder, &arena);
     }
     arena_free(&arena);
     return made;
@@ -230,8 +235,8 @@ static void remove_upload(void *resource) {
 Upload *upload_begin(const Store *store, Arena *arena, Error *error) {
     Upload *upload = ARENA_NEW(arena, Upload, 1);
     upload->store = store;
-    upload->path =
-        arena_printf(arena, "%s/uploads/%08x%08x", store->folder, arc4random(), arc4random());
+    upload->path = arena_printf(arena, "%s/uploads/" UPLOAD_PREFIX "%08x%08x", store->folder,
+                                arc4random(), arc4random());
     sha256_init(&upload->digest);
     // The store's lock keeps a starting server from taking the file for dead before it is locked.
     Arena lock = {0};

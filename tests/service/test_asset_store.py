@@ -63,7 +63,8 @@ def test_the_list_comes_in_pages(servers):
     assert second["next"] is None
 
 
-@pytest.mark.parametrize("name", ["..%2Fusage", "sha256:..%2Fusage", "sha256:" + "0" * 63, "x"])
+@pytest.mark.parametrize("name", [
+    "..%2Fassets.usage", "sha256:..%2Fassets.usage", "sha256:" + "0" * 63, "x"])
 def test_only_ids_reach_the_disk(service, name):
     assert "not an asset id" in problem(service.get("/v1/assets/" + name), 404)["detail"]
 
@@ -102,9 +103,12 @@ def test_a_starting_server_clears_dead_uploads_but_not_live_ones(servers):
     uploads = servers[0].data_dir / "uploads"
     with connect(servers[0], head("/v1/assets", "Content-Length: 8") + b"half") as live:
         eventually(lambda: any(path.stat().st_size for path in uploads.iterdir()))
-        (uploads / "dead").write_bytes(b"x")
+        for name in "brume-upload-dead", "holiday.jpg":
+            (uploads / name).write_bytes(b"x")
         with Service("--workers", 1, "--data-dir", servers[0].data_dir):
-            assert not (uploads / "dead").exists()
+            assert not (uploads / "brume-upload-dead").exists()
+        assert (uploads / "holiday.jpg").read_bytes() == b"x"
+        (uploads / "holiday.jpg").unlink()
         live.sendall(b"more")
         assert read_reply(live).status == 201
     assert servers[1].get("/v1/assets/" + id_of(b"halfmore")).content == b"halfmore"

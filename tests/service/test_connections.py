@@ -173,3 +173,11 @@ def test_past_the_connection_limit_idle_clients_make_way_and_busy_ones_do_not():
             assert service.get("/healthz").ok
         with first, second:
             assert [read_reply(first).status, read_reply(second).status] == [200, 200]
+
+
+@pytest.mark.parametrize("length, status", [(100_100, 400), (2_000_000, 414)])
+def test_a_long_url_gets_a_status(service, length, status):
+    with connect(service) as connection:
+        with contextlib.suppress(ConnectionError):
+            connection.sendall(head("/v1/render?scene=" + "A" * length, method="GET"))
+        assert connection.recv(12) == b"HTTP/1.1 %d" % status
