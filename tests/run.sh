@@ -63,7 +63,8 @@ stage_tests() {
 stage_asan() {
     build_sanitized asan all address,undefined
     unit_tests
-    pytest -n "$JOBS" tests/{service,scene,models,images,photos,soak}
+    pytest -n "$JOBS" tests/{service,scene,models,images,photos,soak} \
+        tests/optics/test_{known_faults,ground_truth,shortcuts}.py -k 'not egl'
 }
 
 stage_tsan() {

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import struct
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -88,6 +89,29 @@ def gltf():
     yield from map(glb_as_json, corpus_files("*.glb"))
 
 
+def mesh():
+    """The OBJ file is its own material library."""
+    obj = (b"mtllib m\nnewmtl a\nKd 1 0 0\nNs 9\nd 0.5\nmap_Kd -s 2 2 1 -clamp on t.png\n"
+           b"v 0 0 0 1 0 0\nv 1 0 0\nv 1 1 0\nv .6 .2 0\nv 0 1 1e-1\nvt 0 1\nvn 0 0 1\n"
+           b"o b\nusemtl a\ns 1\nf 1/1/1 2/1/1 -1/1/1\nf 1 2 3 \\\n4 5\nl 1 2 3\np 1\n")
+    yield obj
+    yield obj.decode().encode("utf-16")
+    header = (b"ply\nformat %s 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
+              b"property float z\nelement face 1\nproperty list uchar int vertex_indices\n"
+              b"property uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n")
+    yield header % b"ascii" + b"1 0 0\n0 1 0\n0 0 1\n3 0 1 2 9 9 9\n"
+    for name, order in (b"binary_little_endian", "<"), (b"binary_big_endian", ">"):
+        yield header % name + struct.pack(order + "9fB3i3B", *np.eye(3).flat, 3, 0, 1, 2, 9, 9, 9)
+    yield (b"solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\n"
+           b"endloop\nendfacet\nendsolid a\n")
+    yield struct.pack("<80xI12fH", 1, 0, 0, 1, *np.eye(3).flat, 0)
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name in "a/b.obj", "a/m":
+            archive.writestr(zipfile.ZipInfo(name), obj)
+    yield file.getvalue()
+    yield from corpus_files("*.obj", "*.ply", "*.stl")
+
+
 def saved(picture, kind, **options):
     picture.save(file := io.BytesIO(), kind, **options)
     return file.getvalue()
@@ -147,4 +171,4 @@ def multipart():
            b'Content-Type: text/plain\r\n\r\nv 0 0 0\r\n--a b--\r\n')
 
 
-TARGETS = {seeds.__name__: seeds for seeds in (scene, gltf, image, wire, multipart)}
+TARGETS = {seeds.__name__: seeds for seeds in (scene, gltf, mesh, image, wire, multipart)}

@@ -1,3 +1,4 @@
+// Two fuzzers: one grows from glTF seeds, and one from OBJ, PLY, STL and ZIP.
 #include <math.h>
 
 #include "fuzz.h"
@@ -7,7 +8,7 @@
 static bool open_input(void *context, const char *name, const char *referrer, Arena *arena,
                        File *file, Error *error) {
     (void)name, (void)referrer, (void)arena, (void)error;
-    *file = (File){.name = "model.gltf", .bytes = *(const Bytes *)context};
+    *file = (File){.name = "model", .bytes = *(const Bytes *)context};
     return true;
 }
 
@@ -35,7 +36,7 @@ static void check_mesh(const Mesh *mesh) {
 static bool load(ModelLibrary *library, Bytes input, const char *animation) {
     Object object = {
         .kind = OBJECT_MODEL,
-        .model = {.file = "model.gltf", .animation = animation, .animation_time = NAN}};
+        .model = {.file = "model", .animation = animation, .animation_time = NAN}};
     Error error = {0};
     const Model *model =
         model_library_load(library, &object, 0.7, &(FileSource){open_input, &input}, &error);
@@ -52,8 +53,8 @@ static bool load(ModelLibrary *library, Bytes input, const char *animation) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Bytes input = {data, size};
-    // Other formats go to assimp, whose faults the sandbox is there to contain.
-    if (bytes_start_with(input, "{") || bytes_start_with(input, "glTF")) {
+    // FBX goes to assimp, whose faults the sandbox is there to contain.
+    if (!memmem(data, size, "FBX", 3)) {
         ModelLibrary *library = model_library_create(1 << 26, &FUZZ_LIMITS);
         if (load(library, input, NULL)) {
             load(library, input, "0");
