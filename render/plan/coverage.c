@@ -44,7 +44,10 @@ static float depth_of_top(const Floor *floor, int column, int row) {
         &floor->from_view, view->orthographic ? (Vec3){0, 0, 1} : (Vec3){spread.x, spread.y, 1});
     double depth = -origin.y / direction.y;
     Vec3 hit = vec3_add(origin, vec3_scale(direction, depth));
-    bool seen = origin.y > 0 && depth > 1.01 * view->near && depth < 0.99 * view->far &&
+    // A flat tile's program reads whole pairs of pixels, and an odd size leaves one on its own.
+    bool paired = (column * TILE_SIZE < view->width || view->width % 2 == 0) &&
+                  (row * TILE_SIZE < view->height || view->height % 2 == 0);
+    bool seen = paired && origin.y > 0 && depth > 1.01 * view->near && depth < 0.99 * view->far &&
                 greater(fabs(hit.x), fabs(hit.z)) < 0.4999;
     return seen ? (float)depth : NAN;
 }

@@ -94,11 +94,14 @@ static const Mesh *mesh_level(Cache *cache, const Mesh *mesh, int level) {
     if (owned && owned->mesh.index_count) {
         return &owned->mesh;
     }
-    const Mesh *finer = level < CHAINED_LEVELS && is_worth_simplifying(mesh, level + 1) ? mesh_level(cache, mesh, level + 1) : mesh;
+    const Mesh *finer = level < CHAINED_LEVELS && is_worth_simplifying(mesh, level + 1)
+                            ? mesh_level(cache, mesh, level + 1)
+                            : mesh;
     if (!owned) {
         owned = memory_zeroed(1, sizeof *owned);
         simplify_mesh(finer, ldexp(1, -level), owned);
-        if (owned->mesh.index_count && !meshes_look_alike(mesh, &owned->mesh, ldexp(longest_side(mesh), -level))) {
+        if (owned->mesh.index_count &&
+            !meshes_look_alike(mesh, &owned->mesh, ldexp(longest_side(mesh), -level))) {
             arena_free(&owned->arena);
             owned->mesh.index_count = 0;
         }
@@ -108,20 +111,22 @@ static const Mesh *mesh_level(Cache *cache, const Mesh *mesh, int level) {
     return owned->mesh.index_count ? &owned->mesh : finer;
 }
 
-const Mesh *detail_mesh(Cache *cache, const Look *look, const Transform *transform,
+const Mesh *detail_mesh(Cache *cache, const Look *look, const Transform *transform, Vec3 eye,
                         double tolerance, bool simplify) {
     const Mesh *mesh = look->mesh;
     if (!mesh) {
-        ShapeCut cut = shape_cut(look, transform, tolerance);
+        ShapeCut cut = shape_cut(look, transform, eye, tolerance);
         return cut_shape(cache, &cut);
     }
     // The simplifier sees only positions, so it would wipe out a picture made of vertex colours.
-    if (!simplify || mesh->topology != TOPOLOGY_TRIANGLES || mesh->colors || !(longest_side(mesh) > 0)) {
+    if (!simplify || mesh->topology != TOPOLOGY_TRIANGLES || mesh->colors ||
+        !(longest_side(mesh) > 0)) {
         return mesh;
     }
     double stretch = greater(vec3_length(transform->x),
                              greater(vec3_length(transform->y), vec3_length(transform->z)));
     double level = ceil(log2(longest_side(mesh) * stretch / tolerance));
-    return is_worth_simplifying(mesh, level) ? mesh_level(cache, mesh, (int)greater(level, COARSEST_LEVEL))
-                                 : mesh;
+    return is_worth_simplifying(mesh, level)
+               ? mesh_level(cache, mesh, (int)greater(level, COARSEST_LEVEL))
+               : mesh;
 }

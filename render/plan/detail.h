@@ -9,5 +9,5 @@ Cache *detail_cache_create(size_t budget_bytes);
 
 // A piece's mesh, within `tolerance` metres of its true surface. A model's own triangles are kept
 // unless `simplify` is set. The mesh stays valid until the cache is trimmed.
-const Mesh *detail_mesh(Cache *cache, const Look *look, const Transform *transform,
+const Mesh *detail_mesh(Cache *cache, const Look *look, const Transform *transform, Vec3 eye,
                         double tolerance, bool simplify);

@@ -129,7 +129,7 @@ static Batch batch_for(const Planner *planner, const Visible *visible, Cache *de
         opened =
             shape_contains(look->shape, look->tube, transform_point(&inverse, planner->view->eye));
     }
-    return (Batch){.mesh = detail_mesh(details, look, &piece->transform,
+    return (Batch){.mesh = detail_mesh(details, look, &piece->transform, planner->view->eye,
                                        tolerance_for(planner, visible, look), simplify),
                    .look = look,
                    .mirrored = transform_determinant(&piece->transform) < 0,
@@ -182,6 +182,9 @@ static InstanceData instance_of(const Planner *planner, const Piece *piece, cons
     const Look *look = &planner->world->looks.items[piece->look];
     Transform relative = piece->transform;
     relative.origin = vec3_sub(relative.origin, planner->view->eye);
+    if (!look->mesh) {
+        relative.origin = transform_point(&relative, vec3_scale(bounds_center(&mesh->bounds), -1));
+    }
     InstanceData instance = {
         .color = pack_color(color_scale(look->color, piece->tint), look->alpha),
         .emissive = pack_color(look->emissive,
@@ -194,8 +197,7 @@ static InstanceData instance_of(const Planner *planner, const Piece *piece, cons
 }
 
 static bool is_solid_floor(const Look *look) {
-    return !look->mesh && (look->shape == SHAPE_PLANE || look->shape == SHAPE_BOX) &&
-           look->alpha_mode == ALPHA_OPAQUE;
+    return !look->mesh && shape_is_flat(look->shape) && look->alpha_mode == ALPHA_OPAQUE;
 }
 
 static void mark_coverage(const Planner *planner, const Visible *visible, size_t count,

@@ -5,6 +5,7 @@
 
 // All that a shape's mesh depends on. It has no padding, so it can be hashed.
 typedef struct ShapeCut {
+    Vec3 focus, grain; // see flat_shapes.h
     double tube;
     Shape shape;
     int segments; // around its axis
@@ -12,12 +13,16 @@ typedef struct ShapeCut {
     int tube_segments;
 } ShapeCut;
 
+static inline bool shape_is_flat(Shape shape) {
+    return shape == SHAPE_BOX || shape == SHAPE_PLANE;
+}
+
 Bounds shape_bounds(Shape shape, const Transform *transform);
 
-// The coarsest cut, from a short ladder, that keeps a placed shape within `tolerance` metres of its
-// true surface.
-ShapeCut shape_cut(const Look *look, const Transform *transform, double tolerance);
+// The coarsest cut that keeps a placed shape within `tolerance` metres of its true surface.
+ShapeCut shape_cut(const Look *look, const Transform *transform, Vec3 eye, double tolerance);
 
+// Its positions are from the cut's focus: the shape's own origin is the middle of its bounds.
 Mesh shape_mesh(const ShapeCut *cut, Arena *arena);
 
 // `point` is in the shape's own space. One just outside counts too, as it may be inside the mesh.
