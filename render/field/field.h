@@ -76,6 +76,7 @@ struct Field {
     const FieldType *type;
     size_t offset;
     const char *help, *unit;
+    const char *title; // where the name makes a poor one
     double initial[3]; // the default; for a colour, 0xrrggbb
     const char *unset; // in place of a default: what the field's absence means
     double min, max;   // both 0: any number. For a list, `max` is its greatest length

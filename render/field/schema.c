@@ -48,8 +48,9 @@ static json_t *field_schema(const Table *table, const Field *field, const char *
                            number_to_json(field->slider.max), "log", field->slider.log);
     }
     json_t *schema =
-        json_pack("{so ss ss so* ss* ss* so* so* ss*}", "title", title_of(field->name),
-                  "description", field->help, "x-kind", field->type->kind, "default",
+        json_pack("{so ss ss so* ss* ss* so* so* ss*}", "title",
+                  title_of(field->title ? field->title : field->name), "description", field->help,
+                  "x-kind", field->type->kind, "default",
                   has_default ? field->type->write(field, defaults + field->offset) : NULL,
                   "x-unset", field->unset, "x-unit", field->unit, "x-slider", slider, "x-advanced",
                   field->advanced ? json_true() : NULL, "x-needs", field->needs);

@@ -106,7 +106,8 @@ static const Field CAMERA_ROWS[] = {
      .help = "An orthographic camera's rays are parallel, and start on the plane through "
              "`position`.", .synonyms = WORDS("type")},
     {"fov", &NUMBER_FIELD, AT(fov), .initial = {45}, RANGE(0.001, 179), .unit = "°",
-     SLIDER(10, 120), .help = "Vertical field of view.", PERSPECTIVE},
+     SLIDER(10, 120), .title = "Field of view", .help = "Vertical field of view.",
+     PERSPECTIVE},
     {"height", &NUMBER_FIELD, AT(height), .unset = "the whole scene", POSITIVE, .unit = "m",
      LOG_SLIDER(0.1, 1000), .help = "How much is seen from top to bottom.",
      WHEN("projection", BIT(PROJECTION_ORTHOGRAPHIC))},

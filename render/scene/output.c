@@ -45,9 +45,9 @@ static const Field QUALITY_ROWS[] = {
     {"shadow_size", &INTEGER_FIELD, offsetof(Quality, shadow_size), .initial = {1024},
      RANGE(256, 4096), SLIDER(256, 4096),
      .help = "Texels along a side of the sun's shadow map."},
-    {"fog_steps", &INTEGER_FIELD, offsetof(Quality, fog_steps), .initial = {64}, RANGE(16, 256),
+    {"fog_steps", &INTEGER_FIELD, offsetof(Quality, fog_steps), .initial = {48}, RANGE(16, 256),
      SLIDER(16, 256), .help = "Steps along each ray, for 3D noise and light shafts."},
-    {"fog_columns", &INTEGER_FIELD, offsetof(Quality, fog_columns), .initial = {192},
+    {"fog_columns", &INTEGER_FIELD, offsetof(Quality, fog_columns), .initial = {160},
      RANGE(32, 640), SLIDER(32, 640),
      .help = "Rays that are stepped along, across the picture's longer side."},
 };

@@ -8,7 +8,7 @@
 #define DAYLIGHT                                                                                   \
     "[{\"type\": \"environment\"},"                                                                \
     " {\"type\": \"directional\", \"color\": \"#fff4e5\", \"intensity\": 2.2, \"direction\": "     \
-    "[-1, -2, -1.4]}]"
+    "[0.5, -1.6, -1.1]}]"
 
 // clang-format off
 #define AT(member) offsetof(Scene, member)
