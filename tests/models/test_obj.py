@@ -131,6 +131,7 @@ def test_a_missing_library_or_material_is_reported(view):
     (VERTICES + UVS, "cut short"),
     (VERTICES + "v 1 2 x\n" + PLAIN, '"x"'),
     (VERTICES + "v 1 2 1e99\n" + PLAIN, "finite"),
+    (PLAIN.replace("v 1 1", "v\u00a01 1") + PLAIN, "no-break space"),
     (VERTICES + "f 1 2 9\n", "vertex 9 of only 4"),
     (VERTICES + "f 0 1 2\n", '"0"'),
     (VERTICES + "f -9 1 2\n", '"-9"'),

@@ -130,6 +130,7 @@ def test_every_cut_of_a_ply(view, encoding):
     (b"4 0 1 2 3", b"4 0 1 2 7", "vertex 7 of only 4"),
     (b"1.0 1.0 0.0", b"1.0 1.0", "vertex 3 of 4"),
     (b"vertex 4", b"vertex 4000000000", "no room"),
+    (b"face 1", b"face 0", "more than its header describes"),
     (b"float x", b"complex x", "line 5"),
     (b"float x", b"float w", "no x, y and z")])
 def test_a_damaged_ply(view, old, new, cause):

@@ -137,7 +137,7 @@ static bool read_element(Parser *parser, Topology topology, Bytes line) {
     return import_has_room(parser->import, parser->elements);
 }
 
-// A # within a word is no comment: there is the number "1.#IND".
+// A # after a point is no comment: there is the number "1.#IND".
 static Bytes without_comment(Bytes line) {
     const uint8_t *mark = memchr(line.data, '#', line.size);
     for (size_t i = mark ? (size_t)(mark - line.data) : line.size; i < line.size; i++) {
@@ -146,10 +146,19 @@ static Bytes without_comment(Bytes line) {
     return line;
 }
 
+static bool is_garbled(Bytes key) {
+    for (size_t i = 0; i < key.size && key.data[i] != '#'; i++) {
+        if (key.data[i] > '~') {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool read_statement(Parser *parser, Bytes line) {
     static const char *const vertices[] = {"v", "vt", "vn"};
     static const char *const elements[] = {"f", "l", "p"};
-    Bytes key = text_take_word(&line);
+    Bytes key = text_start(text_take_word(&line)); // files may have been joined
     for (size_t i = 0; i < COUNT_OF(vertices); i++) {
         if (word_is(key, vertices[i])) {
             return read_vertex(parser, i, without_comment(line));
@@ -169,7 +178,11 @@ static bool read_statement(Parser *parser, Bytes line) {
         parser->batch = NULL;
     }
     parser->has_curves |= word_is(key, "cstype");
-    return true;
+    // Other statements are skipped, but a vertex that is lost would shift all indices after it.
+    return !is_garbled(key) ||
+           REFUSE(parser->import,
+                  "\"%.*s\" has a character that is not ASCII, such as a no-break space",
+                  SHOWN(key));
 }
 
 // A backslash at the end of a line continues it, except in a comment, which may end in a folder.

@@ -192,5 +192,6 @@ bool ply_read_content(PlyTable *table, PlyContent *content) {
             read = (is_face ? read_faces : read_strips)(table, element, content);
         }
     }
-    return read && (content->vertex_count || REFUSE(table->import, "the PLY has no vertices"));
+    return read && ply_check_end(table) &&
+           (content->vertex_count || REFUSE(table->import, "the PLY has no vertices"));
 }

@@ -161,6 +161,17 @@ bool ply_read_row(PlyTable *table, PlyElement *element, size_t row) {
     return true;
 }
 
+bool ply_check_end(PlyTable *table) {
+    for (size_t i = 0; i < table->rest.size; i++) {
+        if (table->rest.data[i] > ' ') {
+            return REFUSE(table->import,
+                          "the PLY is damaged: it has %zu bytes more than its header describes",
+                          table->rest.size);
+        }
+    }
+    return true;
+}
+
 const PlyProperty *ply_property(const PlyElement *element, const char *names) {
     Bytes rest = {(const uint8_t *)names, strlen(names)};
     for (Bytes name; (name = text_take_word(&rest)).size;) {

@@ -35,5 +35,8 @@ bool ply_open(Import *import, Bytes file, PlyTable *table);
 // Rows must be read in the file's order. `row` is for messages.
 bool ply_read_row(PlyTable *table, PlyElement *element, size_t row);
 
+// Data after the last row means that the header does not describe the file.
+bool ply_check_end(PlyTable *table);
+
 // The first property with one of the names, which are separated by spaces. NULL if there is none.
 const PlyProperty *ply_property(const PlyElement *element, const char *names);
