@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "model/side_file.h"
 
@@ -116,6 +117,22 @@ static void note_missing(Import *import, const char *name) {
     import_warn(import, "the texture \"%.200s\" is missing", name);
 }
 
+// Model sites and their users convert textures, and leave the old names in the model.
+static bool open_converted(Import *import, const char *name, const char *folder, Arena *arena,
+                           File *file) {
+    static const char *const extensions[] = {"png", "jpg", "jpeg"};
+    const char *path = path_tidy(name, arena);
+    const char *dot = strrchr(path_leaf(path), '.');
+    for (size_t i = 0; dot && i < COUNT_OF(extensions) && !import_failed(import); i++) {
+        const char *other = arena_printf(arena, "%.*s.%s", (int)(dot - path), path, extensions[i]);
+        if (side_file_open(import, other, folder, arena, file)) {
+            import_warn(import, "%.150s stands in for the missing \"%.150s\"", file->name, name);
+            return true;
+        }
+    }
+    return false;
+}
+
 const File *import_texture(Import *import, const char *name, const char *folder) {
     Hash key = hash_more(hash_bytes(name, strlen(name)), folder, strlen(folder));
     const File **image = cache_get(import->seen, key);
@@ -126,7 +143,8 @@ const File *import_texture(Import *import, const char *name, const char *folder)
     cache_put(import->seen, key, (void *)image, 0);
     Arena opened = {0};
     File file;
-    if (side_file_open(import, name, folder, &opened, &file)) {
+    if (side_file_open(import, name, folder, &opened, &file) ||
+        open_converted(import, name, folder, &opened, &file)) {
         *image = import_image(import, file.name, file.bytes);
     } else if (!import_failed(import)) {
         note_missing(import, name);

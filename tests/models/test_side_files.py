@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from models.gltf import Gltf, square
+from models.gltf import Gltf, data_uri, square
 from models.test_obj import PAINTED
 from models.viewing import BLUE, GREEN, QUARTERS, RED, at, image, quartered, quarters, zipped
 
@@ -53,6 +53,17 @@ def test_names_in_a_zip(view, written, stored):
                       f"hut/{stored}": quartered(), "__MACOSX/hut/._Hut.OBJ": "junk",
                       "hut/._paint.obj": "junk", "hut/read me.txt": "hello"})
     assert quarters(view.picture(archive)) == QUARTERS
+
+
+def test_a_converted_texture_stands_in(view):
+    files = {"paint.mtl": naming("wood.tga"), "wood.png": quartered()}
+    assert quarters(view.picture(PAINTED, files)) == QUARTERS
+    assert "wood.tga" in view.warnings(PAINTED, files)
+
+
+def test_a_model_in_a_data_uri_finds_the_request_s_parts(view):
+    scene = {"objects": [{"model": data_uri(glb_naming("a.png"))}]}
+    assert quarters(view.picture(b"unused", {"a.png": quartered()}, scene=scene)) == QUARTERS
 
 
 def test_maps_are_relative_to_their_library(view):

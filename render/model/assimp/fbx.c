@@ -4,12 +4,16 @@
 #include "model/assimp/fbx_material.h"
 #include "model/assimp/load.h"
 
+typedef struct Source {
+    const struct aiNode *node;
+} Source;
+
 typedef struct Fbx {
     Import *import;
     const struct aiScene *scene;
-    LIST_OF(const struct aiNode *) sources; // of the rig's nodes after the first, which is ours
-    Cache *by_name;                         // their indices in the rig
-    Node *meshes;                           // each as a node without a place, once it was read
+    LIST_OF(Source) sources; // of the rig's nodes after the first, which is ours
+    Cache *by_name;          // their indices in the rig
+    Node *meshes;            // each as a node without a place, once it was read
 } Fbx;
 
 static Transform from_rows(const struct aiMatrix4x4 *m) {
@@ -62,7 +66,7 @@ static Hash name_key(const struct aiString *name) {
 static void add_source(Fbx *fbx, const struct aiNode *source, size_t parent) {
     Arena *scratch = &fbx->import->scratch;
     size_t index = fbx->import->rig->nodes.count;
-    *LIST_PUSH(scratch, &fbx->sources) = source;
+    *LIST_PUSH(scratch, &fbx->sources) = (Source){source};
     add_node(fbx, parent, from_rows(&source->mTransformation));
     if (!cache_get(fbx->by_name, name_key(&source->mName))) {
         cache_put(fbx->by_name, name_key(&source->mName), arena_copy(scratch, &index, sizeof index),
@@ -74,7 +78,7 @@ static void add_tree(Fbx *fbx) {
     add_node(fbx, NO_PARENT, file_to_metres(fbx->scene));
     add_source(fbx, fbx->scene->mRootNode, 0);
     for (size_t n = 0; n < fbx->sources.count; n++) {
-        const struct aiNode *source = fbx->sources.items[n];
+        const struct aiNode *source = fbx->sources.items[n].node;
         for (size_t c = 0; c < source->mNumChildren; c++) {
             add_source(fbx, source->mChildren[c], n + 1);
         }
@@ -105,7 +109,7 @@ static bool read_mesh(Fbx *fbx, const struct aiMesh *mesh, Node *node) {
 // Each mesh gets a node of its own, as each has its own skin.
 static bool add_meshes(Fbx *fbx) {
     for (size_t n = 0; n < fbx->sources.count; n++) {
-        const struct aiNode *source = fbx->sources.items[n];
+        const struct aiNode *source = fbx->sources.items[n].node;
         for (size_t m = 0; m < source->mNumMeshes; m++) {
             Node *mesh = &fbx->meshes[source->mMeshes[m]];
             if (!mesh->shown && !read_mesh(fbx, fbx->scene->mMeshes[source->mMeshes[m]], mesh)) {
