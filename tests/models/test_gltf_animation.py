@@ -32,7 +32,7 @@ def test_the_scene_s_time_loops_and_leaves_the_rest_pose_alone(view):
 
 def test_a_cubic_spline_reproduces_a_cubic(view):
     curve = np.polynomial.Polynomial([1, -2, 0.5, 0.25])
-    keys = [[value, 0, 0] for t in (1, 4) for value in (curve.deriv()(t), curve(t), curve.deriv()(t))]
+    keys = [[part(t), 0, 0] for t in (1, 4) for part in (curve.deriv(), curve, curve.deriv())]
     gltf = square()
     gltf.animate(0, "translation", [1, 4], keys, interpolation="CUBICSPLINE")
     for time in (1, 1.7, 3.2, 4):

@@ -79,7 +79,8 @@ def test_small_files_that_would_expand_hugely(view):
     zeros = {"count": 500000000, "type": "VEC3", "componentType": 5126}
     assert "unpacks" in view.refusal(changed(square(), ("accessors", 0), zeros).glb())
     meshopt = {"buffer": 0, "byteLength": 8, "mode": "ATTRIBUTES", "count": 10**9, "byteStride": 12}
-    packed = changed(square(), ("bufferViews", 0, "extensions"), {"EXT_meshopt_compression": meshopt})
+    packed = square()
+    packed["bufferViews"][0]["extensions"] = {"EXT_meshopt_compression": meshopt}
     assert "unpacks" in view.refusal(packed.glb())
     gltf = square()
     gltf["meshes"][0]["primitives"] *= 2000

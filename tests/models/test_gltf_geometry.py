@@ -52,7 +52,8 @@ def test_interleaved_attributes_with_normalized_uvs(view):
                                                 (False, [[0, -1, 0], [2, 3, 4]])])
 def test_sparse_accessor(view, has_base, expected):
     gltf = Gltf()
-    sparse = {"count": 2, "indices": {"bufferView": gltf.view(bytes([1, 2])), "componentType": 5121},
+    sparse = {"count": 2,
+              "indices": {"bufferView": gltf.view(bytes([1, 2])), "componentType": 5121},
               "values": {"bufferView": gltf.view(np.array([1, -1, 0, 2, 3, 4], "f4").tobytes())}}
     positions = gltf.accessor(CORNERS, sparse=sparse)
     if not has_base:

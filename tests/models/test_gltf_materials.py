@@ -114,12 +114,19 @@ def test_the_blue_of_the_finish_texture_makes_metal(view):
 
 @pytest.mark.parametrize("texel, towards", [((218, 128, 218), [1, 0, 0]),
                                             ((128, 218, 218), [0, 1, 0])])
-def test_a_normal_map_tilts_right_and_up(view, texel, towards):
+@pytest.mark.parametrize("tangents", [False, True])
+@pytest.mark.parametrize("mirror", [1, -1])
+def test_a_normal_map_tilts_right_and_up(view, texel, towards, tangents, mirror):
     gltf = Gltf()
-    model = lit(gltf, normalTexture={"index": gltf.texture(image([[texel]]))})
+    lit(gltf, normalTexture={"index": gltf.texture(image([[texel]]))})
+    gltf["nodes"][0]["scale"] = [mirror, 1, 1]
+    if tangents:
+        attributes = gltf["meshes"][0]["primitives"][0]["attributes"]
+        attributes["TANGENT"] = gltf.accessor([[1, 0, 0, 1]] * 4)
+    model = gltf.glb()
 
     def brightness(side):
-        direction = (-side * np.array(towards) - [0, 0, 1]).tolist()
+        direction = (-side * np.array(towards) * [mirror, 1, 1] - [0, 0, 1]).tolist()
         lights = [{"type": "directional", "direction": direction, "intensity": 2}]
         return at(view.picture(model, scene={"lights": lights}), 0, 0)[0]
     assert brightness(1) > 200 and brightness(-1) < 20

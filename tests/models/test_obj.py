@@ -115,7 +115,8 @@ def test_a_bump_map_is_used_only_if_it_holds_normals(view):
 
 
 def test_several_libraries_and_names_with_spaces(view):
-    files = {"a.mtl": "", "b.mtl": "newmtl old paint\nKd 1 0 0", "a b": "newmtl old paint\nKd 0 1 0"}
+    files = {"a.mtl": "", "b.mtl": "newmtl old paint\nKd 1 0 0",
+             "a b": "newmtl old paint\nKd 0 1 0"}
     assert at(view.picture(PAINTED.replace("paint.mtl", "a.mtl b.mtl"), files), 0, 0) == RED
     assert at(view.picture(PAINTED.replace("paint.mtl", "a b"), files), 0, 0) == GREEN
 

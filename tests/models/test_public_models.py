@@ -114,4 +114,5 @@ def test_an_fbx_finds_its_textures_inside_or_beside_it(view, samples):
     assert colors("FBX/box.fbx") == 2
     assert colors("FBX/embedded_ascii/box.FBX") > 20
     assert "SpiderTex.jpg" in view.refusal((samples / "FBX/spider.fbx").read_bytes())
-    assert colors("FBX/spider.fbx", {p.name: p.read_bytes() for p in samples.glob("OBJ/*.jpg")}) > 20
+    textures = {path.name: path.read_bytes() for path in samples.glob("OBJ/*.jpg")}
+    assert colors("FBX/spider.fbx", textures) > 20

@@ -67,7 +67,8 @@ def test_a_model_in_a_data_uri_finds_the_request_s_parts(view):
 
 
 def test_maps_are_relative_to_their_library(view):
-    files = {"lib/paint.mtl": naming("a.png"), "lib/a.png": image([[RED]]), "a.png": image([[BLUE]])}
+    files = {"lib/paint.mtl": naming("a.png"), "lib/a.png": image([[RED]]),
+             "a.png": image([[BLUE]])}
     model = PAINTED.replace("paint.mtl", "lib\\paint.mtl")
     assert at(view.picture(model, files), 0, 0) == RED
     assert at(view.picture(zipped({"hut.obj": model, **files})), 0, 0) == RED
@@ -125,7 +126,8 @@ def test_a_model_cannot_read_the_server_s_files(view, tmp_path):
 
 
 def test_a_model_cannot_fetch_a_url(view, service):
-    assert "missing" in view.refusal(glb_naming(f"{service.url}/v1/assets/{service.upload(quartered())}"))
+    url = f"{service.url}/v1/assets/{service.upload(quartered())}"
+    assert "missing" in view.refusal(glb_naming(url))
 
 
 def test_damaged_and_oversized_zips(view):

@@ -62,7 +62,8 @@ def ply(encoding="ascii", comment="made by a test", **elements):
             codes, values = "", []
             for words, value in zip(map(str.split, properties), row):
                 is_list = words[0] == "list"
-                codes += CODES[words[1]] + CODES[words[2]] * len(value) if is_list else CODES[words[0]]
+                kinds = [words[1]] + [words[2]] * len(value) if is_list else words[:1]
+                codes += "".join(map(CODES.get, kinds))
                 values += [len(value), *value] if is_list else [value]
             order = ENCODINGS[encoding]
             body += (struct.pack(order + codes, *values) if order else
