@@ -151,6 +151,7 @@ static Hash batch_identity(const Batch *batch) {
 // Opaque pieces join any batch of their kind. Blended ones must keep their order.
 static void assign_batches(const Planner *planner, Visible *visible, size_t count, Cache *details,
                            Draws *draws, Arena *arena) {
+    LIST_RESERVE(arena, &draws->batches, 1);
     size_t slots = 2 * count + 1;
     uint32_t *table = ARENA_NEW(arena, uint32_t, slots); // batch numbers from 1
     for (size_t i = 0; i < count; i++) {
@@ -167,7 +168,6 @@ static void assign_batches(const Planner *planner, Visible *visible, size_t coun
             table[slot] = (uint32_t)draws->batches.count;
         }
         visible[i].batch = table[slot] - 1;
-        draws->batches.items[visible[i].batch].count++;
     }
 }
 
@@ -245,6 +245,9 @@ Draws draws_plan(const World *world, const View *view, const DrawOptions *option
                    .instances = arena_alloc_raw(arena, count, sizeof(InstanceData)),
                    .instance_count = count};
     assign_batches(&planner, visible, count, details, &draws, arena);
+    for (size_t i = 0; i < count; i++) {
+        draws.batches.items[visible[i].batch].count++;
+    }
     for (size_t i = 0, first = 0; i < draws.batches.count; i++) {
         Batch *batch = &draws.batches.items[i];
         batch->first = first;

@@ -106,7 +106,7 @@ static Ring add_ring(MeshBuilder *builder, const Knot *knot, const ShapeCut *cut
 }
 
 static uint32_t on_ring(Ring ring, uint32_t step) {
-    return ring.first + step % ring.count;
+    return ring.first + (step < ring.count ? step : 0);
 }
 
 // Each triangle takes the next edge of whichever ring has come less far around.
