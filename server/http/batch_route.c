@@ -22,12 +22,6 @@ static bool join_batches(Request *request, Error *error) {
     return true;
 }
 
-static const void *read_batch(Request *request, json_t *json, SuppliedFiles *files, Error *error) {
-    const ServiceOptions *options = &request->service->options;
-    BatchRules rules = {options->limits, options->max_variants, supplied_pin, files};
-    return batch_read(json, &rules, &request->arena, error);
-}
-
 static bool next_piece(void *stream, Bytes *piece, Error *error) {
     return batch_stream_next(stream, piece, error);
 }
@@ -37,7 +31,7 @@ bool handle_batch(Request *request, Error *error) {
     if (!join_batches(request, error) || !submission_read(request, "batch", &submission, error)) {
         return false;
     }
-    const Batch *batch = submission_parse(request, &submission, read_batch, error);
+    const Batch *batch = submission_batch(request, &submission, error);
     // A batch keeps its JSON for as long as it runs.
     if (!batch ||
         !request_hold(request, request->arena.bytes + JSON_EXPANSION * submission.text.size,

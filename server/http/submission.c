@@ -61,30 +61,31 @@ static void leave_gate(ParseGate *gate, size_t bytes) {
     pthread_mutex_unlock(&gate->mutex);
 }
 
-const void *submission_parse(Request *request, const Submission *submission,
-                             const void *(*read)(Request *request, json_t *json,
-                                                 SuppliedFiles *files, Error *error),
-                             Error *error) {
+const Batch *submission_batch(Request *request, const Submission *submission, Error *error) {
     Service *service = request->service;
+    BatchRules rules = {service->options.limits, service->options.max_variants, supplied_pin,
+                        submission->files};
     enter_gate(&service->parsing, submission->text.size);
-    json_t *json = json_text_parse(submission->text, &service->options.limits, error);
-    const void *result = json ? read(request, json, submission->files, error) : NULL;
+    json_t *json = json_text_parse(submission->text, &rules.limits, error);
+    const Batch *batch = json ? batch_read(json, &rules, &request->arena, error) : NULL;
     json_decref(json);
     leave_gate(&service->parsing, submission->text.size);
-    return result;
+    return batch;
 }
 
-static const void *read_scene(Request *request, json_t *json, SuppliedFiles *files, Error *error) {
-    (void)files;
-    return scene_read(json, &request->service->options.limits, &request->arena, error);
+static const Scene *parse_scene(Request *request, Bytes text, Error *error) {
+    Service *service = request->service;
+    enter_gate(&service->parsing, text.size);
+    const Scene *scene = scene_parse(text, &service->options.limits, &request->arena, error);
+    leave_gate(&service->parsing, text.size);
+    return scene;
 }
 
 // Reads the text with an empty list in place of `listed`, if those objects are known. A fault gives
 // NULL, so that it is reported from the whole text, with the right line.
-static const Scene *read_around(Request *request, const Submission *submission, Bytes listed) {
+static const Scene *read_around(Request *request, Bytes text, Bytes listed) {
     Service *service = request->service;
     Arena *arena = &request->arena;
-    Bytes text = submission->text;
     const Objects *objects = known_objects_find(service->known_objects, listed, arena);
     if (!objects || text.size > service->options.limits.json_bytes) {
         return NULL;
@@ -94,8 +95,7 @@ static const Scene *read_around(Request *request, const Submission *submission, 
     uint8_t *joined = arena_alloc_raw(arena, head + tail, 1);
     memcpy(joined, text.data, head);
     memcpy(joined + head, text.data + text.size - tail, tail);
-    Submission shortened = {{joined, head + tail}, submission->files};
-    const Scene *rest = submission_parse(request, &shortened, read_scene, &(Error){0});
+    const Scene *rest = parse_scene(request, (Bytes){joined, head + tail}, &(Error){0});
     if (!rest) {
         return NULL;
     }
@@ -106,8 +106,8 @@ static const Scene *read_around(Request *request, const Submission *submission, 
 
 const Scene *submission_scene(Request *request, const Submission *submission, Error *error) {
     Bytes listed = json_find_list(submission->text, "objects");
-    const Scene *scene = read_around(request, submission, listed);
-    if (!scene && (scene = submission_parse(request, submission, read_scene, error))) {
+    const Scene *scene = read_around(request, submission->text, listed);
+    if (!scene && (scene = parse_scene(request, submission->text, error))) {
         known_objects_add(request->service->known_objects, listed, scene);
     }
     return scene && scene_visit_files(scene, supplied_pin, submission->files, error) ? scene : NULL;
