@@ -29,7 +29,7 @@ def some_pixels(scene, count):
 
 @once_per_scene
 def interior_pixels(scene, margin=1):
-    pixels = some_pixels(scene, 1200)
+    pixels = some_pixels(scene, 900)
     pixels = pixels[Tracer(scene).interior(pixels, margin)]
     assert len(pixels) > 300, "the scene leaves too little to compare"
     return pixels

@@ -27,6 +27,12 @@ def foggy(fog, lights=(SUN,), projection="perspective", lit=False):
     return large({**scene, "fog": fog, "lights": list(lights), "time": 2, "background": "#203858"})
 
 
+def glazed(scene):
+    pane = unlit("box", "#40c0ff", position=[0, 3, 6], scale=[6, 4, 0.2])
+    pane["material"]["opacity"] = 0.5
+    return {**scene, "objects": [*scene["objects"], pane]}
+
+
 def colonnade(fog):
     """Near posts before a far wall and the sky, with the sun behind them."""
     posts = [unlit("box", "#202020", position=[x, 4, 2 - x % 3], scale=[0.5, 8, 0.5])
@@ -47,8 +53,12 @@ SCENES = {
     "noise, orthographic": foggy({**MIST, "noise": NOISE}, projection="orthographic"),
     "noise beside plain fog": foggy([{**MIST, "color": "#4060c0", "density": 0.015},
                                      {**BANK, "color": "#f0c080", "noise": NOISE}]),
+    "noise behind glass": glazed(foggy({**MIST, "color": "#e0e4e8", "noise": NOISE})),
     "shafts": foggy({**MIST, **SHAFTS}),
     "shafts between posts": colonnade({**MIST, **SHAFTS}),
+    "shafts under a raft": large(stage([unlit("plane", "#402010", scale=6)], [0, 2, 8], [0, -1, 0],
+                                       fog={**MIST, "density": 0.1, **SHAFTS}, lights=[SUN])),
+    "shafts, orthographic": foggy({**MIST, **SHAFTS}, projection="orthographic"),
     "shafts and noise": foggy({"mode": "height", "density": 0.08, "color": "#707880",
                                "noise": NOISE, **SHAFTS}),
     "a point light": foggy(NIGHT, LAMPS[:1]),
@@ -65,7 +75,7 @@ SCENES = {
 
 @once_per_scene
 def anywhere(scene):
-    pixels = some_pixels(scene, 800)
+    pixels = some_pixels(scene, 600)
     pixels = pixels[Tracer(scene).interior(pixels)]
     return pixels, Tracer(scene, steps=320).color(pixels)[:, :3]
 

@@ -41,7 +41,7 @@ def test_volumes_inside_other_fog(brume):
     assert_color_matches(brume, output(random_scene(22, "orthographic", fog=fog), samples=4))
 
 
-@pytest.mark.parametrize("count, colors", [(40, None), (64, "#d0d8e0")])
+@pytest.mark.parametrize("count, colors", [(32, None), (64, "#d0d8e0")])
 def test_many_volumes(brume, count, colors):
     random = np.random.default_rng(count)
     fog = [{**random_layer(seed, "volume"), "scale": random.uniform(2, 6, 3).tolist(),

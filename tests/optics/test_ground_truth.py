@@ -130,7 +130,7 @@ def test_the_report_agrees_with_the_reference(brume):
             assert item["box"] is None
 
 
-@pytest.mark.parametrize("size", [(1, 700), (701, 1), (2100, 37)])
+@pytest.mark.parametrize("size", [(1, 700), (701, 1), (33, 27), (2100, 37)])
 def test_odd_sizes(brume, size):
     scene = camera(random_scene(79, fog=random_layer(4, "height")), fov=45 * size[1] / max(size))
     assert_color_matches(brume, output(scene, width=size[0], height=size[1], samples=4))

@@ -37,8 +37,9 @@ class Fog:
         """The ends of the steps: closer near the camera and near lamps, and on every edge."""
         reach = np.minimum(lengths, FAR)[:, None]
         near = np.minimum(reach, 200)
-        stops = [10 * np.expm1(np.log1p(near / 10) * np.linspace(0, 1, self.steps)),
-                 near * (reach / near) ** np.linspace(0, 1, 96)]
+        stops = [10 * np.expm1(np.log1p(near / 10) * np.linspace(0, 1, self.steps))]
+        if (reach > near).any():
+            stops.append(near * (reach / near) ** np.linspace(0, 1, 96))
         for layer in self.layers:
             stops += layer.stops(rays)
         for lamp in self.lamps:
@@ -94,8 +95,8 @@ class Fog:
         for layer in self.layers:
             along, whole = (-np.log(np.maximum(1 - opacity, 1e-15))
                             for opacity in layer.opacities(rays, stops, lengths))
-            depths.append(np.diff(along, axis=1, prepend=0))
-            veils.append(whole - along[:, -1:])
+            depths.append(np.diff(along, axis=1, prepend=0).clip(min=0))
+            veils.append((whole - along[:, -1:]).clip(min=0))
         # What each step hides, it replaces with its layers' colours; the veils are a last step.
         through = np.exp(-np.cumsum(sum(depths), 1))
         hidden = -np.diff(through, axis=1, prepend=1)

@@ -2,6 +2,8 @@
 
 A shape yields its faces as (lengths, normals), with NaN for the rays that miss.
 """
+import functools
+
 import numpy as np
 
 from support.geometry import unit
@@ -15,7 +17,9 @@ def dot(a, b):
 
 def to_local(matrix, origins, directions):
     inverse = np.linalg.inv(matrix)
-    return origins @ inverse[:3, :3].T + inverse[:3, 3], directions @ inverse[:3, :3].T
+    origins, directions = (np.tensordot(each, inverse[:3, :3].T, 1)
+                           for each in (origins, directions))
+    return origins + inverse[:3, 3], directions
 
 
 def quadric_roots(origins, directions, weights, level):
@@ -31,7 +35,8 @@ def chord(shape, origins, directions):
         enter, leave = quadric_roots(origins, directions, 1, 0.25)
     else:
         sides = (-0.5 - origins) / directions, (0.5 - origins) / directions
-        enter, leave = np.minimum(*sides).max(-1), np.maximum(*sides).min(-1)
+        enter = functools.reduce(np.maximum, np.moveaxis(np.minimum(*sides), -1, 0))
+        leave = functools.reduce(np.minimum, np.moveaxis(np.maximum(*sides), -1, 0))
     return np.where(enter < leave, enter, 0), np.where(enter < leave, leave, 0)
 
 
@@ -50,15 +55,13 @@ def quadric(origins, directions, weights, level, centre=0):
 
 def torus(origins, directions, tube):
     """By stepping through the cube, then bisecting the first step that crosses the surface."""
-    def offset(lengths):
-        points = origins[:, None] + lengths[..., None] * directions[:, None]
-        outward = unit(points * ACROSS)
-        return (points - (0.5 - tube / 2) * outward) / [tube / 2, 0.5, tube / 2]
+    ring = 0.5 - tube / 2
 
     def inside(lengths):
-        return np.linalg.norm(offset(lengths), axis=-1) < 1
+        x, y, z = (origins[:, [axis]] + lengths * directions[:, [axis]] for axis in range(3))
+        return ((np.sqrt(x * x + z * z) - ring) / tube) ** 2 + y * y < 0.25
 
-    steps = np.linspace(*np.maximum(chord("box", origins, directions), 0), 200, axis=1)
+    steps = np.linspace(*np.maximum(chord("box", origins, directions), 0), 128, axis=1)
     entered = inside(steps)
     first, rows = entered.argmax(1), np.arange(len(steps))
     low, high = steps[rows, np.maximum(first - 1, 0), None], steps[rows, first, None]
@@ -66,9 +69,10 @@ def torus(origins, directions, tube):
         middle = (low + high) / 2
         low, high = np.where(inside(middle), [low, middle], [middle, high])
     lengths = np.where(entered.any(1), high[:, 0], np.nan)
-    normals = offset(high)[:, 0] / [tube / 2, 0.5, tube / 2]
+    points = origins + high * directions
+    normals = (points - ring * unit(points * ACROSS)) / [tube ** 2, 1, tube ** 2]
     # A torus can hide itself, so its inner and outer sides count as two faces.
-    outer = dot(normals * ACROSS, origins + high * directions) > 0
+    outer = dot(normals * ACROSS, points) > 0
     return [(np.where(outer == side, lengths, np.nan), normals) for side in (False, True)]
 
 

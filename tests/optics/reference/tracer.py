@@ -9,7 +9,7 @@ from support.geometry import linear_color, to_srgb
 
 # The standard pattern of four samples, as offsets from a pixel's centre.
 SAMPLES = np.array([[-1, 3], [3, 1], [-3, -1], [1, -3]]) / 8
-RAYS_AT_ONCE = 256  # few enough for their steps to stay in the processor's cache
+RAYS_AT_ONCE = 128  # few enough for their steps to stay in the processor's cache
 
 
 class Tracer:
@@ -59,8 +59,9 @@ class Tracer:
             light[own] = self.shade(parts[index], rays.take(own), hits.lengths[own],
                                     hits.normals[own])
             in_fog[own] = parts[index].fog
-        for start in range(0, in_fog.sum(), RAYS_AT_ONCE):
-            some = np.flatnonzero(in_fog)[start:start + RAYS_AT_ONCE]
+        by_length = np.flatnonzero(in_fog)[np.argsort(hits.lengths[in_fog])]
+        for start in range(0, len(by_length), RAYS_AT_ONCE):
+            some = by_length[start:start + RAYS_AT_ONCE]
             light[some], transmittance[some] = self.fog.apply(
                 rays.take(some), hits.lengths[some], light[some])
         return hits, light, transmittance
