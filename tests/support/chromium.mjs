@@ -10,9 +10,9 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 // Requests to this origin are answered from disk and never leave the browser.
 const ORIGIN = "http://localhost";
 
+const WEBGL_FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
+
 const FLAGS = [
-    "--use-angle=swiftshader",
-    "--enable-unsafe-swiftshader",
     "--disable-quic",
     "--no-first-run",
     "--disable-background-networking",
@@ -43,12 +43,15 @@ function findChromium() {
     return program;
 }
 
-/** Starts a browser, which the caller closes. Chromium's sandbox cannot run as root. */
-export function launch() {
+/**
+ * Starts a browser, which the caller closes. Without `webgl`, pages are composited far more cheaply.
+ * Chromium's sandbox cannot run as root.
+ */
+export function launch({ webgl = true } = {}) {
     return chromium.launch({
         executablePath: findChromium(),
         chromiumSandbox: process.getuid?.() !== 0,
-        args: FLAGS,
+        args: [...FLAGS, ...(webgl ? WEBGL_FLAGS : ["--disable-gpu"])],
     });
 }
 
