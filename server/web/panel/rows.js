@@ -1,5 +1,5 @@
 // The inspector's building blocks: a field with its label and help, a group that folds, a button.
-import { button, element, icon, iconButton, prose, setText } from "../lib/dom.js";
+import { button, byId, element, icon, iconButton, prose, setText } from "../lib/dom.js";
 import { Parts } from "../lib/parts.js";
 import { inputsFor } from "./widgets.js";
 
@@ -84,7 +84,15 @@ export function group(props) {
         parts.show(fold.open ? props().parts() : []);
     };
     fold.addEventListener("toggle", update);
-    const removal = remove && iconButton("trash", `Remove ${title}`, () => props().remove?.());
+    const removal =
+        remove &&
+        iconButton("trash", `Remove ${title}`, () => {
+            // The button is about to go, and a keyboard user's place with it.
+            /** @type {HTMLElement} */ (byId("controls").lastElementChild).focus({
+                preventScroll: true,
+            });
+            props().remove?.();
+        });
     const attributes = { "class": style, "role": "group", "aria-label": title };
     return { element: element("div", attributes, fold, removal), update };
 }

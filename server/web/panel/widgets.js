@@ -62,7 +62,7 @@ function slider(field, id) {
         }
         // Several positions may round to one value, and the keys must get past them.
         if (!inUse || scale.value(input.valueAsNumber) !== value) {
-            input.value = String(scale.position(value));
+            input.value = String(scale.position(value ?? 0));
         }
         input.style.setProperty("--share", `${(input.valueAsNumber / scale.steps) * 100}%`);
         input.ariaValueText =
