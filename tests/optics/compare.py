@@ -23,8 +23,9 @@ def once_per_scene(function):
 
 
 def some_pixels(scene, count):
-    pixels = Tracer(scene).all_pixels()
-    return np.random.default_rng(0).permutation(pixels)[:count]
+    width, height = scene["output"]["width"], scene["output"]["height"]
+    chosen = np.random.default_rng(0).choice(width * height, min(count, width * height), False)
+    return np.column_stack([chosen % width, chosen // width])
 
 
 @once_per_scene

@@ -24,6 +24,12 @@ def stage(objects, position=(0, 2, 10), target=(0, 1, 0), **fields):
             "lights": [], "objects": objects, **fields}
 
 
+def glazed(scene):
+    pane = unlit("box", "#40c0ff", position=[0, 3, 6], scale=[6, 4, 0.2])
+    pane["material"]["opacity"] = 0.5
+    return {**scene, "objects": [*scene["objects"], pane]}
+
+
 def random_color(random):
     return "#" + random.bytes(3).hex()
 

@@ -4,7 +4,7 @@ import pytest
 
 from optics.compare import at, channel, once_per_scene, some_pixels
 from optics.reference.tracer import Tracer
-from optics.scenes import AMBIENT, SUN, camera, output, random_scene, stage, unlit
+from optics.scenes import AMBIENT, SUN, camera, glazed, output, random_scene, stage, unlit
 from support.geometry import psnr
 
 NOISE = {"kind": "3d", "scale": 8, "strength": 0.8, "seed": 3, "wind": [1.5, 0, 0.5]}
@@ -25,12 +25,6 @@ def large(scene):
 def foggy(fog, lights=(SUN,), projection="perspective", lit=False):
     scene = random_scene(30, projection, lit, ["box"])
     return large({**scene, "fog": fog, "lights": list(lights), "time": 2, "background": "#203858"})
-
-
-def glazed(scene):
-    pane = unlit("box", "#40c0ff", position=[0, 3, 6], scale=[6, 4, 0.2])
-    pane["material"]["opacity"] = 0.5
-    return {**scene, "objects": [*scene["objects"], pane]}
 
 
 def colonnade(fog):

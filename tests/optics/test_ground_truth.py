@@ -3,10 +3,10 @@ import numpy as np
 import pytest
 
 from optics.compare import (assert_color_matches, assert_fog_matches, assert_geometry_matches,
-                            channel)
+                            at, channel, largest_difference)
 from optics.reference.camera import camera_to_world, intrinsics
 from optics.reference.tracer import Tracer
-from optics.scenes import SHAPES, camera, output, random_layer, random_scene, stage, unlit
+from optics.scenes import SHAPES, camera, glazed, output, random_layer, random_scene, stage, unlit
 
 LENS = {"fx": 80, "fy": 95, "cx": 40.25, "cy": 36.5}
 
@@ -44,6 +44,14 @@ def test_data_channels_close_to_a_shape_and_inside_it(brume, shape):
     assert_geometry_matches(brume, stage([item], [0, 0, 5], [0, 0, 0]))
     if shape != "torus":
         assert_geometry_matches(brume, stage([item], [0, 0, 0], [1, 0, 1]))
+
+
+@pytest.mark.parametrize("height", [0.1, 2])
+@pytest.mark.parametrize("side", [1e6, 1e8])
+@pytest.mark.parametrize("shape, middle", [("plane", 0), ("box", -0.5)])
+def test_a_vast_floor_seen_from_close_by(brume, shape, middle, side, height):
+    floor = unlit(shape, "#ffffff", position=[0, middle, 0], scale=[side, 1, side])
+    assert_geometry_matches(brume, stage([floor], [3, height, 10], [0, -1, 0]))
 
 
 @pytest.mark.parametrize("name", ["depth", "distance", "transmittance", "normal", "id"])
@@ -134,3 +142,12 @@ def test_the_report_agrees_with_the_reference(brume):
 def test_odd_sizes(brume, size):
     scene = camera(random_scene(79, fog=random_layer(4, "height")), fov=45 * size[1] / max(size))
     assert_color_matches(brume, output(scene, width=size[0], height=size[1], samples=4))
+
+
+def test_a_picture_drawn_in_bands_has_no_seams(brume):
+    scene = output(glazed(random_scene(82, fog=random_layer(4, "height"))),
+                   width=4200, height=2200, samples=4)
+    tracer, column = Tracer(scene), np.column_stack([np.full(2200, 2000), np.arange(2200)])
+    column = column[tracer.interior(column)]
+    assert len(column) > 2100
+    assert largest_difference(at(brume.render(scene), column), tracer.color(column)[:, :3]) <= 2

@@ -2,6 +2,8 @@
 import numpy as np
 import pytest
 
+from bench.meshes import merge, surface
+from bench.models import single
 from bench.workloads import all_workloads
 from optics.compare import channel
 from optics.scenes import AMBIENT, SUN, camera, output, random_layer, random_scene, stage, unlit
@@ -81,6 +83,19 @@ def stored(brume, name):
 @pytest.mark.parametrize("name", ["shapes", "shadows", "woods", "dense", "cad", "copies"])
 def test_reduced_detail_is_within_40_db_of_full(brume, name):
     scene = stored(brume, name)
+    assert psnr(brume.render(scene), brume.render({**scene, "quality": {"detail": "full"}})) >= 40
+
+
+@pytest.mark.parametrize("distance", [10, 25])
+def test_blades_thinner_than_a_pixel_survive_reduced_detail(brume, distance):
+    random = np.random.default_rng(0)
+    blade = surface(lambda u, v: (0.01 * u * (1.1 - v), 0.5 * v, 0.1 * v * v), 1, 4)
+    lawn = merge([blade.placed(position=[x, 0, z], rotation=[0, 1000 * x, 0])
+                  for x, z in random.uniform(-2, 2, (1500, 2))])
+    field = {"model": brume.upload(single(lawn, color="#60c040")),
+             "instances": [{"position": [4 * x - 10, 0, 4 * z - 6]} for x, z in np.ndindex(6, 4)]}
+    scene = stage([field], [0, distance / 2, distance], [0, 0, 0], lights=[AMBIENT, SUN])
+    scene = output(scene, width=320, height=180, samples=4)
     assert psnr(brume.render(scene), brume.render({**scene, "quality": {"detail": "full"}})) >= 40
 
 
