@@ -46,8 +46,8 @@ Renderer *renderer_create(const RendererOptions *options, Error *error) {
     }
     parallel_set_threads(options->threads);
     Renderer *renderer = memory_zeroed(1, sizeof *renderer);
-    renderer->passes.device = device_create(options->cache_bytes / 2, &options->limits);
-    renderer->passes.details = detail_cache_create(options->cache_bytes / 8);
+    renderer->passes.device = device_create(options->cache_bytes / 8 * 3, &options->limits);
+    renderer->passes.details = detail_cache_create(options->cache_bytes / 4);
     renderer->models = model_library_create(options->cache_bytes / 8 * 3, &options->limits);
     return renderer;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/cache.h"
+#include "plan/submesh.h"
 #include "plan/world.h"
 
 Cache *detail_cache_create(size_t budget_bytes);
@@ -11,3 +12,8 @@ Cache *detail_cache_create(size_t budget_bytes);
 // unless `simplify` is set. The mesh stays valid until the cache is trimmed.
 const Mesh *detail_mesh(Cache *cache, const Look *look, const Transform *transform, Vec3 eye,
                         double tolerance, bool simplify);
+
+enum { CHUNK_TRIANGLES = 8192 };
+
+// A large mesh in chunks, which can be culled and simplified one by one. Valid for as long.
+Chunks detail_chunks(Cache *cache, const Mesh *mesh);

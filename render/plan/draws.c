@@ -2,107 +2,18 @@
 
 #include "plan/detail.h"
 #include "plan/shapes.h"
-
-// A blended surface counts for ground truth and for shadows where it is at least this opaque.
-static const double SOLID_ALPHA = 0.5;
-
-typedef struct Visible {
-    const Piece *piece;
-    uint32_t order; // the bits of a positive float, which sort as it does
-    uint32_t batch;
-    double nearest; // view depth
-} Visible;
+#include "plan/visible.h"
 
 typedef struct Planner {
-    const World *world;
     const View *view;
     const DrawOptions *options;
-    Vec3 sides[4]; // each points out of the view; a point p is outside where side · p > limit
-    double limits[4];
-    double least_slant; // view depth per metre in the picture's corners
 } Planner;
 
-static void find_sides(Planner *planner) {
-    const View *view = planner->view;
-    const Intrinsics *lens = &view->lens;
-    double edges[] = {(lens->cx + 1.5) / lens->fx, (view->width - lens->cx + 0.5) / lens->fx,
-                      (lens->cy + 1.5) / lens->fy, (view->height - lens->cy + 0.5) / lens->fy};
-    for (int i = 0; i < 4; i++) {
-        Vec3 out = vec3_scale(i < 2 ? view->right : view->down, i & 1 ? 1 : -1);
-        planner->sides[i] =
-            view->orthographic ? out : vec3_sub(out, vec3_scale(view->forward, edges[i]));
-        planner->limits[i] = view->orthographic ? edges[i] : 0;
-    }
-    Vec3 corner = {greater(edges[0], edges[1]), greater(edges[2], edges[3]), 1};
-    planner->least_slant = 1 / vec3_length(corner);
-}
-
-static bool serves_purpose(const Look *look, Purpose purpose) {
-    bool blended = look->alpha_mode == ALPHA_BLEND;
-    if (purpose == DRAW_OPAQUE || purpose == DRAW_BLENDED) {
-        return blended == (purpose == DRAW_BLENDED);
-    }
-    return (!blended || look->alpha >= SOLID_ALPHA) &&
-           (purpose == DRAW_FACTS || look->casts_shadow);
-}
-
-static bool look_for(const Planner *planner, const Piece *piece, Visible *visible) {
-    const View *view = planner->view;
-    Purpose purpose = planner->options->purpose;
-    Vec3 middle = vec3_sub(bounds_center(&piece->bounds), view->eye);
-    Vec3 half = vec3_scale(bounds_size(&piece->bounds), 0.5);
-    for (int i = 0; i < 4; i++) {
-        Vec3 side = planner->sides[i];
-        if (vec3_dot(side, middle) - vec3_dot(vec3_abs(side), half) > planner->limits[i]) {
-            return false;
-        }
-    }
-    double depth = vec3_dot(view->forward, middle),
-           spread = vec3_dot(vec3_abs(view->forward), half);
-    if (purpose != DRAW_SHADOW &&
-        (depth + spread < view->near || depth - spread > planner->options->hidden_beyond)) {
-        return false;
-    }
-    double distance = bounds_distance(&piece->bounds, view->eye);
-    // Opaque pieces go by their far sides, which leaves a floor until last, mostly hidden.
-    float key = (float)greater(purpose == DRAW_BLENDED ? depth : depth + spread, 0);
-    *visible = (Visible){.piece = piece,
-                         .nearest = view->orthographic
-                                        ? depth - spread
-                                        : greater(depth - spread, distance * planner->least_slant)};
-    memcpy(&visible->order, &key, sizeof key);
-    visible->order ^= purpose == DRAW_BLENDED ? UINT32_MAX : 0;
-    return true;
-}
-
-// A radix sort: linear, and stable, so that coinciding surfaces keep the scene's order.
-static void sort_visible(Visible *items, size_t count, Arena *arena) {
-    Visible *from = items, *to = arena_alloc_raw(arena, count, sizeof *to);
-    for (int shift = 0; shift < 32; shift += 8) {
-        size_t starts[257] = {0};
-        for (size_t i = 0; i < count; i++) {
-            starts[(from[i].order >> shift & 255) + 1]++;
-        }
-        for (size_t digit = 1; digit < 256; digit++) {
-            starts[digit] += starts[digit - 1];
-        }
-        for (size_t i = 0; i < count; i++) {
-            to[starts[from[i].order >> shift & 255]++] = from[i];
-        }
-        Visible *sorted = to;
-        to = from;
-        from = sorted;
-    }
-}
-
-static double pixel_size(const View *view, double depth) {
-    return (view->orthographic ? 1 : greater(depth, 1e-30)) / greater(view->lens.fx, view->lens.fy);
-}
-
 // How far a mesh may stray from the true surface, in metres.
-static double tolerance_for(const Planner *planner, const Visible *visible, const Look *look) {
+static double tolerance_for(const Planner *planner, const Visible *visible) {
+    const Look *look = visible->look;
     const DrawOptions *options = planner->options;
-    double pixel = pixel_size(planner->view, visible->nearest);
+    double pixel = view_pixel_size(planner->view, visible->nearest);
     if (options->purpose == DRAW_SHADOW) {
         return 0.1 * pixel;
     }
@@ -119,7 +30,7 @@ static double tolerance_for(const Planner *planner, const Visible *visible, cons
 
 static Batch batch_for(const Planner *planner, const Visible *visible, Cache *details) {
     const Piece *piece = visible->piece;
-    const Look *look = &planner->world->looks.items[piece->look];
+    const Look *look = visible->look;
     Purpose purpose = planner->options->purpose;
     bool simplify = purpose != DRAW_FACTS && !planner->options->full_detail;
     // A closed shape shows its inside only to a camera that is in it, or whose near plane cuts it.
@@ -130,7 +41,7 @@ static Batch batch_for(const Planner *planner, const Visible *visible, Cache *de
             shape_contains(look->shape, look->tube, transform_point(&inverse, planner->view->eye));
     }
     return (Batch){.mesh = detail_mesh(details, look, &piece->transform, planner->view->eye,
-                                       tolerance_for(planner, visible, look), simplify),
+                                       tolerance_for(planner, visible), simplify),
                    .look = look,
                    .mirrored = transform_determinant(&piece->transform) < 0,
                    .show_backs =
@@ -149,8 +60,10 @@ static Hash batch_identity(const Batch *batch) {
 }
 
 // Opaque pieces join any batch of their kind. Blended ones must keep their order.
-static void assign_batches(const Planner *planner, Visible *visible, size_t count, Cache *details,
-                           Draws *draws, Arena *arena) {
+// Gives the number of each piece's batch.
+static uint32_t *assign_batches(const Planner *planner, const Visible *visible, size_t count,
+                                Cache *details, Draws *draws, Arena *arena) {
+    uint32_t *numbers = arena_alloc_raw(arena, count, sizeof *numbers);
     LIST_RESERVE(arena, &draws->batches, 1);
     size_t slots = 2 * count + 1;
     uint32_t *table = ARENA_NEW(arena, uint32_t, slots); // batch numbers from 1
@@ -167,19 +80,21 @@ static void assign_batches(const Planner *planner, Visible *visible, size_t coun
             *LIST_PUSH(arena, &draws->batches) = batch;
             table[slot] = (uint32_t)draws->batches.count;
         }
-        visible[i].batch = table[slot] - 1;
+        numbers[i] = table[slot] - 1;
     }
+    return numbers;
 }
 
 // Wide enough for a cloud's points to close up into a surface.
 static double point_size(const View *view, const Piece *piece, const Mesh *mesh) {
     double spacing = vec3_length(bounds_size(&piece->bounds)) / sqrt((double)mesh->index_count);
-    return clamp(spacing / pixel_size(view, view_local(view, bounds_center(&piece->bounds)).z), 1.5,
-                 6);
+    return clamp(spacing / view_pixel_size(view, view_local(view, bounds_center(&piece->bounds)).z),
+                 1.5, 6);
 }
 
-static InstanceData instance_of(const Planner *planner, const Piece *piece, const Mesh *mesh) {
-    const Look *look = &planner->world->looks.items[piece->look];
+static InstanceData instance_of(const Planner *planner, const Visible *visible, const Mesh *mesh) {
+    const Piece *piece = visible->piece;
+    const Look *look = visible->look;
     Transform relative = piece->transform;
     relative.origin = vec3_sub(relative.origin, planner->view->eye);
     if (!look->mesh) {
@@ -202,51 +117,41 @@ static bool is_solid_floor(const Look *look) {
 
 static void mark_coverage(const Planner *planner, const Visible *visible, size_t count,
                           Arena *arena) {
-    const Look *looks = planner->world->looks.items;
     Coverage *coverage = planner->options->coverage;
-    const Piece *floor = NULL;
+    const Visible *floor = NULL;
     double largest = 0;
     for (size_t i = 0; i < count; i++) {
         const Piece *piece = visible[i].piece;
         double area = vec3_length(vec3_cross(piece->transform.x, piece->transform.z));
-        if (area > largest && is_solid_floor(&looks[piece->look])) {
+        if (area > largest && is_solid_floor(visible[i].look)) {
             largest = area;
-            floor = piece;
+            floor = &visible[i];
         }
     }
     TileKind kind = planner->options->purpose == DRAW_BLENDED ? TILE_BLENDED : TILE_EDGES;
     for (size_t i = 0; i < count; i++) {
-        if (visible[i].piece != floor) {
+        if (&visible[i] != floor) {
             coverage_mark(coverage, view_cover_roughly(planner->view, &visible[i].piece->bounds),
                           kind);
         }
     }
     if (floor) {
-        coverage_mark_floor(coverage, planner->view, floor, looks[floor->look].shape, arena);
+        coverage_mark_floor(coverage, planner->view, floor->piece, floor->look->shape, arena);
     }
 }
 
 Draws draws_plan(const World *world, const View *view, const DrawOptions *options, Cache *details,
                  Arena *arena) {
-    Planner planner = {.world = world, .view = view, .options = options};
-    find_sides(&planner);
-    Visible *visible = arena_alloc_raw(arena, world->pieces.count, sizeof *visible);
-    size_t count = 0;
-    for (size_t i = 0; i < world->pieces.count; i++) {
-        const Piece *piece = &world->pieces.items[i];
-        if (serves_purpose(&world->looks.items[piece->look], options->purpose) &&
-            look_for(&planner, piece, &visible[count])) {
-            count++;
-        }
-    }
-    sort_visible(visible, count, arena);
-
+    Planner planner = {view, options};
+    Visibles visibles = visible_find(world, view, options, details, arena);
+    const Visible *visible = visibles.items;
+    size_t count = visibles.count;
     Draws draws = {.purpose = options->purpose,
                    .instances = arena_alloc_raw(arena, count, sizeof(InstanceData)),
                    .instance_count = count};
-    assign_batches(&planner, visible, count, details, &draws, arena);
+    const uint32_t *numbers = assign_batches(&planner, visible, count, details, &draws, arena);
     for (size_t i = 0; i < count; i++) {
-        draws.batches.items[visible[i].batch].count++;
+        draws.batches.items[numbers[i]].count++;
     }
     for (size_t i = 0, first = 0; i < draws.batches.count; i++) {
         Batch *batch = &draws.batches.items[i];
@@ -255,9 +160,9 @@ Draws draws_plan(const World *world, const View *view, const DrawOptions *option
         batch->count = 0;
     }
     for (size_t i = 0; i < count; i++) {
-        Batch *batch = &draws.batches.items[visible[i].batch];
+        Batch *batch = &draws.batches.items[numbers[i]];
         draws.instances[batch->first + batch->count++] =
-            instance_of(&planner, visible[i].piece, batch->mesh);
+            instance_of(&planner, &visible[i], batch->mesh);
     }
     if (options->coverage) {
         mark_coverage(&planner, visible, count, arena);

@@ -33,6 +33,11 @@ static inline Vec3 view_local(const View *view, Vec3 point) {
                   vec3_dot(offset, view->forward)};
 }
 
+// In metres, at a view depth.
+static inline double view_pixel_size(const View *view, double depth) {
+    return (view->orthographic ? 1 : greater(depth, 1e-30)) / greater(view->lens.fx, view->lens.fy);
+}
+
 // Pixels from `left` and `top` up to, but without, `right` and `bottom`.
 typedef struct Rectangle {
     int left, top, right, bottom;
