@@ -89,6 +89,16 @@ static void build_code(Bytes rows, struct isal_hufftables *code) {
     isal_create_hufftables(code, &histogram);
 }
 
+static inline BitWriter join_three(const struct isal_hufftables *code, const uint8_t *in) {
+    BitWriter three = {0};
+    for (int i = 2; i >= 0; i--) {
+        unsigned length = code->lit_table_sizes[in[i]];
+        three.bits = three.bits << length | code->lit_table[in[i]];
+        three.count += length;
+    }
+    return three;
+}
+
 static uint8_t *deflate_literals(Bytes rows, bool last, uint8_t *out) {
     struct isal_hufftables code;
     build_code(rows, &code);
@@ -99,14 +109,19 @@ static uint8_t *deflate_literals(Bytes rows, bool last, uint8_t *out) {
     put_bits(&writer, code.deflate_hdr[code.deflate_hdr_count], code.deflate_hdr_extra_bits);
     const uint8_t *in = rows.data;
     const uint8_t *end = in + rows.size;
-    for (; end - in >= 3; in += 3) {
-        put_bits(&writer, codes[in[0]], lengths[in[0]]);
-        put_bits(&writer, codes[in[1]], lengths[in[1]]);
-        put_bits(&writer, codes[in[2]], lengths[in[2]]);
+    for (; end - in >= 6; in += 6) {
+        BitWriter first = join_three(&code, in);
+        BitWriter second = join_three(&code, in + 3);
+        put_bits(&writer, first.bits, first.count);
+        if (writer.count + second.count >= 64) { // seldom, as most codes are short
+            flush_bytes(&writer);
+        }
+        put_bits(&writer, second.bits, second.count);
         flush_bytes(&writer);
     }
     for (; in < end; in++) {
         put_bits(&writer, codes[*in], lengths[*in]);
+        flush_bytes(&writer);
     }
     put_bits(&writer, codes[END_OF_BLOCK], lengths[END_OF_BLOCK]);
     flush_bytes(&writer);

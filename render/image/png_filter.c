@@ -86,6 +86,14 @@ static ALWAYS_INLINE I16x8 predict(Filter filter, I16x8 left, I16x8 up, I16x8 co
     }
 }
 
+VECTORISED size_t png_filter_cost(const uint8_t *filtered, size_t size) {
+    uint32_t cost = 0;
+    for (size_t i = 0; i < size; i++) {
+        cost += (uint32_t)abs((int8_t)filtered[i]);
+    }
+    return cost;
+}
+
 VECTORISED void png_filter_best(const uint8_t *row, const uint8_t *above, size_t size, size_t step,
                                 uint8_t *trial, uint8_t *out) {
     size_t least = SIZE_MAX;
@@ -95,10 +103,7 @@ VECTORISED void png_filter_best(const uint8_t *row, const uint8_t *above, size_t
                 predict(filter, widen(row + i - step), widen(above + i), widen(above + i - step));
             store_narrow(trial + i, widen(row + i) - expected);
         }
-        size_t cost = 0;
-        for (size_t i = 0; i < size; i++) {
-            cost += (size_t)abs((int8_t)trial[i]);
-        }
+        size_t cost = png_filter_cost(trial, size);
         if (cost < least) {
             least = cost;
             out[0] = (uint8_t)filter;

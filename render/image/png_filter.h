@@ -13,6 +13,9 @@ enum { FILTER_SLACK = 16 };
 void png_pack_difference(const Image *image, int channels, const uint8_t *row, const uint8_t *above,
                          uint8_t *out);
 
+// How badly filtered bytes promise to compress.
+size_t png_filter_cost(const uint8_t *filtered, size_t size);
+
 // Writes the row with the filter that promises to compress best. `row` and `above` are in PNG's
 // layout, `step` bytes a pixel, and follow at least `step` zeros. They and `trial`, a spare row,
 // need FILTER_SLACK.

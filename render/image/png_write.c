@@ -29,11 +29,36 @@ typedef struct Band {
 typedef struct Rows {
     const Image *image;
     int channels;
-    size_t size; // of a filtered row
+    size_t step, size; // bytes of a pixel, and of a filtered row
     const uint8_t *zeros;
     size_t per_band, band_count;
     Band *bands;
 } Rows;
+
+// Up or Sub: the two that are one subtraction.
+static void filter_row(const Rows *rows, size_t y, Filter filter, uint8_t *out) {
+    Image part = *rows->image;
+    const uint8_t *row = image_row(&part, y);
+    *out++ = (uint8_t)filter;
+    if (filter == FILTER_UP) {
+        png_pack_difference(&part, rows->channels, row, y ? image_row(&part, y - 1) : rows->zeros,
+                            out);
+        return;
+    }
+    part.width = 1;
+    const uint8_t *second = row + image_row_bytes(&part);
+    png_pack_difference(&part, rows->channels, row, rows->zeros, out);
+    part.width = rows->image->width - 1;
+    png_pack_difference(&part, rows->channels, second, row, out + rows->step);
+}
+
+// One row speaks for its band. Up leaves longer repeats, so Sub must be clearly better.
+static Filter choose_filter(const Rows *rows, size_t y, uint8_t *trial) {
+    filter_row(rows, y, FILTER_UP, trial);
+    size_t up = png_filter_cost(trial, rows->size);
+    filter_row(rows, y, FILTER_SUB, trial);
+    return png_filter_cost(trial, rows->size) < up - up / 8 ? FILTER_SUB : FILTER_UP;
+}
 
 static void compress_band(void *context, size_t index) {
     static const uint8_t zlib_header[] = {0x78, 0x01};
@@ -44,16 +69,14 @@ static void compress_band(void *context, size_t index) {
     size_t end_row = last ? (size_t)image->height : first_row + rows->per_band;
     size_t size = (end_row - first_row) * rows->size;
     uint8_t *filtered = memory_resize(NULL, 1, size + FILTER_SLACK + deflate_piece_bound(size));
+    Filter filter = choose_filter(rows, (first_row + end_row) / 2, filtered);
     for (size_t y = first_row; y < end_row; y++) {
-        uint8_t *out = filtered + (y - first_row) * rows->size;
-        out[0] = FILTER_UP;
-        png_pack_difference(image, rows->channels, image_row(image, y),
-                            y ? image_row(image, y - 1) : rows->zeros, out + 1);
+        filter_row(rows, y, filter, filtered + (y - first_row) * rows->size);
     }
 
     uint8_t *piece = filtered + size;
-    size_t step = (size_t)rows->channels * sample_size(image->type);
-    size_t piece_size = (size_t)(deflate_piece((Bytes){filtered, size}, step, last, piece) - piece);
+    size_t piece_size =
+        (size_t)(deflate_piece((Bytes){filtered, size}, rows->step, last, piece) - piece);
 
     // The first band starts with the stream's header, and the last gets its checksum.
     size_t lead = index ? 0 : sizeof zlib_header;
@@ -82,7 +105,7 @@ static void compress_fast(Rows *rows, Arena *scratch) {
 
 static void compress_small(Rows *rows, Arena *scratch) {
     const Image *image = rows->image;
-    size_t step = (size_t)rows->channels * sample_size(image->type);
+    size_t step = rows->step;
     size_t total = rows->size * (size_t)image->height;
     uint8_t *filtered = arena_alloc_raw(scratch, total, 1);
     uint8_t *packed[3];
@@ -134,6 +157,7 @@ Bytes write_png(const Image *image, int channels, Compression compression, doubl
     Arena scratch = {0};
     Rows rows = {.image = image,
                  .channels = channels,
+                 .step = (size_t)channels * sample_size(image->type),
                  .size = 1 + (size_t)image->width * (size_t)channels * sample_size(image->type),
                  .zeros = arena_alloc(&scratch, image_row_bytes(image), 1)};
     if (compression == COMPRESSION_SMALL) {

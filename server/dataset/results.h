@@ -21,7 +21,8 @@ bool results_open(const Results *results, const Words *sources, const Recipe *re
 const char *results_path(const Results *results, const char *name, Arena *arena);
 
 // Writes a file so that it appears whole or not at all, and so that a killed run leaves nothing
-// among the results. No two threads may use one `lane` at once.
+// among the results even on NFS, where output_file_save would. No two threads may use one `lane`
+// at once.
 bool results_save(const Results *results, size_t lane, const char *name, Bytes bytes, Error *error);
 
 // Renames a file that no longer fits the settings, so that it is neither used nor lost. It goes for

@@ -72,6 +72,18 @@ static void png_keeps_every_pixel(void **state) {
     }
 }
 
+// Rare bytes get the longest codes, and rows that differ are filtered along their length.
+static void png_keeps_outliers_among_stripes(void **state) {
+    Image image = picture(701, 290, 3, *state);
+    uint8_t *bytes = image.pixels;
+    for (size_t i = 0; i < 4 * image_area(&image); i++) {
+        bytes[i] += i / image_row_bytes(&image) * 40 + (i % 50021 < 12 ? i * i * 37 : 0);
+    }
+    Bytes file = encode(image, false, output_of(FORMAT_PNG, CHANNEL_COLOR), *state).bytes;
+    assert_png_holds(file, &image, 3, *state);
+    assert_true(file.size < image_area(&image));
+}
+
 static void png_bytes_do_not_depend_on_threads(void **state) {
     Image image = picture(900, 500, 8, *state);
     Bytes alone = encode(image, false, output_of(FORMAT_PNG, CHANNEL_COLOR), *state).bytes;
@@ -167,6 +179,7 @@ static int tear_down(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(png_keeps_every_pixel),
+        cmocka_unit_test(png_keeps_outliers_among_stripes),
         cmocka_unit_test(png_bytes_do_not_depend_on_threads),
         cmocka_unit_test(depth_takes_the_finest_round_scale),
         cmocka_unit_test(values_that_do_not_fit_are_refused),
