@@ -56,11 +56,12 @@ int conversion_main(Conversion *conversion, const CommandLine *line, int argc, c
     int status = EXIT_SUCCESS;
     if (flags_parse(line, argc, argv, &conversion->arena, &operands, &status)) {
         const char *path = conversion->input_path = operands.items[0];
+        conversion->subject = strcmp(path, "-") == 0 ? "stdin" : path;
         Error error;
         if (!begin(conversion, &error)) {
             status = command_fail(NULL, &error);
         } else if (!convert(conversion, context, &error)) {
-            status = command_fail(strcmp(path, "-") == 0 ? "stdin" : path, &error);
+            status = command_fail(conversion->subject, &error);
         }
     }
     arena_free(&conversion->arena);

@@ -9,6 +9,7 @@ typedef struct Conversion {
     RenderSettings settings;
     bool needs_one_worker;
     const char *input_path, *output_path;
+    const char *subject; // what a failure is said to be about, or NULL
     Bytes input;
     LocalFiles files; // beside the input
     Pool *pool;

@@ -110,8 +110,15 @@ static bool render(Conversion *conversion, void *changes, Error *error) {
     }
     job.scene = scene_pack(scene, &conversion->arena);
     JobResult result;
-    if (!pool_render(conversion->pool, &job, &conversion->arena, &result, error) ||
-        !output_file_save(conversion->output_path, result.render.body, error)) {
+    if (!pool_render(conversion->pool, &job, &conversion->arena, &result, error)) {
+        // A model's error names the file itself, and points into a scene that the user never saw.
+        if (is_model(conversion->input_path, conversion->input)) {
+            error->pointer[0] = '\0';
+            conversion->subject = NULL;
+        }
+        return false;
+    }
+    if (!output_file_save(conversion->output_path, result.render.body, error)) {
         return false;
     }
     conversion_warn(&result.render.warnings);

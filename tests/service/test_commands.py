@@ -45,7 +45,7 @@ def test_render_gives_the_services_bytes(service, tmp_path):
 
 
 @pytest.mark.parametrize("name, output, magic, warns", [
-    ("a.JPG", {}, b"\xff\xd8", False), ("a.npy", {}, b"\x93NUMPY", False),
+    ("a.JPG", {}, b"\xff\xd8", False), ("a.npy", {"format": None}, b"\x93NUMPY", False),
     ("a.png", {"format": "webp"}, b"RIFF", True), ("a.tiff", {}, b"\x89PNG", True)])
 def test_the_extension_gives_the_format_unless_the_scene_does(tmp_path, name, output, magic, warns):
     ended = succeed("render", "-", "-o", tmp_path / name, input=json.dumps(flat(**output)).encode())
@@ -88,6 +88,11 @@ def test_a_failure_names_its_place_and_keeps_the_old_output(tmp_path, content, m
     output = save(tmp_path / "out.png", b"old")
     assert message in fail(1, "render", save(tmp_path / "s.json", content), "-o", output)
     assert output.read_bytes() == b"old" and len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_damaged_model_is_named_once(tmp_path):
+    message = fail(1, "render", save(tmp_path / "m.glb", b"glTF\2\0\0\0"))
+    assert message.count("m.glb") == 1 and "/objects" not in message
 
 
 def test_the_input_is_never_overwritten(tmp_path):
