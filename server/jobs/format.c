@@ -43,7 +43,8 @@ bool format_from_path(const char *path, Format *format) {
 json_t *format_as_default(json_t *scene, Format format) {
     const json_t *output = json_object_get(scene, "output");
     // What is malformed is left for the scene's reader to explain.
-    if (!json_is_object(scene) || (is_given(scene, "output") && !json_is_object(output)) || is_given(output, "format")) {
+    if (!json_is_object(scene) || (is_given(scene, "output") && !json_is_object(output)) ||
+        is_given(output, "format")) {
         return json_incref(scene);
     }
     json_t *patch = json_pack("{s{ss}}", "output", "format", format_keyword(format));

@@ -135,9 +135,11 @@ void process_await_end(const Process *process, Error *cause) {
     while (waitid(P_PID, (id_t)process->pid, &end, WEXITED | WNOWAIT) != 0 && errno == EINTR) {
     }
     if (end.si_code == CLD_KILLED || end.si_code == CLD_DUMPED) {
-        error_set(cause, ERROR_INTERNAL, "the renderer was stopped by signal %d (%s)%s",
-                  end.si_status, strsignal(end.si_status),
-                  end.si_status == SIGKILL ? ", perhaps for want of memory" : "");
+        // The kernel kills for want of memory, and Mesa crashes for want of it.
+        error_set(cause, ERROR_INTERNAL,
+                  "the renderer was stopped by signal %d (%s); a large scene may need more memory, "
+                  "or a higher --worker-memory",
+                  end.si_status, strsignal(end.si_status));
     } else if (end.si_status == EXIT_OUT_OF_MEMORY) {
         error_set(cause, ERROR_INVALID,
                   "the render needs more than the %zu MiB that a worker may use: make the picture "
@@ -235,6 +237,7 @@ bool process_await_ready(const Process *process, RenderStats *stats, Error *erro
 JobEnd process_run(const Process *process, const Job *job, double timeout, Arena *arena,
                    RenderResult *result, Error *error) {
     Wire wire = {process->socket, clock_seconds() + timeout, false};
+    errno = 0;
     bool sent = wire_send(&wire, WIRE_RENDER, job->scene, -1);
     if (sent && receive_result(process, &wire, &job->files, arena, result, error)) {
         return JOB_ANSWERED;
