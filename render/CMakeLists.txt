@@ -2,8 +2,13 @@
 brume_library(brume_base FOLDERS base PACKAGES libxxhash LINK Threads::Threads unistring m)
 target_include_directories(brume_base PUBLIC .)
 
-foreach(part IN ITEMS scene image model passes)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
-    add_subdirectory(${part})
-  endif()
-endforeach()
+add_subdirectory(scene)
+add_subdirectory(image)
+add_subdirectory(model)
+
+brume_library(brume_render FOLDERS plan gl passes PACKAGES stb
+              LINK brume_model brume_image brume_scene meshoptimizer ${CMAKE_DL_LIBS})
+target_sources(brume_render PRIVATE render.c report.c warm.c)
+brume_embed_folder(brume_render shader_files "${PROJECT_SOURCE_DIR}/shaders"
+                   *.h *.glsl *.vert *.frag *.comp)
+

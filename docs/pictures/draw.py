@@ -1,7 +1,7 @@
 #!/usr/bin/python3
-"""Redraws the pictures of docs/fog.md: docs/pictures/draw.py [PATH-TO-BRUME]
+"""Redraws the pictures of docs/fog.md and the README: docs/pictures/draw.py [PATH-TO-BRUME]
 
-Each picture shows the JSON block that follows it, laid over stage.json.
+Each picture of fog.md shows the JSON block that follows it, laid over stage.json.
 """
 import json
 import re
@@ -16,9 +16,12 @@ EXAMPLE = re.compile(r"\]\(pictures/([\w-]+\.webp)\)\n\n```json\n(.*?)```", re.S
 def main() -> None:
     brume = sys.argv[1] if len(sys.argv) > 1 else str(FOLDER.parents[1] / "build/brume")
     stage = json.loads((FOLDER / "stage.json").read_text())
-    for name, example in EXAMPLE.findall((FOLDER.parent / "fog.md").read_text()):
-        scene = json.dumps(stage | json.loads(example)).encode()
-        subprocess.run([brume, "render", "-", "-o", str(FOLDER / name)], input=scene, check=True)
+    scenes = {name: stage | json.loads(example)
+              for name, example in EXAMPLE.findall((FOLDER.parent / "fog.md").read_text())}
+    scenes["valley.webp"] = json.loads((FOLDER.parent / "examples/valley.json").read_text())
+    for name, scene in scenes.items():
+        subprocess.run([brume, "render", "-", "-o", str(FOLDER / name)],
+                       input=json.dumps(scene).encode(), check=True)
 
 
 if __name__ == "__main__":

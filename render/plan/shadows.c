@@ -1,8 +1,8 @@
 #include "plan/shadows.h"
 
 // The largest convex shape, usually the floor. It cannot shade itself, so every shadow on a surface
-// lies within the outline of the other pieces, and the map need not stretch to hold it. Its shadow
-// in fog does matter, unless it lies below the camera.
+// lies within the outline of the other pieces, and the map need not stretch to hold it. For shadows
+// in fog it must also lie below the camera.
 static const Piece *find_floor(const World *world, const View *view, bool in_fog) {
     const Piece *floor = NULL;
     double largest = 0;
@@ -79,6 +79,13 @@ Shadows shadows_plan(const World *world, const View *view, const Quality *qualit
         .orthographic = true, .width = quality->shadow_size, .height = quality->shadow_size};
     view_aim(&sun, lighting->sun->direction, (Vec3){0, 1, 0});
     Extent extent = measure(world, view, &sun, find_floor(world, view, in_fog));
+    if (in_fog) {
+        // Rays can pass a modest floor's edge, and then see its shadow in the fog below it.
+        Extent with_floor = measure(world, view, &sun, NULL);
+        double growth = vec3_length(bounds_size(&with_floor.sunward)) /
+                        vec3_length(bounds_size(&extent.sunward));
+        extent = growth < 16 ? with_floor : extent;
+    }
     Vec3 span = bounds_size(&extent.sunward), origin = bounds_center(&extent.sunward);
     double whole = 1.04 * greater(greater(span.x, span.y), 1e-9);
     sun.far = 1.04 * span.z + 0.1 * whole;

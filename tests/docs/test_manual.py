@@ -12,7 +12,7 @@ import pytest
 from support.geometry import psnr
 from support.service import BRUME, ROOT, decode, run
 
-PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] if page.exists()]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 FENCE = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.M | re.S)
 INTERPRETERS = {"sh": ["bash", "-euo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
 EXAMPLE_ADDRESS = "127.0.0.1:8080"
@@ -101,6 +101,7 @@ def test_pictures_are_current(tmp_path):
     folder = shutil.copytree(ROOT / "docs/pictures", tmp_path / "pictures",
                              ignore=shutil.ignore_patterns("*.webp"))
     shutil.copy(ROOT / "docs/fog.md", tmp_path)
+    shutil.copytree(ROOT / "docs/examples", tmp_path / "examples")
     subprocess.run([sys.executable, folder / "draw.py", BRUME], check=True)
     for name in re.findall(r"pictures/(\S+\.webp)", prose(ROOT / "docs/fog.md")):
         drawn, kept = (decode((at / name).read_bytes()) for at in (folder, ROOT / "docs/pictures"))
