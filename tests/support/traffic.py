@@ -12,7 +12,7 @@ import threading
 import time
 import zipfile
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 
 import numpy as np
@@ -53,7 +53,8 @@ def assert_picture(body, scene):
     pixels = decode(body)
     assert pixels.shape[:2] == (scene["output"]["height"], scene["output"]["width"])
     expected = 255 * to_srgb(1 - transmittance(scene))
-    assert expected - 2 <= pixels[..., :3].min() and pixels[..., :3].max() <= expected + 2, scene
+    least, most = pixels[..., :3].min(), pixels[..., :3].max()
+    assert expected - 2 <= least and most <= expected + 2, (least, most, expected, scene)
 
 
 class Client:
@@ -169,12 +170,12 @@ def clients(port, count, action, each, seed=0, finish=True):
         runs = [pool.submit(run, number) for number in range(count)]
         try:
             yield tally
-            if not finish:
-                stop.set()
-            for done in runs:
-                done.result()
+            if finish:
+                wait(runs, return_when=FIRST_EXCEPTION)
         finally:
             stop.set()
+            for done in runs:
+                done.result()
 
 
 def wait_until(condition, seconds=120):
