@@ -47,8 +47,9 @@ export default function cameraFlows(flow) {
 
         await studio.click("Undo");
         await page.mouse.move(...(await studio.at(0.5, 0.5)));
+        const full = page.waitForRequest((request) => request.postData()?.includes('"width":320'));
         await page.mouse.wheel(0, -500);
-        await page.waitForRequest((request) => request.postData()?.includes('"width":320'));
+        await full;
         await studio.settled();
         assert.ok(studio.asked.camera.position[2] < 8);
         await assertWall(studio, Math.exp(-0.1 * studio.asked.camera.position[2]));

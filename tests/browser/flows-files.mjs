@@ -124,7 +124,7 @@ export default function fileFlows(flow) {
         await page.getByRole("button", { name: "Open photo" }).click();
         await studio.opened("b.png");
         const { visibility } = studio.asked.fog[0];
-        assert.ok(visibility > 8 && visibility < 24);
+        assert.ok(visibility > 16 && visibility < 48, `${visibility} m for a wall 4 m away`);
         await studio.enter("Color value", "white");
         await assertWall(studio, 0.05 ** (4 / visibility));
         await studio.click("Photo", "tab");
