@@ -29,7 +29,9 @@ export class SliderScale {
             reachable && value < least ? beyond(-1) : least,
             schema.minimum ?? -Infinity,
         );
-        this.#max = Math.min(value > most ? beyond(1) : most, schema.maximum ?? Infinity);
+        // A length near the top of its range needs room to grow. An angle or a share has no more.
+        const crowded = schema["x-unit"] in LENGTH_POWERS ? 0.75 * most : most;
+        this.#max = Math.min(value > crowded ? beyond(1) : most, schema.maximum ?? Infinity);
         this.#log = Boolean(log);
         this.#whole = schema["x-kind"] === "integer";
         this.steps = this.#whole && !log ? this.#max - this.#min : STEPS;
