@@ -16,11 +16,11 @@
     X(DrawArraysInstanced) X(DrawElementsInstancedBaseInstance) X(Enable) \
     X(EnableVertexArrayAttrib) X(Finish) X(Flush) X(FrontFace) X(GetAttachedShaders) X(GetError) \
     X(GetMultisamplefv) X(GetProgramInfoLog) X(GetProgramiv) X(GetShaderInfoLog) X(GetShaderiv) \
-    X(LinkProgram) X(MemoryBarrier) X(NamedBufferData) X(NamedBufferSubData) \
-    X(NamedFramebufferTexture) X(NamedFramebufferTextureLayer) X(PixelStorei) X(ReadPixels) \
-    X(SamplerParameteri) X(ShaderSource) X(TextureParameteri) X(TextureStorage2D) \
-    X(TextureStorage2DMultisample) X(TextureStorage3D) X(TextureSubImage2D) X(TextureSubImage3D) \
-    X(UseProgram) X(VertexArrayAttribBinding) X(VertexArrayAttribFormat) \
+    X(GetTextureLevelParameteriv) X(LinkProgram) X(MemoryBarrier) X(NamedBufferData) \
+    X(NamedBufferSubData) X(NamedFramebufferTexture) X(NamedFramebufferTextureLayer) \
+    X(PixelStorei) X(ReadPixels) X(SamplerParameteri) X(ShaderSource) X(TextureParameteri) \
+    X(TextureStorage2D) X(TextureStorage2DMultisample) X(TextureStorage3D) X(TextureSubImage2D) \
+    X(TextureSubImage3D) X(UseProgram) X(VertexArrayAttribBinding) X(VertexArrayAttribFormat) \
     X(VertexArrayBindingDivisor) X(VertexArrayElementBuffer) X(VertexArrayVertexBuffer) \
     X(Viewport)
 // clang-format on

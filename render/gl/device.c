@@ -117,10 +117,6 @@ int device_bind_map(const Device *device, GLuint unit, const Upload *texture,
 
 bool device_check(Error *error) {
     GLenum code = gl.GetError();
-    if (code == GL_OUT_OF_MEMORY) {
-        return FAIL(error, ERROR_INVALID,
-                    "the picture needs more memory than a worker may use; ask for fewer pixels or "
-                    "samples, or use smaller models");
-    }
+    memory_require(code == GL_OUT_OF_MEMORY ? NULL : &code);
     return code == GL_NO_ERROR || FAIL(error, ERROR_INTERNAL, "OpenGL reported error 0x%x", code);
 }

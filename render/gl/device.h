@@ -33,5 +33,5 @@ void device_draw_rectangles(const Device *device, const Rectangle *rectangles, s
 int device_bind_map(const Device *device, GLuint unit, const Upload *texture,
                     const TextureUse *use);
 
-// False if GL has run out of memory or refused a call since the last check.
+// False if GL has refused a call since the last check.
 bool device_check(Error *error);

@@ -2,11 +2,19 @@
 
 #include <string.h>
 
+#include "base/memory.h"
+
 enum { LONGEST_SIDE = 16384 };
 
 static int padded(int side) {
     side = side < 2 ? 2 : side;
     return (side & (side - 1)) == 0 && side < LONGEST_SIDE ? side + 1 : side;
+}
+
+void texture_require_storage(GLuint texture) {
+    GLint width = 0;
+    gl.GetTextureLevelParameteriv(texture, 0, GL_TEXTURE_WIDTH, &width);
+    memory_require(width ? &width : NULL);
 }
 
 bool target_has_shape(const Target *target, TargetShape shape) {
@@ -24,6 +32,7 @@ bool target_ensure(Target *target, TargetShape shape) {
     int width = padded(shape.width), height = padded(shape.height);
     if (shape.kind == GL_TEXTURE_2D_MULTISAMPLE) {
         gl.TextureStorage2DMultisample(texture, 4, shape.format, width, height, GL_TRUE);
+        texture_require_storage(texture);
         return true;
     }
     if (shape.kind == GL_TEXTURE_2D) {
@@ -33,6 +42,7 @@ bool target_ensure(Target *target, TargetShape shape) {
     } else {
         gl.TextureStorage3D(texture, 1, shape.format, shape.width, shape.height, shape.depth);
     }
+    texture_require_storage(texture);
     if (shape.kind == GL_TEXTURE_3D) { // filtering reads the padding, with no weight
         gl.ClearTexImage(texture, 0, GL_RGBA, GL_FLOAT, NULL);
     }

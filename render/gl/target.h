@@ -30,3 +30,6 @@ bool target_has_shape(const Target *target, TargetShape shape);
 bool target_ensure(Target *target, TargetShape shape);
 
 void target_release(Target *target);
+
+// Mesa leaves a texture empty when memory runs out. That ends the process, as it does elsewhere.
+void texture_require_storage(GLuint texture);

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "gl/target.h"
 #include "plan/panorama.h"
 #include "plan/uniforms.h"
 
@@ -126,6 +127,7 @@ static void upload_levels(Cache *uploads, const Decoding *job) {
         (Upload){.width = top->width, .height = top->height, .translucent = !image_is_opaque(top)};
     gl.CreateTextures(GL_TEXTURE_2D, 1, &upload->texture);
     gl.TextureStorage2D(upload->texture, job->level_count, GL_RGBA8, top->width, top->height);
+    texture_require_storage(upload->texture);
     for (int i = 0; i < job->level_count; i++) {
         const Image *level = &job->levels[i];
         gl.TextureSubImage2D(upload->texture, i, 0, 0, level->width, level->height, GL_RGBA,
@@ -197,6 +199,7 @@ const Upload *upload_panorama(Cache *uploads, const File *image, const Limits *l
                            .blurred = create_wrapping_texture(GL_TEXTURE_3D),
                            .horizon = panorama_horizon(&sharp)};
         gl.TextureStorage2D(upload->texture, 1, GL_RGB9_E5, sharp.width, sharp.height);
+        texture_require_storage(upload->texture);
         gl.TextureSubImage2D(upload->texture, 0, 0, 0, sharp.width, sharp.height, GL_RGB, GL_FLOAT,
                              sharp.pixels);
         gl.TextureStorage3D(upload->blurred, 1, GL_RGB9_E5, ENVIRONMENT_WIDTH, ENVIRONMENT_HEIGHT,

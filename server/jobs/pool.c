@@ -12,6 +12,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/vector.h"
+#include "jobs/affinity.h"
 #include "jobs/process.h"
 
 enum { MAX_ATTEMPTS = 3, RESPAWN_PAUSE_SECONDS = 1, DISMISS_SECONDS = 10 };
@@ -24,6 +25,7 @@ typedef struct Worker {
     Process process;
     WorkerState state;
     bool ended; // the process is gone, though a job may still hold the worker
+    bool pinned;
     uintptr_t lane;
     uint64_t last_used;
 } Worker;
@@ -36,6 +38,7 @@ typedef struct Waiter {
 
 struct Pool {
     PoolOptions options;
+    Affinity affinity;
     Worker *workers;
     pthread_mutex_t mutex; // guards all below, and the workers
     pthread_cond_t changed;
@@ -96,7 +99,7 @@ static bool host_process(Worker *worker, Error *end) {
     if (started && pool->failure.kind == ERROR_NONE) {
         add_program_counts(pool, &stats);
         pool->starts++;
-        worker->ended = false;
+        worker->ended = worker->pinned = false;
         offer(pool, worker);
         pthread_mutex_unlock(&pool->mutex);
         log_event(pool->options.log, LOG_LEVEL_INFO, "worker ready",
@@ -142,6 +145,7 @@ static void *keep_worker(void *argument) {
 Pool *pool_create(const PoolOptions *options) {
     Pool *pool = memory_zeroed(1, sizeof *pool);
     pool->options = *options;
+    pool->affinity = affinity_for(options->workers);
     pool->workers = memory_zeroed((size_t)options->workers, sizeof(Worker));
     pthread_mutex_init(&pool->mutex, NULL);
     pthread_cond_init(&pool->changed, NULL);
@@ -253,6 +257,18 @@ static Worker *wait_in_queue(Pool *pool, const Job *job, Error *error) {
     return NULL;
 }
 
+static void place_on_cores(Pool *pool, Worker *worker) {
+    bool pinned = pool->affinity.one_core_each;
+    for (int i = 0; i < pool->options.workers; i++) {
+        pinned &= pool->workers[i].state == WORKER_BUSY;
+    }
+    if (pinned != worker->pinned) {
+        worker->pinned = pinned;
+        affinity_apply(&pool->affinity, worker->process.pid,
+                       pinned ? (int)(worker - pool->workers) : -1);
+    }
+}
+
 static Worker *borrow(Pool *pool, const Job *job, bool admitted, Error *error) {
     pthread_mutex_lock(&pool->mutex);
     Worker *worker = NULL;
@@ -263,6 +279,7 @@ static Worker *borrow(Pool *pool, const Job *job, bool admitted, Error *error) {
     if (worker) {
         worker->state = WORKER_BUSY;
         worker->lane = job->lane;
+        place_on_cores(pool, worker);
     }
     pthread_mutex_unlock(&pool->mutex);
     return worker;
