@@ -118,6 +118,16 @@ export default function cameraFlows(flow) {
         },
     );
 
+    flow("a smaller preview keeps the view that intrinsics give", async ({ studio }) => {
+        const intrinsics = { fx: 2000, cx: 999.5, cy: 899.5 };
+        const output = { width: 4000, height: 1800 };
+        await studio.open({ ...WALL, output, camera: { ...WALL.camera, intrinsics } });
+        assert.ok(studio.asked.output.width < 1440);
+        // The wall's right edge is 4 m off the axis and 10 m away: at 1000 + 800 pixels.
+        assert.ok((await studio.pixel(1790 / 4000))[1] < 230);
+        assert.equal((await studio.pixel(1810 / 4000))[1], 255);
+    });
+
     flow("edits made while the server is slow become one request", async ({ studio, page }) => {
         await studio.open(WALL);
         const slow = gate();

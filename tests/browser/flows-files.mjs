@@ -5,7 +5,7 @@ import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 
-import { assertNear, assertWall, gate, WALL } from "./fixtures.mjs";
+import { assertNear, assertWall, gate, MARKUP, WALL } from "./fixtures.mjs";
 
 /** An upright square that faces +Z. */
 const square = (side, header = "") =>
@@ -130,6 +130,15 @@ export default function fileFlows(flow) {
         await studio.click("Photo", "tab");
         await studio.enter("Depth scale", "0.02");
         await assertWall(studio, 0.05 ** (8 / visibility));
+
+        const buffer = await channel({ channel: "depth", depth_scale: 0.04 });
+        const drawn = page.waitForRequest("**/v1/render");
+        await page
+            .locator('[data-pointer="/photo/depth"] [type="file"]')
+            .setInputFiles({ name: "c.png", mimeType: "image/png", buffer });
+        await drawn;
+        await studio.settled();
+        await assertWall(studio, 0.05 ** (2 / visibility));
     });
 
     flow("a scene is opened with the files that it names", async ({ studio, page }) => {
@@ -147,6 +156,30 @@ export default function fileFlows(flow) {
         assert.equal(await studio.problem(), null);
         await assertRed(studio);
     });
+
+    flow(
+        "the server's warnings are shown with the picture",
+        async ({ studio, page }) => {
+            await studio.open(WALL);
+            const positions = Buffer.from(Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0).buffer);
+            const gltf = {
+                asset: { version: "2.0" },
+                extensionsUsed: [`é, ${MARKUP}`],
+                scenes: [{ nodes: [0] }],
+                nodes: [{ mesh: 0 }],
+                meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
+                accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: "VEC3" }],
+                bufferViews: [{ buffer: 0, byteLength: 36 }],
+                buffers: [{ uri: "corners.bin", byteLength: 36 }],
+            };
+            await studio.drop({ "odd.gltf": JSON.stringify(gltf), "corners.bin": positions });
+            await studio.opened("odd.gltf");
+            assert.ok((await page.locator("#warnings").textContent()).includes(`é, ${MARKUP}`));
+            await studio.click("Undo");
+            assert.ok(await page.locator("#warnings").isHidden());
+        },
+        small,
+    );
 
     flow("a damaged model is refused by name, and the scene stays", async ({ studio, page }) => {
         await studio.open(WALL);
