@@ -19,7 +19,7 @@ def read_options(workloads):
     for name, choices in lists.items():
         parser.add_argument(f"--{name}", nargs="*", choices=choices, default=choices,
                             metavar="NAME", help=f"any of: {' '.join(choices)}")
-    parser.add_argument("--seconds", type=float, default=1.5, help="of each measurement")
+    parser.add_argument("--seconds", type=float, default=1.2, help="of each measurement")
     parser.add_argument("--output", type=Path, default=BRUME.parent / "bench", metavar="FOLDER",
                         help="for the pictures and results.json")
     parser.add_argument("--dump", type=Path, metavar="FOLDER",

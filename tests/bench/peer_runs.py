@@ -58,6 +58,7 @@ def measure(peer, workload, description, folder, options):
             pool += [start() for _ in range(len(os.sched_getaffinity(0)) - 1)]
             shared = timing.throughput([each.draw for each in pool], options.seconds)
             figures["saturated"] = max(shared, 1 / figures["latency"])
-        figures["cli"] = min(each.cold for each in pool)
+        if "cli" in options.interfaces:
+            figures["cli"] = min(each.cold for each in pool)
         figures["first"] = min(each.first for each in pool)
         return figures, one.picture

@@ -41,6 +41,7 @@ def repeat(work, seconds, least=3):
 
 
 def latency(work, seconds):
+    repeat(work, seconds / 4, least=1)  # to warm up
     return statistics.median(repeat(work, seconds))
 
 
