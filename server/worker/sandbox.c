@@ -23,9 +23,10 @@
 static const bool sanitized = true;
 
 // The sandbox would hide a file of suppressions. Mesa keeps a few blocks until the process ends,
-// and is not instrumented, so ThreadSanitizer cannot see how its threads take turns.
+// and is not instrumented, so ThreadSanitizer cannot see how its threads take turns. assimp leaks
+// what it has parsed of a damaged FBX file.
 const char *__lsan_default_suppressions(void) {
-    return "leak:libOSMesa\nleak:libEGL_mesa\nleak:_dri.so\nleak:libLLVM\n";
+    return "leak:libOSMesa\nleak:libEGL_mesa\nleak:_dri.so\nleak:libLLVM\nleak:libassimp\n";
 }
 
 const char *__lsan_default_options(void) {
