@@ -47,7 +47,8 @@ def measure_frames(name, workload, folder, options):
 
 def publish(frames, tables):
     page = ROOT / "docs/benchmark.md"
-    results = f"{report.hardware()}\n\n![Latency of each workload](benchmark.svg)\n\n{tables}"
+    picture = "![Latency, with each row to its own scale](benchmark.svg)"
+    results = "\n\n".join([report.hardware(), picture, tables])
     page.write_text(report.replace_results(page.read_text(), results))
     page.with_suffix(".svg").write_text(chart.svg(frames))
 

@@ -10,8 +10,11 @@ import subprocess
 from pathlib import Path
 
 from bench.peer_runs import PEERS
+from support.service import ROOT
 
 NAMES = {"brume": "Brume", **PEERS}
+GROWTH = [("9× the pixels (720p to 4K)", "shapes", "4k"),
+          ("14× the objects (700 to 10,000)", "forest", "woods")]
 START, END = "<!-- results -->", "<!-- end of results -->"
 
 
@@ -93,12 +96,16 @@ def other_rows(frames, tasks, titles):
     peer_frame = "the fastest peer's plain forest"
     if "sweep" in tasks:
         yield "35-step fog sweep, a picture", against(tasks["sweep"]["picture"], peer, peer_frame)
-    shadows, shafts = (frames.get(titles[name], {}).get("brume", {}).get("latency")
-                       for name in ("shadows", "volumetric"))
+    own = {name: frames[title]["brume"] for name, title in titles.items() if title in frames}
+    shadows, shafts = (own.get(name, {}).get("latency") for name in ("shadows", "volumetric"))
     if shadows:
         yield "Forest with shadows", against(shadows, peer, peer_frame)
     if shadows and shafts:
         yield "The same with 3D noise and shafts", f"{ms(shafts)}, {shafts / shadows:.1f}× as long"
+    for growth, small, large in GROWTH:
+        if small in own and large in own:
+            time, memory = (own[large][key] / own[small][key] for key in ("latency", "memory"))
+            yield growth, f"{time:.1f}× the time, {memory:.1f}× the memory"
     if photo := tasks.get("photo"):
         yield "2048 × 1024 photo at three visibilities", against(
             photo["brume"], photo["numpy"], "NumPy and OpenCV")
@@ -123,10 +130,12 @@ def markdown(frames, tasks, titles):
 
 def hardware():
     def output(*command):
-        return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout.strip()
+        return subprocess.run(command, cwd=ROOT, capture_output=True, text=True,
+                              check=True).stdout.strip()
 
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    mesa = output("dpkg-query", "--show", "--showformat=${Upstream-Version}", "libosmesa6")
+    mesa = output("dpkg-query", "--show", "--showformat=${source:Upstream-Version}",
+                  "libosmesa6")
     chromium = output("chromium", "--product-version").split(".")[0]
     three = output("node", "--input-type=module", "--eval",
                    "console.log((await import('three')).REVISION)")
