@@ -196,13 +196,13 @@ static bool load(Render *render, Error *error) {
 static bool draw(const Render *render, Channel channel, Image *image, Error *error) {
     double start = clock_seconds();
     Drawing drawing = {.passes = &render->renderer->passes,
-                       .frame = frame_plan(&render->inputs, channel, render->arena),
+                       .frame = frame_plan(&render->inputs, channel, render->arena, error),
                        .photo = render->photo,
                        .refine = render->photo ? render->scene->photo->refine : NULL,
                        .arena = render->arena,
                        .stats = &render->result->stats};
     drawing.stats->stage_seconds[STAGE_PLAN] += clock_seconds() - start;
-    return passes_draw(drawing, image, error);
+    return drawing.frame && passes_draw(drawing, image, error);
 }
 
 static bool make_report(const Render *render, Error *error) {

@@ -132,11 +132,13 @@ struct LayerData {
 };
 
 struct FogData {
-    vec4 to_sun;   // w: the number of lights
-    vec4 mixing;   // first step, error allowed in a step, steps a radian past a lamp, free path
-    vec4 dimming;  // which volumes dim lamps, 16 bits in each part
-    vec4 grid;     // columns, rows and slices of the march; w: 1 if the sky needs its own
-    vec4 marching; // pixels between columns and between rows; the distance of the middle slice
+    vec4 to_sun;  // w: the number of lights
+    vec4 mixing;  // first step, error allowed in a step, steps a radian past a lamp, free path
+    vec4 dimming; // which volumes dim lamps, 16 bits in each part
+    vec4 grid;    // columns, rows and slices of the march; w: 1 if the sky needs its own
+    // Pixels between columns and between rows; the distance of the middle slice; the most steps
+    // for a layer's exact transmittance.
+    vec4 marching;
     NESTED LayerData layers[LAYER_SLOTS];
 };
 

@@ -23,7 +23,8 @@ void add_to_slice(inout Medium m, inout Slice slice) {
         vec3 middle = point_on(m.ray, 0.5 * (slice.from + slice.to));
         float factor = noise_factor(m.layer, middle, slice.to - slice.from);
         slice.depths +=
-            (min(depth_between(m, slice.from, slice.to), 8.0) + TRACE) * vec2(factor, 1);
+            (min(depth_between(m, slice.from, slice.to), 8.0) * sign(m.opacity) + TRACE) *
+            vec2(factor, 1);
         depth *= factor;
     }
     blend_in(slice.colors, color_of(m, slice.sunlit), depth + TRACE);

@@ -163,9 +163,27 @@ static void draw_batch(const Batch *batch, Purpose purpose) {
     }
 }
 
+static bool check_triangles(const Draws *draws, const Limits *limits, Error *error) {
+    enum { DRAWN_PER_STORED = 10 };
+    size_t drawn = 0;
+    for (size_t i = 0; i < draws->batches.count; i++) {
+        drawn += draws->batches.items[i].count * (draws->batches.items[i].mesh->index_count / 3);
+    }
+    if (drawn / DRAWN_PER_STORED > limits->triangles) {
+        error_set(error, ERROR_INVALID,
+                  "the copies in view come to %zu triangles, and the limit is %zu: use fewer "
+                  "copies or a lighter model",
+                  drawn, DRAWN_PER_STORED * limits->triangles);
+        error_locate(error, "/objects");
+        return false;
+    }
+    return true;
+}
+
 bool geometry_draw(Device *device, const Draws *draws, const GeometryFeatures *features,
                    Arena *arena, Error *error) {
-    if (!upload_maps(device, draws, arena, error)) {
+    if (!check_triangles(draws, &device->limits, error) ||
+        !upload_maps(device, draws, arena, error)) {
         return false;
     }
     gl.NamedBufferData(device->instances,

@@ -109,7 +109,7 @@ bool passes_draw(Drawing drawing, Image *image, Error *error) {
     for (; good && drawing.band_top < image->height; drawing.band_top += drawing.band_height) {
         good = draw_band(&drawing, image, error);
     }
-    return good && device_check(error);
+    return device_check(error) && good;
 }
 
 void passes_trim(Passes *passes) {

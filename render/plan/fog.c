@@ -2,20 +2,14 @@
 
 #include <stdlib.h>
 
-#include "plan/fog_layer.h"
+#include "plan/fog_steps.h"
 
 _Static_assert(MAX_FOG_LAYERS == LAYER_SLOTS && MAX_FOG_VOLUMES == VOLUME_SLOTS,
                "each needs a slot");
 
-typedef struct Packed {
-    int features;
-    LayerData data;
-    const FogLayer *layer;
-} Packed;
-
 // One order for any order of the list, which then needs no other program and changes no byte.
 static int compare_packed(const void *left, const void *right) {
-    return memcmp(left, right, offsetof(Packed, data) + sizeof(LayerData));
+    return memcmp(left, right, offsetof(PackedLayer, data) + sizeof(LayerData));
 }
 
 static void cover_tiles(FogPlan *plan, uint64_t *tiles, const FogLayer *volume, size_t slot,
@@ -29,7 +23,7 @@ static void cover_tiles(FogPlan *plan, uint64_t *tiles, const FogLayer *volume, 
     }
 }
 
-static void fill_slots(FogPlan *plan, const Packed *packed, size_t count, const View *view,
+static void fill_slots(FogPlan *plan, const PackedLayer *packed, size_t count, const View *view,
                        Arena *arena) {
     plan->tile_columns = view->width / VOLUME_TILE_SIZE + 1;
     plan->tile_rows = view->height / VOLUME_TILE_SIZE + 1;
@@ -39,7 +33,7 @@ static void fill_slots(FogPlan *plan, const Packed *packed, size_t count, const 
     size_t layers = 0, volumes = 0;
     int volume_bits = 0;
     uint64_t dimming = 0;
-    for (const Packed *next = packed; next < packed + count; next++) {
+    for (const PackedLayer *next = packed; next < packed + count; next++) {
         plan->bits |= next->features;
         if (next->layer->mode == FOG_VOLUME) {
             cover_tiles(plan, tiles, next->layer, volumes, view);
@@ -69,54 +63,8 @@ static void fill_slots(FogPlan *plan, const Packed *packed, size_t count, const 
     }
 }
 
-// Layers of one colour mix alike in any order, so one step is exact.
-static bool share_one_color(const Packed *packed, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        const vec4 *color = &packed[i].data.color, *first = &packed->data.color;
-        if (color->x != first->x || color->y != first->y || color->z != first->z ||
-            packed[i].features & LAYER_LIT) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static void plan_steps(FogPlan *plan, const Packed *packed, size_t count, const Quality *quality) {
-    double densest = 1e-6, lamp_densest = 1e-6;
-    for (size_t i = 0; i < count; i++) {
-        const FogLayer *layer = packed[i].layer;
-        densest =
-            greater(densest, layer->mode <= FOG_LINEAR ? 1 / fabs(layer->end) : layer->density);
-        lamp_densest = greater(lamp_densest, layer->lamps ? layer->density : 0);
-    }
-    bool one_step = share_one_color(packed, count);
-    plan->data.mixing = pack_numbers(one_step ? ENDLESS : 0.5 / densest, one_step ? 1e9 : 0.005,
-                                     quality->fog_steps / 18.0, 1 / lamp_densest);
-}
-
-static void plan_march(FogPlan *plan, const Packed *packed, size_t count, const Scene *scene,
-                       const World *world, const View *view) {
-    double middle =
-        world->pieces.count ? clamp(vec3_length(bounds_size(&world->bounds)) / 3, 0.01, 25) : 25;
-    bool sky_differs = false;
-    for (size_t i = 0; i < count; i++) {
-        const LayerData *data = &packed[i].data;
-        plan->sky_is_near |= !isnan(packed[i].layer->sky_distance);
-        sky_differs |= data->shaping.z != 1 || data->distances.z < ENDLESS || plan->sky_is_near ||
-                       packed[i].features & LAYER_SURFACE_NOISE;
-        middle = greater(
-            middle, packed[i].features & LAYER_3D_NOISE ? 2 * packed[i].layer->noise->scale : 0);
-    }
-    double spacing = greater(greater(view->width, view->height) / scene->quality.fog_columns, 1);
-    double columns = greater(ceil(view->width / spacing), 2),
-           rows = greater(ceil(view->height / spacing), 2);
-    plan->data.grid = pack_numbers(columns, rows, scene->quality.fog_steps, sky_differs);
-    plan->data.marching = pack_numbers(greater(view->width - 1, 1) / (columns - 1),
-                                       greater(view->height - 1, 1) / (rows - 1), middle, 0);
-}
-
 // Rounded up in coarse steps, so that a slider seldom changes what is drawn.
-static double hidden_beyond(const Packed *only) {
+static double hidden_beyond(const PackedLayer *only) {
     const FogLayer *layer = only->layer;
     bool plain = only->features == LAYER_SMOOTHSTEP || only->features == LAYER_LINEAR;
     bool complete = layer->opacity == 1 && layer->max_opacity == 1 && only->data.shaping.z == 1 &&
@@ -127,7 +75,7 @@ static double hidden_beyond(const Packed *only) {
 }
 
 const FogPlan *fog_plan(const Fog *fog, const Scene *scene, const World *world, const View *view,
-                        const Lighting *lighting, Arena *arena) {
+                        const Lighting *lighting, Arena *arena, Error *error) {
     const Light *sun = lighting->sun;
     LayerSetting setting = {.eye = view->eye,
                             .time = scene->time,
@@ -135,10 +83,11 @@ const FogPlan *fog_plan(const Fog *fog, const Scene *scene, const World *world, 
                             .has_lamps = lighting->count > lighting->suns,
                             .transparent =
                                 scene->background.type == BACKGROUND_TRANSPARENT && !scene->photo};
-    Packed *packed = ARENA_NEW(arena, Packed, fog->count);
+    PackedLayer *packed = ARENA_NEW(arena, PackedLayer, fog->count);
     for (size_t i = 0; i < fog->count; i++) {
         const FogLayer *layer = &fog->items[i];
-        packed[i] = (Packed){layer_features(layer, &setting), layer_data(layer, &setting), layer};
+        packed[i] =
+            (PackedLayer){layer_features(layer, &setting), layer_data(layer, &setting), layer};
     }
     qsort(packed, fog->count, sizeof *packed, compare_packed);
 
@@ -146,8 +95,11 @@ const FogPlan *fog_plan(const Fog *fog, const Scene *scene, const World *world, 
     plan->data.to_sun = pack_vector(
         sun ? vec3_scale(vec3_unit(sun->direction), -1) : (Vec3){0, 1, 0}, (double)lighting->count);
     fill_slots(plan, packed, fog->count, view, arena);
-    plan_steps(plan, packed, fog->count, &scene->quality);
-    plan_march(plan, packed, fog->count, scene, world, view);
+    fog_plan_mixing(plan, packed, fog->count, &scene->quality);
+    fog_plan_march(plan, packed, fog->count, &scene->quality, world, view);
+    if (!fog_check_steps(plan, packed, fog->count, lighting->count - lighting->suns, error)) {
+        return NULL;
+    }
     bool may_cull =
         plan->one_layer && !world->any_clear_of_fog && scene->quality.detail == DETAIL_AUTO;
     plan->hidden_beyond = may_cull ? hidden_beyond(packed) : INFINITY;

@@ -18,7 +18,7 @@ typedef struct FogPlan {
 
 // Every colour in `fog` is set.
 const FogPlan *fog_plan(const Fog *fog, const Scene *scene, const World *world, const View *view,
-                        const Lighting *lighting, Arena *arena);
+                        const Lighting *lighting, Arena *arena, Error *error);
 
 // The fog with `automatic` in place of each "auto" colour.
 Fog fog_with_color(const Fog *fog, Color automatic, Arena *arena);

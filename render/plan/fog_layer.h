@@ -17,3 +17,9 @@ typedef struct LayerSetting {
 int layer_features(const FogLayer *layer, const LayerSetting *setting);
 
 LayerData layer_data(const FogLayer *layer, const LayerSetting *setting);
+
+typedef struct PackedLayer {
+    int features;
+    LayerData data;
+    const FogLayer *layer;
+} PackedLayer;

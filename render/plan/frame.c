@@ -33,7 +33,7 @@ static Hash surface_identity(const Frame *frame) {
     return identity;
 }
 
-const Frame *frame_plan(const FrameInputs *inputs, Channel channel, Arena *arena) {
+const Frame *frame_plan(const FrameInputs *inputs, Channel channel, Arena *arena, Error *error) {
     const Scene *scene = inputs->scene;
     const World *world = inputs->world;
     Frame *frame = ARENA_NEW(arena, Frame, 1);
@@ -49,7 +49,10 @@ const Frame *frame_plan(const FrameInputs *inputs, Channel channel, Arena *arena
 
     bool fogged = channel == CHANNEL_COLOR || channel == CHANNEL_TRANSMITTANCE;
     frame->fog = fog_plan(fogged ? &inputs->fog : &(Fog){0}, scene, world, inputs->view,
-                          inputs->lighting, arena);
+                          inputs->lighting, arena, error);
+    if (!frame->fog) {
+        return NULL;
+    }
     const Light *sun = frame->is_data || !world->pieces.count ? NULL : frame->lighting.sun;
     bool shafts = frame->fog->bits & LAYER_SHAFTS;
     frame->surface_shadows = sun && sun->shadows;

@@ -31,4 +31,4 @@ typedef struct FrameInputs {
     Fog fog; // with every colour set
 } FrameInputs;
 
-const Frame *frame_plan(const FrameInputs *inputs, Channel channel, Arena *arena);
+const Frame *frame_plan(const FrameInputs *inputs, Channel channel, Arena *arena, Error *error);

@@ -12,6 +12,7 @@ typedef struct Builder {
     LIST_OF(Ground) grounds;
     LIST_OF(const Model *) models;
     size_t triangles;
+    bool warned_of_uvs;
 } Builder;
 
 // What an object takes from the groups around it.
@@ -111,6 +112,13 @@ static bool add_piece(Builder *builder, const Object *object, const Heritage *he
                       builder->arena, error)) {
         error_locate(error, "/material");
         return false;
+    }
+    bool textured = heritage->material->texture || heritage->material->normal_texture;
+    if (textured && look->mesh && !look->mesh->uvs[0] && !builder->warned_of_uvs) {
+        builder->warned_of_uvs = true;
+        *LIST_PUSH(builder->arena, builder->warnings) = arena_printf(
+            builder->arena,
+            "object %u has a texture but no texture coordinates, so it shows one texel", look->id);
     }
     world->identity = look_identity(world->identity, look);
     world->any_clear_of_fog |= look->clear_of_fog;

@@ -48,3 +48,17 @@ def test_many_volumes(brume, count, colors):
             "position": random.uniform([-12, 0, -14], [12, 7, 9]).tolist(),
             **({"color": colors} if colors else {})} for seed in range(count)]
     assert_color_matches(brume, random_scene(23, fog=fog))
+
+
+def test_work_past_the_rasterisers_loop_limit_is_refused(brume):
+    banks = [volume("sphere", "#ffffff", [0, 1, 0], 4 + i / 9, 0.01, noise={}) for i in range(64)]
+    reply = brume.request({**stage([], fog=banks), "quality": {"fog_steps": 256}})
+    assert reply.status_code == 422 and "fog_steps" in reply.json()["detail"]
+
+
+def test_a_layer_kept_off_the_sky_leaves_a_volumes_noise_on_it(brume):
+    bank = volume("sphere", "#ffffff", [0, 1, 0], 8, 0.2, noise={"scale": 2, "strength": 1})
+    haze = {"mode": "exp", "density": 0.05, "sky": 0, "noise": {}}
+    alone, beside = (brume.render({**stage([], fog=fog), "background": "#000000"}).astype(int)
+                     for fog in ([bank], [bank, haze]))
+    assert np.abs(alone - beside).mean() < 1 < alone.std()

@@ -63,3 +63,15 @@ def test_an_inline_mesh_is_drawn_as_the_shape_that_it_describes(brume):
     mesh, plane = (brume.render(stage([{**kind, **placement}], lights=LIGHTS))
                    for kind in ({"mesh": square}, {"shape": "plane"}))
     assert mesh == pytest.approx(plane.astype(float), abs=1) and len(np.unique(mesh)) > 3
+
+
+def test_more_copies_than_can_be_drawn_are_refused(brume):
+    hills = {"terrain": {"resolution": 100}, "scatter": {"count": 20000, "size": [1, 1]}}
+    reply = brume.request({**stage([hills]), "quality": {"detail": "full"}})
+    assert reply.status_code == 422 and "triangles" in reply.json()["detail"]
+
+
+def test_a_texture_without_coordinates_is_reported(brume):
+    triangle = {"mesh": {"positions": [0, 0, 0, 1, 0, 0, 0, 1, 0]}, "material": {"texture": "t"}}
+    reply = brume.request(stage([triangle]), {"t": brume.request(stage([])).content})
+    assert "texture coordinates" in reply.headers["Brume-Warning"]

@@ -59,7 +59,8 @@ void multiply_marched_transmittance(inout Medium m, inout Spectrum product) {
                 from = to;
             }
             stride = too_long || depth > 1e-5 ? max(0.25 * stride, finest) : 2 * stride;
-        } while (from < m.reach && noisy < opaque && whole - plain > 1e-4 && ++steps < 4000);
+        } while (from < m.reach && noisy < opaque && whole - plain > 1e-4 &&
+                 ++steps < fog.marching.w);
         m.gain *= (noisy + max(whole - plain, 0.0) + TRACE) / (whole + TRACE);
     }
     product *= transmittance(m);
