@@ -46,7 +46,7 @@ check "screen.vert data.frag" "${all_fog[@]}" "PHOTO 16" CHANNEL_TRANSMITTANCE
 for channel in DEPTH DISTANCE NORMAL ID; do
   check "screen.vert data.frag" WIDE_TEXELS "CHANNEL_$channel"
 done
-check "screen.vert clear.frag" PRECISE
+check "screen.vert clear.frag" FLOAT_LAYER
 check march.comp "${all_fog[@]}" SHADOWS
 
 surface="surface.vert surface.frag"

@@ -31,7 +31,7 @@ void main() {
     prepare_media(ray, distance);
     vec3 light = surface_light(color.rgb);
 #ifdef DRAW_BLENDED
-    blended = vec4(min(clear ? light : through_haze(haze_along(ray, distance), light), 6e4), 1) * color.a;
+    blended = vec4(clear ? light : through_haze(haze_along(ray, distance), light), 1) * color.a;
 #else
     texel = pack_color(light, clear);
 #endif

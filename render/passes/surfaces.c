@@ -3,6 +3,11 @@
 #include "passes/geometry.h"
 #include "passes/passes.h"
 
+// Half floats are slow in llvmpipe, and light above white matters only if it is mapped down.
+static bool needs_float_layer(const Frame *frame) {
+    return frame->precise || !frame->backdrop.keeps_light;
+}
+
 static bool draw_world(const Drawing *drawing, const Draws *draws, Error *error) {
     const Frame *frame = drawing->frame;
     bool blended = draws->purpose == DRAW_BLENDED;
@@ -15,6 +20,7 @@ static bool draw_world(const Drawing *drawing, const Draws *draws, Error *error)
                   frame->view.orthographic);
     features_flag(&features.lit, "SHADOWS", frame->surface_shadows);
     if (blended) {
+        features_flag(&features.always, "FLOAT_LAYER", needs_float_layer(frame));
         features_join(&features.always, &frame->fog->features);
         features_join(&features.always, &frame->lighting.features);
     } else if (frame->fog->bits & LAYER_DIMS) {
@@ -73,7 +79,7 @@ static bool clear_blended(const Drawing *drawing, const Coverage *coverage, Erro
         coverage_rectangles(coverage, TILE_BLENDED, TILE_BLENDED, drawing->arena);
     Features features = {0};
     features_define(&features, "SAMPLES %d", drawing->frame->samples);
-    features_flag(&features, "PRECISE", drawing->frame->precise);
+    features_flag(&features, "FLOAT_LAYER", needs_float_layer(drawing->frame));
     device_draw_into(device, &drawing->passes->blended, NULL, 0);
     if (!programs_use(&device->programs, "screen.vert", "clear.frag", &features, error)) {
         return false;
@@ -93,8 +99,8 @@ bool blended_pass(const Drawing *drawing, Coverage *coverage, Error *error) {
     options.coverage = coverage;
     Draws draws = draws_plan(frame->world, &frame->view, &options, passes->details, drawing->arena);
     target_ensure(&passes->blended,
-                  target_picture(frame->precise ? GL_RGBA32F : GL_RGBA16F, frame->view.width,
-                                 drawing->band_height, frame->samples));
+                  target_picture(needs_float_layer(frame) ? GL_RGBA32F : GL_RGBA16,
+                                 frame->view.width, drawing->band_height, frame->samples));
     if (!clear_blended(drawing, coverage, error)) {
         return false;
     }
