@@ -34,9 +34,8 @@ static void check_mesh(const Mesh *mesh) {
 }
 
 static bool load(ModelLibrary *library, Bytes input, const char *animation) {
-    Object object = {
-        .kind = OBJECT_MODEL,
-        .model = {.file = "model", .animation = animation, .animation_time = NAN}};
+    Object object = {.kind = OBJECT_MODEL,
+                     .model = {.file = "model", .animation = animation, .animation_time = NAN}};
     Error error = {0};
     const Model *model =
         model_library_load(library, &object, 0.7, &(FileSource){open_input, &input}, &error);
