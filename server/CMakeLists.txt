@@ -1,5 +1,5 @@
 brume_library(brume_server
-  FOLDERS animation batch cli dataset files http jobs json observe
+  FOLDERS animation batch cli dataset files http jobs json observe store
   PACKAGES libarchive libmicrohttpd libseccomp libwebpmux nettle zlib
   LINK brume_scene)
 target_sources(brume_server PRIVATE worker/sandbox.c worker/wire.c)

@@ -1,9 +1,11 @@
 // brume: the service and its commands. It never draws; brume-worker does.
+#include <fcntl.h>
 #include <jansson.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "cli/commands.h"
@@ -32,7 +34,18 @@ static void print_usage(FILE *out) {
         "\n'brume COMMAND --help' lists a command's flags; 'brume --version' the version.\n", out);
 }
 
+// If one were closed, an upload or a socket would get its number, and be written to with the log.
+// Read-only, so that a result that is sent there still fails.
+static void occupy_standard_descriptors(void) {
+    for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++) {
+        if (fcntl(descriptor, F_GETFD) < 0) {
+            (void)!open("/dev/null", O_RDONLY);
+        }
+    }
+}
+
 int main(int argc, char **argv) {
+    occupy_standard_descriptors();
     // These come back as errors from the write that caused them.
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);

@@ -78,7 +78,7 @@ static bool render_variant(const Lane *lane, size_t index, Picture *picture, Err
     bool rendered = false;
     if (scene) {
         Job job = {scene_pack(scene, &scratch), batch_job->files, (uintptr_t)lane,
-                   batch_job->client};
+                   .client = batch_job->client};
         rendered = pool_render(batch_job->pool, &job, &picture->arena, &result, error);
         picture->format = scene->output.format;
         picture->result = result.render;

@@ -4,19 +4,15 @@
 #include "cli/conversion.h"
 #include "field/json_text.h"
 #include "files/disk.h"
-#include "jobs/format.h"
 #include "json/owned.h"
 
 enum { MAX_VARIANTS = 1000000 };
 
 static void take_format_from_path(json_t *json, const char *path) {
-    Format format = FORMAT_NPY;
-    const char *dot = strrchr(path, '.');
-    bool is_apng = dot && strcasecmp(dot, ".apng") == 0;
-    format_from_path(path, &format);
+    bool is_webp = path_has_extension(path, "webp");
     if (!json_object_get(json, "format") &&
-        (is_apng || format == FORMAT_PNG || format == FORMAT_WEBP)) {
-        json_object_set_new(json, "format", json_string(format == FORMAT_WEBP ? "webp" : "apng"));
+        (is_webp || path_has_extension(path, "png") || path_has_extension(path, "apng"))) {
+        json_object_set_new(json, "format", json_string(is_webp ? "webp" : "apng"));
     }
 }
 

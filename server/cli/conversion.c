@@ -4,10 +4,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const Flag flags[] = {{"output", FLAG_TEXT, offsetof(Conversion, output_path), "FILE",
-                              "Where the result goes; by default -, standard output",
-                              .letter = 'o'},
-                             {0}};
+static const Flag flags[] = {
+    {"output", FLAG_TEXT, offsetof(Conversion, output_path), "FILE",
+     "Where the result goes; by default -, standard output", .letter = 'o'},
+    {"allow-folder", FLAG_TEXT, offsetof(Conversion, files.allowed), "FOLDER",
+     .help = "One more folder in which a model's own files may lie"},
+    {0}};
 
 FlagGroup conversion_flags(Conversion *conversion) {
     return (FlagGroup){flags, conversion, .has_twins = false};
@@ -23,6 +25,12 @@ static bool check_output(const char *input_path, const char *output_path, Error 
     return stat(input_path, &input) != 0 || stat(output_path, &output) != 0 ||
            input.st_dev != output.st_dev || input.st_ino != output.st_ino ||
            FAIL(error, ERROR_INVALID, "the output would replace the input, %s", input_path);
+}
+
+static bool is_piped(const char *path) {
+    struct stat status;
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0 ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
 static void destroy_pool(void *pool) {
@@ -44,8 +52,10 @@ static bool begin(Conversion *conversion, Error *error) {
     PoolOptions options = render_settings_resolve(&conversion->settings, arena);
     conversion->pool = pool_create(&options);
     arena_defer(arena, destroy_pool, conversion->pool);
-    conversion->files =
-        (LocalFiles){path_folder(conversion->input_path, arena), conversion->settings.data_dir};
+    conversion->is_piped = is_piped(conversion->input_path);
+    conversion->files.folder =
+        conversion->is_piped ? "." : path_folder(conversion->input_path, arena);
+    conversion->files.data_dir = conversion->settings.data_dir;
     return local_read(conversion->input_path, arena, &conversion->input, error);
 }
 

@@ -10,6 +10,7 @@ typedef struct Conversion {
     bool needs_one_worker;
     const char *input_path, *output_path;
     const char *subject; // what a failure is said to be about, or NULL
+    bool is_piped;       // the input can be read only once, and lies in no folder
     Bytes input;
     LocalFiles files; // beside the input
     Pool *pool;

@@ -1,6 +1,4 @@
 // `brume render`: one picture, with no server.
-#include <strings.h>
-
 #include "cli/commands.h"
 #include "cli/conversion.h"
 #include "field/json_text.h"
@@ -24,16 +22,11 @@ static const Flag flags[] = {
      .help = "A merge patch for the scene, such as '{\"fog\": {\"mode\": \"exp\"}}'"},
     {0}};
 
-static bool has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot + 1, extension) == 0;
-}
-
 // Text that is nearly JSON, with a comment, a code fence or a UTF-16 mark in front, counts as a
 // scene, so that the reader of scenes can say what is wrong with it.
 static bool is_model(const char *path, Bytes content) {
-    if (has_extension(path, "json") || has_extension(path, "gltf")) {
-        return has_extension(path, "gltf");
+    if (path_has_extension(path, "json") || path_has_extension(path, "gltf")) {
+        return path_has_extension(path, "gltf");
     }
     const char *text = (const char *)content.data;
     text += bytes_start_with(content, "\xEF\xBB\xBF") ? 3 : 0;
@@ -43,10 +36,8 @@ static bool is_model(const char *path, Bytes content) {
 
 // A scene of the model alone. One that came through a pipe is handed on from memory.
 static json_t *scene_of_model(Conversion *conversion, JobFiles *files, Error *error) {
-    const char *path = conversion->input_path;
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
-    if (strcmp(path, "-") == 0 || strncmp(path, "/dev/", strlen("/dev/")) == 0) {
+    const char *name = path_name(conversion->input_path);
+    if (conversion->is_piped) {
         name = "stdin";
         SuppliedFiles *supplied = supplied_create(NULL, &conversion->arena);
         if (!supplied_add(supplied, name, NULL, conversion->input, error) ||
@@ -94,9 +85,8 @@ static const Scene *read_scene(Conversion *conversion, const Changes *changes, J
 }
 
 static void warn_of_wrong_extension(const char *path, Format written) {
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') : path;
     Format named = written;
-    if (strchr(name, '.') && (!format_from_path(path, &named) || named != written)) {
+    if (strchr(path_name(path), '.') && (!format_from_path(path, &named) || named != written)) {
         (void)fprintf(stderr, "brume: warning: %s is in the format \"%s\", despite its name\n",
                       path, format_keyword(written));
     }

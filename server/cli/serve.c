@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
+#include "base/vector.h"
 #include "cli/address.h"
 #include "cli/commands.h"
 #include "cli/settings.h"
@@ -39,6 +40,8 @@ static const Flag flags[] = {
      .max = 100000},
     {"queue-timeout", FLAG_NUMBER, AT(queue_timeout), "SECONDS", "Time that they may wait",
      .min = 0.001, .max = 1e6},
+    {"request-timeout", FLAG_NUMBER, AT(service.request_timeout), "SECONDS",
+     "Time from a request's first line until its reply is ready", .min = 0.1, .max = 1e6},
     {"client-timeout", FLAG_NUMBER, AT(service.clients.timeout), "SECONDS",
      "How far a client may fall behind 16 KiB/s, sending, reading or idle", .min = 0.1, .max = 1e6},
     {"drain-timeout", FLAG_NUMBER, AT(service.drain_timeout), "SECONDS",
@@ -61,6 +64,7 @@ static const Flag flags[] = {
 static const ServeSettings defaults = {
     .service = {.clients = {.timeout = 30, .max_connections = 512, .max_buffered = 1 << 30},
                 .store = {.capacity = 10ULL << 30},
+                .request_timeout = 600,
                 .drain_timeout = 25,
                 .max_body = 256 << 20,
                 .max_variants = 10000,
@@ -168,6 +172,7 @@ static bool serve(ServeSettings *settings, const Address *address, RenderSetting
                   Arena *arena, Error *error) {
     sigset_t stop_signals;
     prepare_process(&stop_signals);
+    bool needs_store = render->data_dir != NULL;
     PoolOptions pool_options = render_settings_resolve(render, arena);
     pool_options.queue_length = settings->queue_length;
     pool_options.queue_timeout = settings->queue_timeout;
@@ -179,14 +184,23 @@ static bool serve(ServeSettings *settings, const Address *address, RenderSetting
     service->renderer = process_fingerprint(&pool_options.setup, arena);
     service->workers = render->workers;
     service->log = &settings->log;
+    service->clients.timeout = lesser(service->clients.timeout, service->request_timeout);
 
     Listener listener;
     if (!address_listen(address, arena, &listener, error) ||
-        !settle_access(settings, listener.is_loopback, arena, error) ||
-        !store_prepare(&service->store, error)) {
+        !settle_access(settings, listener.is_loopback, arena, error)) {
+        return false;
+    }
+    // Without a home that can be written, everything but uploads still works.
+    bool has_store = store_prepare(&service->store, error);
+    if (needs_store && !has_store) {
         return false;
     }
     announce(&listener, service, &pool_options.setup);
+    if (!has_store) {
+        log_event(service->log, LOG_LEVEL_WARNING, "assets cannot be stored",
+                  json_pack("{ss}", "detail", error->detail));
+    }
     Pool *pool = pool_create(&pool_options);
     Server *server = server_start(service, pool, listener.socket, error);
     bool sound = server && await_stop(&stop_signals, pool, error);

@@ -1,6 +1,7 @@
 #include "cli/settings.h"
 
 #include <math.h>
+#include <pwd.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -63,7 +64,11 @@ static const char *user_folder(const char *variable, const char *below_home, Are
         return arena_printf(arena, "%s/brume", base);
     }
     const char *home = getenv("HOME");
-    return home && home[0] ? arena_printf(arena, "%s/%s/brume", home, below_home) : NULL;
+    if (!home || !home[0]) {
+        const struct passwd *user = getpwuid(getuid());
+        home = user ? user->pw_dir : NULL;
+    }
+    return home ? arena_printf(arena, "%s/%s/brume", home, below_home) : NULL;
 }
 
 // Sets `path` to the absolute path of a writable folder `name` in `parent`, if there can be one.

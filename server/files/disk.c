@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "files/local.h"
+#include "files/path.h"
 
 struct OutputFile {
     const char *path;
@@ -47,6 +47,14 @@ static void close_descriptor(void *descriptor) {
 
 void disk_close_with(Arena *arena, int descriptor) {
     arena_defer(arena, close_descriptor, arena_copy(arena, &descriptor, sizeof descriptor));
+}
+
+bool disk_sync_folder(const char *path, Arena *arena) {
+    int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor >= 0) {
+        disk_close_with(arena, descriptor);
+    }
+    return descriptor >= 0 && fsync(descriptor) == 0;
 }
 
 static bool cannot_write(const OutputFile *file, Error *error) {

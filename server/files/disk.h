@@ -5,8 +5,9 @@
 #include "base/bytes.h"
 #include "base/error.h"
 
-// These two set errno on failure.
+// These three set errno on failure.
 bool disk_make_folders(const char *path);
+bool disk_sync_folder(const char *path, Arena *arena);
 bool disk_write_all(int descriptor, Bytes bytes);
 
 // Closes `descriptor` when the arena is freed.

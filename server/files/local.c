@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -11,15 +12,7 @@
 
 #include "base/memory.h"
 #include "files/disk.h"
-#include "files/store.h"
-
-const char *path_folder(const char *path, Arena *arena) {
-    const char *slash = strrchr(path, '/');
-    if (!slash) {
-        return ".";
-    }
-    return slash == path ? "/" : arena_printf(arena, "%.*s", (int)(slash - path), path);
-}
+#include "store/store.h"
 
 // Respells `name` in place as the entry of `folder` that differs from it only in letter case.
 static void match_case(const char *folder, char *name) {
@@ -72,20 +65,62 @@ static bool open_path(const char *path, Arena *arena, SharedFile *file, Error *e
     return true;
 }
 
+static char *path_from(const char *folder, const char *name, Arena *arena) {
+    return name[0] == '/' || strcmp(folder, ".") == 0 ? arena_printf(arena, "%s", name)
+                                                      : arena_printf(arena, "%s/%s", folder, name);
+}
+
+static bool lies_below(const char *path, const char *root, Arena *arena) {
+    char folder[PATH_MAX];
+    char top[PATH_MAX];
+    if (!root || !realpath(path_folder(path, arena), folder) || !realpath(root, top)) {
+        return false;
+    }
+    size_t length = strcmp(top, "/") == 0 ? 0 : strlen(top);
+    return strncmp(folder, top, length) == 0 && (folder[length] == '/' || !folder[length]);
+}
+
+// Symbolic links on the way down are the user's own, and may lead anywhere.
+static bool leads_down(const char *name, Arena *arena) {
+    return name[0] != '/' && !strstr(arena_printf(arena, "/%s", name), "/../");
+}
+
+static bool open_for_model(const LocalFiles *files, const char *name, const char *folder,
+                           Arena *arena, SharedFile *file, Error *error) {
+    char *path = path_from(folder, name, arena);
+    mend_case(path, arena);
+    if (!open_path(path, arena, file, error)) {
+        return false;
+    }
+    if (leads_down(name, arena)) {
+        return true;
+    }
+    char *textures = path_from(folder, "../textures", arena);
+    mend_case(textures, arena);
+    const char *const roots[] = {folder, textures, files->folder, files->allowed};
+    for (size_t i = 0; i < COUNT_OF(roots); i++) {
+        if (lies_below(path, roots[i], arena)) {
+            return true;
+        }
+    }
+    return FAIL(error, ERROR_INVALID,
+                "the model asks for %s, outside its own folder: if it may read that, give "
+                "--allow-folder %s",
+                path, path_folder(path, arena));
+}
+
 static bool open_local(const void *context, const char *name, const char *referrer, Arena *arena,
                        SharedFile *file, Error *error) {
     const LocalFiles *files = context;
-    if (files->data_dir && !referrer && store_names_asset(name)) {
+    const char *folder = files->folder ? files->folder : ".";
+    if (referrer) {
+        return open_for_model(files, name, *referrer ? path_folder(referrer, arena) : folder, arena,
+                              file, error);
+    }
+    if (files->data_dir && store_names_asset(name)) {
         return store_open(&(Store){.folder = files->data_dir}, name, arena, file, error);
     }
-    const char *folder = referrer && *referrer ? path_folder(referrer, arena) : files->folder;
-    char *path = name[0] == '/' || !folder || strcmp(folder, ".") == 0
-                     ? arena_printf(arena, "%s", name)
-                     : arena_printf(arena, "%s/%s", folder, name);
-    if (referrer && access(path, F_OK) != 0) {
-        mend_case(path, arena);
-    }
-    return open_path(path, arena, file, error);
+    return open_path(path_from(folder, name, arena), arena, file, error);
 }
 
 JobFiles local_files(const LocalFiles *files) {

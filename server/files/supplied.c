@@ -8,7 +8,7 @@
 #include <xxhash.h>
 
 #include "files/disk.h"
-#include "files/local.h"
+#include "files/path.h"
 #include "json/owned.h"
 
 enum { MAX_PINNED_ASSETS = 4096 };
@@ -73,13 +73,8 @@ Hash supplied_fingerprint(const SuppliedFiles *files) {
     return files->fingerprint;
 }
 
-static const char *base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static int compare_base_names(const char *a, const char *b) {
-    return strcasecmp(base_name(a), base_name(b));
+    return strcasecmp(path_name(a), path_name(b));
 }
 
 // Finds the one file whose own name, or else whose file name, compares equal. Gives how many do.
@@ -120,7 +115,7 @@ static bool find_for_scene(SuppliedFiles *files, const char *name, SharedFile *f
     size_t matches = match(files, name, strcmp, file);
     matches = matches ? matches : match(files, without_dot(name), strcmp, file);
     matches =
-        matches || strstr(name, "://") ? matches : match(files, base_name(name), strcmp, file);
+        matches || strstr(name, "://") ? matches : match(files, path_name(name), strcmp, file);
     return matches ? check_matches(matches, name, error)
                    : FAIL(error, ERROR_NOT_FOUND,
                           "there is no file \"%.200s\": the service opens no path or URL, so send "

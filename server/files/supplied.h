@@ -2,7 +2,7 @@
 // these and nothing else.
 #pragma once
 
-#include "files/store.h"
+#include "store/store.h"
 
 typedef struct SuppliedFiles SuppliedFiles;
 

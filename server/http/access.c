@@ -83,7 +83,7 @@ bool handle_preflight(Request *request, Error *error) {
     request->reply.status = STATUS_NO_CONTENT;
     reply_header(request, "Access-Control-Allow-Methods", "GET, POST, DELETE");
     reply_header(request, "Access-Control-Allow-Headers",
-                 "Authorization, Content-Type, If-None-Match, X-Request-Id");
+                 "Authorization, Content-Encoding, Content-Type, If-None-Match, X-Request-Id");
     reply_header(request, "Access-Control-Max-Age", "600");
     return true;
 }

@@ -22,7 +22,6 @@ enum {
 typedef struct Exchange {
     Request request;
     Intake intake;
-    double opened, failed; // on clock_seconds
     bool has_nul, replied_early;
     Error error; // once it is set, the rest of the body is discarded
     uint64_t sent;
@@ -33,8 +32,7 @@ void *exchange_begin(void *service, const char *target, struct MHD_Connection *c
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     client_set_state(client, CLIENT_TALKING);
     Exchange *exchange = memory_zeroed(1, sizeof *exchange);
-    exchange->request = (Request){.service = service, .client = client};
-    exchange->opened = clock_seconds();
+    exchange->request = (Request){.service = service, .client = client, .opened = clock_seconds()};
     // Once decoded, it would silently cut the path or an argument short.
     exchange->has_nul = target && strstr(target, "%00");
     return exchange;
@@ -101,7 +99,7 @@ static struct MHD_Response *create_response(Exchange *exchange) {
                                            MHD_RESPMEM_PERSISTENT);
 }
 
-static enum MHD_Result send_reply(Exchange *exchange, struct MHD_Connection *connection) {
+static void complete_reply(Exchange *exchange) {
     Request *request = &exchange->request;
     Reply *reply = &request->reply;
     if (exchange->error.kind != ERROR_NONE) {
@@ -111,9 +109,15 @@ static enum MHD_Result send_reply(Exchange *exchange, struct MHD_Connection *con
     reply_header(request, "X-Request-Id", request->id);
     reply_header(request, "X-Content-Type-Options", "nosniff");
     access_add_headers(request);
-    if (atomic_load(&request->service->draining) || client_is_surplus(request->client)) {
+    if (atomic_load(&request->service->draining) || client_is_surplus(request->client) ||
+        exchange->replied_early) {
         reply_header(request, "Connection", "close");
     }
+}
+
+static enum MHD_Result send_reply(Exchange *exchange, struct MHD_Connection *connection) {
+    complete_reply(exchange);
+    const Reply *reply = &exchange->request.reply;
     struct MHD_Response *response = create_response(exchange);
     if (!response) {
         return MHD_NO;
@@ -127,8 +131,8 @@ static enum MHD_Result send_reply(Exchange *exchange, struct MHD_Connection *con
     return queued;
 }
 
-// A reply can be sent only now or after the whole body, and one sent now ends the connection. So a
-// refusal waits for a short body that is on its way anyway.
+// A reply that is sent before the body has come ends the connection. So a refusal waits for a short
+// body that is on its way anyway.
 static enum MHD_Result take_headers(Exchange *exchange, struct MHD_Connection *connection,
                                     const char *method, const char *path) {
     Request *request = &exchange->request;
@@ -143,23 +147,37 @@ static enum MHD_Result take_headers(Exchange *exchange, struct MHD_Connection *c
     } else if (intake_begin(&exchange->intake, request, &exchange->error)) {
         return MHD_YES;
     }
-    exchange->failed = clock_seconds();
     exchange->replied_early = exchange->has_nul || exchange->error.kind == ERROR_TOO_LARGE ||
                               intake->is_chunked || intake->declared > MAX_DRAINED_BYTES ||
                               headers_find(&request->headers, "Expect");
     return exchange->replied_early ? send_reply(exchange, connection) : MHD_YES;
 }
 
+// libmicrohttpd sends nothing until a body has ended, which this one may never do.
+static void interrupt_body(Exchange *exchange) {
+    exchange->replied_early = true;
+    complete_reply(exchange);
+    Arena *arena = &exchange->request.arena;
+    const Reply *reply = &exchange->request.reply;
+    const char *text = arena_printf(arena, "HTTP/1.1 %u %s", reply->status,
+                                    MHD_get_reason_phrase_for(reply->status));
+    for (size_t i = 0; i < reply->headers.count; i++) {
+        const Header *header = &reply->headers.items[i];
+        text = arena_printf(arena, "%s\r\n%s: %s", text, header->name, header->value);
+    }
+    text = arena_printf(arena, "%s\r\nContent-Length: %zu\r\n\r\n%.*s", text, reply->body.size,
+                        (int)reply->body.size, reply->body.data);
+    send(*client_socket(exchange->request.client), text, strlen(text), MSG_NOSIGNAL);
+    exchange->sent = reply->body.size;
+}
+
 static enum MHD_Result take_body(Exchange *exchange, Bytes bytes) {
-    Request *request = &exchange->request;
-    if (exchange->error.kind != ERROR_NONE) {
-        double patience = request->service->options.clients.timeout;
-        return clock_seconds() < exchange->failed + patience ? MHD_YES : MHD_NO;
+    if (exchange->error.kind != ERROR_NONE ||
+        intake_add(&exchange->intake, &exchange->request, bytes, &exchange->error)) {
+        return MHD_YES;
     }
-    if (!intake_add(&exchange->intake, request, bytes, &exchange->error)) {
-        exchange->failed = clock_seconds();
-    }
-    return MHD_YES;
+    interrupt_body(exchange);
+    return MHD_NO;
 }
 
 enum MHD_Result exchange_continue(void *service, struct MHD_Connection *connection,
@@ -177,7 +195,7 @@ enum MHD_Result exchange_continue(void *service, struct MHD_Connection *connecti
         *size = 0;
         return take_body(exchange, bytes);
     }
-    if (exchange->error.kind == ERROR_NONE) {
+    if (exchange->error.kind == ERROR_NONE && intake_end(&exchange->intake, &exchange->error)) {
         request->start = clock_seconds();
         client_set_state(request->client, CLIENT_WAITING);
         if (request->route->handle(request, &exchange->error)) {
@@ -197,7 +215,7 @@ static void record(const Exchange *exchange, bool delivered) {
         bool our_fault = error->kind != ERROR_NONE && error->kind != ERROR_BUSY;
         status = our_fault ? problem_status(error->kind) : STATUS_CLIENT_LEFT;
     }
-    double seconds = clock_seconds() - exchange->opened;
+    double seconds = clock_seconds() - exchange->request.opened;
     metrics_add_request(request->service->metrics, request->route, status, seconds);
     if (request->route && request->route->is_probe &&
         (status == MHD_HTTP_OK || status == MHD_HTTP_SERVICE_UNAVAILABLE)) {
@@ -224,7 +242,7 @@ void exchange_end(void *service, struct MHD_Connection *connection, void **conte
     *context = NULL;
     Client *client = exchange->request.client;
     if (exchange->request.id) {
-        record(exchange, reason == MHD_REQUEST_TERMINATED_COMPLETED_OK);
+        record(exchange, exchange->replied_early || reason == MHD_REQUEST_TERMINATED_COMPLETED_OK);
     }
     arena_free(&exchange->request.arena);
     if (exchange->replied_early) {

@@ -3,6 +3,7 @@
 
 #include "base/embedded.h"
 #include "base/memory.h"
+#include "files/path.h"
 #include "http/metrics.h"
 #include "http/routes.h"
 
@@ -61,16 +62,15 @@ bool page_has(const char *path) {
 }
 
 static const char *media_type_of(const char *name) {
-    static const char *const types[][2] = {{".html", "text/html; charset=utf-8"},
-                                           {".js", "text/javascript; charset=utf-8"},
-                                           {".css", "text/css; charset=utf-8"},
-                                           {".json", "application/json"},
-                                           {".svg", "image/svg+xml"},
-                                           {".png", "image/png"},
-                                           {".jpg", "image/jpeg"}};
-    const char *extension = strrchr(name, '.');
-    for (size_t i = 0; extension && i < COUNT_OF(types); i++) {
-        if (strcmp(extension, types[i][0]) == 0) {
+    static const char *const types[][2] = {{"html", "text/html; charset=utf-8"},
+                                           {"js", "text/javascript; charset=utf-8"},
+                                           {"css", "text/css; charset=utf-8"},
+                                           {"json", "application/json"},
+                                           {"svg", "image/svg+xml"},
+                                           {"png", "image/png"},
+                                           {"jpg", "image/jpeg"}};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        if (path_has_extension(name, types[i][0])) {
             return types[i][1];
         }
     }

@@ -40,13 +40,21 @@ static bool check_size(const Request *request, uint64_t size, Error *error) {
                         : "--max-body allows");
 }
 
-static bool check_content(const Request *request, Error *error) {
+static bool check_encoding(Intake *intake, Request *request, Error *error) {
     const char *encoding = headers_find(&request->headers, "Content-Encoding");
-    if (encoding && strcasecmp(encoding, "identity") != 0) {
+    if (!encoding || strcasecmp(encoding, "identity") == 0) {
+        return true;
+    }
+    if (strcasecmp(encoding, "gzip") != 0 && strcasecmp(encoding, "deflate") != 0) {
         return FAIL(error, ERROR_SYNTAX,
-                    "the Content-Encoding \"%.40s\" is not supported: send the body uncompressed",
+                    "the Content-Encoding \"%.40s\" is not supported: use gzip, deflate or none",
                     encoding);
     }
+    intake->inflater = inflater_create(&request->arena);
+    return true;
+}
+
+static bool check_type(const Request *request, Error *error) {
     if (request->route->body != BODY_SUBMISSION &&
         is_multipart(headers_find(&request->headers, "Content-Type"))) {
         return FAIL(error, ERROR_SYNTAX,
@@ -73,7 +81,8 @@ bool intake_begin(Intake *intake, Request *request, Error *error) {
     if (!check_framing(intake, &request->headers, error) || !access_check_site(request, error) ||
         !route_find(request, error) || !access_check_token(request, error) ||
         !check_seat(request, error) || !check_size(request, intake->declared, error) ||
-        (request->route->body != BODY_NONE && !check_content(request, error))) {
+        (request->route->body != BODY_NONE &&
+         (!check_encoding(intake, request, error) || !check_type(request, error)))) {
         return false;
     }
     if (request->route->body == BODY_ASSET) {
@@ -83,10 +92,10 @@ bool intake_begin(Intake *intake, Request *request, Error *error) {
     return true;
 }
 
-bool intake_add(Intake *intake, Request *request, Bytes bytes, Error *error) {
-    size_t start = intake->received;
-    intake->received += bytes.size;
-    if (!check_size(request, intake->received, error)) {
+static bool keep(Intake *intake, Request *request, Bytes bytes, Error *error) {
+    size_t start = intake->size;
+    intake->size += bytes.size;
+    if (!check_size(request, intake->size, error)) {
         return false;
     }
     if (request->route->body == BODY_NONE) {
@@ -99,14 +108,37 @@ bool intake_add(Intake *intake, Request *request, Bytes bytes, Error *error) {
     if (!request_hold(request, bytes.size, error)) {
         return false;
     }
-    if (intake->received > intake->capacity) {
-        intake->capacity = 2 * intake->received;
-        if (!intake->is_chunked && intake->capacity > intake->declared) {
+    if (intake->size > intake->capacity) {
+        intake->capacity = 2 * intake->size;
+        if (intake->size <= intake->declared && intake->capacity > intake->declared) {
             intake->capacity = intake->declared;
         }
         intake->buffer = memory_resize(intake->buffer, intake->capacity, 1);
     }
     memcpy(intake->buffer + start, bytes.data, bytes.size);
-    request->body = (Bytes){intake->buffer, intake->received};
+    request->body = (Bytes){intake->buffer, intake->size};
     return true;
+}
+
+bool intake_add(Intake *intake, Request *request, Bytes bytes, Error *error) {
+    intake->received += bytes.size;
+    if (!request_is_in_time(request, error) || !check_size(request, intake->received, error)) {
+        return false;
+    }
+    if (!intake->inflater) {
+        return keep(intake, request, bytes, error);
+    }
+    for (Bytes piece; inflater_next(intake->inflater, &bytes, &piece, error);) {
+        if (piece.size == 0) {
+            return true;
+        }
+        if (!keep(intake, request, piece, error)) {
+            break;
+        }
+    }
+    return false;
+}
+
+bool intake_end(const Intake *intake, Error *error) {
+    return !intake->inflater || inflater_finish(intake->inflater, error);
 }

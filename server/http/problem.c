@@ -14,7 +14,7 @@ static const struct {
     [ERROR_INVALID] = {422, "A field is bad, a file is damaged or missing, or a limit is passed."},
     [ERROR_BUSY] = {429, "The service is busy. Try again after Retry-After seconds."},
     [ERROR_INTERNAL] = {500, "The renderer or the disk failed."},
-    [ERROR_DEADLINE] = {504, "The render took too long."},
+    [ERROR_DEADLINE] = {504, "The render or the whole request took too long."},
     [ERROR_STORE_FULL] = {507, "The asset store is full."},
 };
 

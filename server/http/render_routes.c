@@ -48,7 +48,7 @@ static bool render(Request *request, const Submission *submission, Error *error)
         return false;
     }
     Job job = {scene_pack(scene, &request->arena), supplied_files(submission->files),
-               .client = client_socket(request->client)};
+               .client = client_socket(request->client), .deadline = request_deadline(request)};
     double parse_seconds = clock_seconds() - request->start;
     metrics_add_parse(service->metrics, parse_seconds);
     if (reply_is_cached(request, tag_of(request, job.scene, submission->files),
@@ -57,8 +57,11 @@ static bool render(Request *request, const Submission *submission, Error *error)
     }
     // A short text can make a large scene, which then waits in the queue.
     JobResult result;
-    if (!request_hold(request, request->arena.bytes, error) ||
+    if (!request_is_in_time(request, error) ||
+        !request_hold(request, request->arena.bytes, error) ||
         !pool_render(service->pool, &job, &request->arena, &result, error)) {
+        // If its time has run out, that is the cause.
+        request_is_in_time(request, error);
         return false;
     }
     reply_bytes(request, format_media_type(scene->output.format), result.render.body);

@@ -5,6 +5,7 @@
 #include <strings.h>
 #include <xxhash.h>
 
+#include "base/clock.h"
 #include "json/owned.h"
 
 // Proxies commonly allow 4 KiB for all of a reply's headers.
@@ -91,6 +92,17 @@ void reply_warnings(Request *request, const Warnings *warnings) {
         }
         reply_header(request, "Brume-Warning", value);
     }
+}
+
+double request_deadline(const Request *request) {
+    return request->opened + request->service->options.request_timeout;
+}
+
+bool request_is_in_time(const Request *request, Error *error) {
+    return clock_seconds() < request_deadline(request) ||
+           FAIL(error, ERROR_DEADLINE,
+                "the request took more than the %g s that --request-timeout allows",
+                request->service->options.request_timeout);
 }
 
 bool request_hold(Request *request, size_t bytes, Error *error) {

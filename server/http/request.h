@@ -2,6 +2,7 @@
 #pragma once
 
 #include "http/service.h"
+#include "store/upload.h"
 
 typedef struct Header {
     const char *name, *value;
@@ -31,7 +32,7 @@ typedef struct Request {
     const char *id, *method, *path;
     Headers headers, arguments; // an argument with no "=" has an empty value
     const struct Route *route;  // NULL if there is none
-    double start;               // when the whole request had arrived
+    double opened, start;       // on clock_seconds: when its first line, and all of it, had arrived
     Bytes body;
     Upload *upload; // in place of the body, for a route that takes an asset
     Reply reply;
@@ -47,6 +48,10 @@ size_t headers_count(const Headers *headers, const char *name);
 // Reads a query argument, and leaves `value` as it is if there is none.
 bool request_integer(const Request *request, const char *name, long min, long max, long *value,
                      Error *error);
+
+// When --request-timeout runs out, and whether that is still ahead.
+double request_deadline(const Request *request);
+bool request_is_in_time(const Request *request, Error *error);
 
 // Counts memory against the budget that all requests share.
 bool request_hold(Request *request, size_t bytes, Error *error);

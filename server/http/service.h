@@ -4,10 +4,10 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "files/store.h"
 #include "http/clients.h"
 #include "http/known_objects.h"
 #include "jobs/pool.h"
+#include "store/store.h"
 
 typedef struct Access {
     const char *token;           // NULL: none is needed
@@ -23,7 +23,7 @@ typedef struct ServiceOptions {
     const char *renderer; // changes whenever the same scene might give another picture
     int workers, max_batches;
     size_t max_body, max_variants;
-    double drain_timeout;
+    double request_timeout, drain_timeout;
     const Log *log;
 } ServiceOptions;
 

@@ -1,9 +1,7 @@
 #include "jobs/format.h"
 
-#include <string.h>
-#include <strings.h>
-
 #include "field/field.h"
+#include "files/path.h"
 #include "json/merge_patch.h"
 
 static const struct {
@@ -29,10 +27,9 @@ const char *format_media_type(Format format) {
 }
 
 bool format_from_path(const char *path, Format *format) {
-    const char *dot = strrchr(path, '.');
-    for (int i = 0; dot && i < FORMAT_COUNT; i++) {
-        if (strcasecmp(dot + 1, formats[i].extension) == 0 ||
-            strcasecmp(dot + 1, formats[i].keyword) == 0) {
+    for (int i = 0; i < FORMAT_COUNT; i++) {
+        if (path_has_extension(path, formats[i].extension) ||
+            path_has_extension(path, formats[i].keyword)) {
             *format = (Format)i;
             return true;
         }

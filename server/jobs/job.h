@@ -15,6 +15,8 @@ typedef struct Job {
     uintptr_t lane;
     // Optional: a socket whose closing takes the job out of the queue.
     const int *client;
+    // Optional, on clock_seconds: the job fails then, if the pool's timeouts have not ended it.
+    double deadline;
 } Job;
 
 typedef struct JobResult {

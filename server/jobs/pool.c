@@ -1,54 +1,18 @@
-#include "jobs/pool.h"
-
+// Jobs: how each gets a worker, and gives it back.
 #include <errno.h>
 #include <math.h>
 #include <poll.h>
-#include <pthread.h>
-#include <stdlib.h>
 #include <sys/eventfd.h>
-#include <sys/queue.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/vector.h"
-#include "jobs/affinity.h"
-#include "jobs/process.h"
+#include "jobs/pool_state.h"
 
-enum { MAX_ATTEMPTS = 3, RESPAWN_PAUSE_SECONDS = 1, DISMISS_SECONDS = 10 };
+enum { MAX_ATTEMPTS = 3 };
 
-typedef enum WorkerState { WORKER_DOWN, WORKER_IDLE, WORKER_BUSY } WorkerState;
-
-typedef struct Worker {
-    Pool *pool;
-    pthread_t keeper; // starts the process, and starts another when it ends
-    Process process;
-    WorkerState state;
-    bool ended; // the process is gone, though a job may still hold the worker
-    bool pinned;
-    uintptr_t lane;
-    uint64_t last_used;
-} Worker;
-
-typedef struct Waiter {
-    TAILQ_ENTRY(Waiter) link;
-    int wake;       // an eventfd, so that the client's socket can be watched with it
-    Worker *worker; // set by the thread that takes the waiter out of the queue
-} Waiter;
-
-struct Pool {
-    PoolOptions options;
-    Affinity affinity;
-    Worker *workers;
-    pthread_mutex_t mutex; // guards all below, and the workers
-    pthread_cond_t changed;
-    TAILQ_HEAD(, Waiter) queue;
-    PoolStats stats;
-    uint64_t uses, starts;
-    Error failure; // once set, every job fails with it
-};
-
-static void add_program_counts(Pool *pool, const RenderStats *stats) {
+void pool_count_programs(Pool *pool, const RenderStats *stats) {
     pool->stats.program_compiles += stats->program_compiles;
     pool->stats.program_cache_hits += stats->program_cache_hits;
 }
@@ -58,8 +22,7 @@ static void leave_queue(Pool *pool, Waiter *waiter) {
     pool->stats.jobs_waiting--;
 }
 
-// Hands a free worker to the job that has waited longest.
-static void offer(Pool *pool, Worker *worker) {
+void pool_offer(Pool *pool, Worker *worker) {
     Waiter *waiter = TAILQ_FIRST(&pool->queue);
     worker->state = waiter ? WORKER_BUSY : WORKER_IDLE;
     if (waiter) {
@@ -67,131 +30,6 @@ static void offer(Pool *pool, Worker *worker) {
         waiter->worker = worker;
         eventfd_write(waiter->wake, 1);
     }
-}
-
-static void fail_all(Pool *pool, const Error *failure) {
-    if (pool->failure.kind == ERROR_NONE) {
-        pool->failure = *failure;
-    }
-    for (Waiter *waiter = TAILQ_FIRST(&pool->queue); waiter; waiter = TAILQ_NEXT(waiter, link)) {
-        eventfd_write(waiter->wake, 1);
-    }
-    pthread_cond_broadcast(&pool->changed);
-}
-
-static struct timespec seconds_from_now(int seconds) {
-    struct timespec time;
-    clock_gettime(CLOCK_REALTIME, &time);
-    time.tv_sec += seconds;
-    return time;
-}
-
-// One process's life. Called, and returns, with the mutex held.
-static bool host_process(Worker *worker, Error *end) {
-    Pool *pool = worker->pool;
-    if (!process_spawn(&worker->process, &pool->options.setup, end)) {
-        return false;
-    }
-    pthread_mutex_unlock(&pool->mutex);
-    RenderStats stats;
-    bool started = process_await_ready(&worker->process, &stats, end);
-    pthread_mutex_lock(&pool->mutex);
-    if (started && pool->failure.kind == ERROR_NONE) {
-        add_program_counts(pool, &stats);
-        pool->starts++;
-        worker->ended = worker->pinned = false;
-        offer(pool, worker);
-        pthread_mutex_unlock(&pool->mutex);
-        log_event(pool->options.log, LOG_LEVEL_INFO, "worker ready",
-                  json_pack("{si}", "pid", worker->process.pid));
-        process_await_end(&worker->process, end);
-        pthread_mutex_lock(&pool->mutex);
-        worker->ended = true;
-        while (worker->state == WORKER_BUSY) {
-            pthread_cond_wait(&pool->changed, &pool->mutex);
-        }
-    }
-    worker->state = WORKER_DOWN;
-    worker->last_used = worker->lane = 0;
-    process_kill(&worker->process);
-    process_reap(&worker->process);
-    return started;
-}
-
-static void *keep_worker(void *argument) {
-    Worker *worker = argument;
-    Pool *pool = worker->pool;
-    pthread_mutex_lock(&pool->mutex);
-    for (int failures = 0; pool->failure.kind == ERROR_NONE;) {
-        Error end = {0};
-        failures = host_process(worker, &end) ? 0 : failures + 1;
-        if (failures && pool->starts == 0) {
-            fail_all(pool, &end);
-        }
-        if (pool->failure.kind == ERROR_NONE) {
-            pool->stats.restarts++;
-            log_event(pool->options.log, LOG_LEVEL_WARNING, "worker ended",
-                      json_pack("{ss}", "detail", end.detail));
-        }
-        struct timespec resume = seconds_from_now(failures > 1 ? RESPAWN_PAUSE_SECONDS : 0);
-        while (pool->failure.kind == ERROR_NONE &&
-               pthread_cond_timedwait(&pool->changed, &pool->mutex, &resume) == 0) {
-        }
-    }
-    pthread_mutex_unlock(&pool->mutex);
-    return NULL;
-}
-
-Pool *pool_create(const PoolOptions *options) {
-    Pool *pool = memory_zeroed(1, sizeof *pool);
-    pool->options = *options;
-    pool->affinity = affinity_for(options->workers);
-    pool->workers = memory_zeroed((size_t)options->workers, sizeof(Worker));
-    pthread_mutex_init(&pool->mutex, NULL);
-    pthread_cond_init(&pool->changed, NULL);
-    TAILQ_INIT(&pool->queue);
-    for (int i = 0; i < options->workers; i++) {
-        Worker *worker = &pool->workers[i];
-        worker->pool = pool;
-        if (pthread_create(&worker->keeper, NULL, keep_worker, worker) != 0) {
-            memory_require(NULL);
-        }
-    }
-    return pool;
-}
-
-static void stop_workers(Pool *pool, bool spare_idle) {
-    pthread_mutex_lock(&pool->mutex);
-    fail_all(pool, &(Error){.kind = ERROR_BUSY, .detail = "the renderer is shutting down"});
-    for (int i = 0; i < pool->options.workers; i++) {
-        const Worker *worker = &pool->workers[i];
-        if (spare_idle && worker->state == WORKER_IDLE) {
-            process_dismiss(&worker->process);
-        } else {
-            process_kill(&worker->process);
-        }
-    }
-    pthread_mutex_unlock(&pool->mutex);
-}
-
-void pool_abort(Pool *pool) {
-    stop_workers(pool, false);
-}
-
-void pool_destroy(Pool *pool) {
-    // An idle worker may still be writing to the shader cache.
-    stop_workers(pool, true);
-    struct timespec deadline = seconds_from_now(DISMISS_SECONDS);
-    for (int i = 0; i < pool->options.workers; i++) {
-        if (pthread_timedjoin_np(pool->workers[i].keeper, NULL, &deadline) != 0) {
-            pool_abort(pool);
-            pthread_join(pool->workers[i].keeper, NULL);
-        }
-    }
-    pthread_cond_destroy(&pool->changed);
-    pthread_mutex_destroy(&pool->mutex);
-    free(pool->workers);
-    free(pool);
 }
 
 // A lone request takes the worker used last, whose caches are warmest. A lane takes its own, or
@@ -227,6 +65,10 @@ static bool has_room(Pool *pool, Error *error) {
                 pool->options.queue_length);
 }
 
+static double time_left(const Job *job, double most) {
+    return job->deadline > 0 ? clamp(job->deadline - clock_seconds(), 0, most) : most;
+}
+
 // Called, and returns, with the mutex held.
 static Worker *wait_in_queue(Pool *pool, const Job *job, Error *error) {
     Waiter waiter = {.wake = eventfd(0, EFD_CLOEXEC)};
@@ -239,7 +81,8 @@ static Worker *wait_in_queue(Pool *pool, const Job *job, Error *error) {
     pthread_mutex_unlock(&pool->mutex);
     struct pollfd watched[] = {{.fd = waiter.wake, .events = POLLIN},
                                {.fd = job->client ? *job->client : -1, .events = POLLRDHUP}};
-    int timeout = job->lane ? -1 : (int)lesser(ceil(pool->options.queue_timeout * 1000), 2e9);
+    double seconds = time_left(job, pool->options.queue_timeout);
+    int timeout = job->lane ? -1 : (int)lesser(ceil(seconds * 1000), 2e9);
     TEMP_FAILURE_RETRY(poll(watched, COUNT_OF(watched), timeout));
     pthread_mutex_lock(&pool->mutex);
     close(waiter.wake);
@@ -269,6 +112,14 @@ static void place_on_cores(Pool *pool, Worker *worker) {
     }
 }
 
+// A long render must not stay on one core after the others have come free.
+static void review_cores(void *context) {
+    Worker *worker = context;
+    pthread_mutex_lock(&worker->pool->mutex);
+    place_on_cores(worker->pool, worker);
+    pthread_mutex_unlock(&worker->pool->mutex);
+}
+
 static Worker *borrow(Pool *pool, const Job *job, bool admitted, Error *error) {
     pthread_mutex_lock(&pool->mutex);
     Worker *worker = NULL;
@@ -289,7 +140,7 @@ static void give_back(Pool *pool, Worker *worker, JobEnd end, const JobResult *r
     const RenderStats *stats = &result->render.stats;
     pthread_mutex_lock(&pool->mutex);
     if (end == JOB_ANSWERED) {
-        add_program_counts(pool, stats);
+        pool_count_programs(pool, stats);
         pool->stats.surfaces_reused += stats->surfaces_reused;
         histogram_add(&pool->stats.queue_seconds, result->queue_seconds);
         for (int stage = 0; stage < STAGE_COUNT; stage++) {
@@ -298,7 +149,7 @@ static void give_back(Pool *pool, Worker *worker, JobEnd end, const JobResult *r
     }
     worker->last_used = ++pool->uses;
     if (end == JOB_ANSWERED && !worker->ended) {
-        offer(pool, worker);
+        pool_offer(pool, worker);
     } else {
         worker->state = WORKER_DOWN;
         pthread_cond_broadcast(&pool->changed);
@@ -316,8 +167,8 @@ bool pool_render(Pool *pool, const Job *job, Arena *arena, JobResult *result, Er
             return false;
         }
         result->queue_seconds = clock_seconds() - start;
-        end = process_run(&worker->process, job, pool->options.timeout, arena, &result->render,
-                          error);
+        end = process_run(&worker->process, job, time_left(job, pool->options.timeout),
+                          (WireTick){review_cores, worker}, arena, &result->render, error);
         give_back(pool, worker, end, result);
     }
     return error->kind == ERROR_NONE;

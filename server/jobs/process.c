@@ -218,7 +218,7 @@ static void explain_loss(const Process *process, const Wire *wire, double timeou
 }
 
 bool process_await_ready(const Process *process, RenderStats *stats, Error *error) {
-    Wire wire = {process->socket, clock_seconds() + START_SECONDS, false};
+    Wire wire = {.socket = process->socket, .deadline = clock_seconds() + START_SECONDS};
     Bytes setup = {(const uint8_t *)process->setup, sizeof *process->setup};
     Arena arena = {0};
     RenderResult result = {0};
@@ -234,9 +234,9 @@ bool process_await_ready(const Process *process, RenderStats *stats, Error *erro
     return true;
 }
 
-JobEnd process_run(const Process *process, const Job *job, double timeout, Arena *arena,
-                   RenderResult *result, Error *error) {
-    Wire wire = {process->socket, clock_seconds() + timeout, false};
+JobEnd process_run(const Process *process, const Job *job, double timeout, WireTick tick,
+                   Arena *arena, RenderResult *result, Error *error) {
+    Wire wire = {process->socket, clock_seconds() + timeout, .tick = tick};
     errno = 0;
     bool sent = wire_send(&wire, WIRE_RENDER, job->scene, -1);
     if (sent && receive_result(process, &wire, &job->files, arena, result, error)) {

@@ -26,8 +26,8 @@ bool process_spawn(Process *process, const WorkerSetup *setup, Error *error);
 bool process_await_ready(const Process *process, RenderStats *stats, Error *error);
 
 // `error` has the kind ERROR_NONE after a success.
-JobEnd process_run(const Process *process, const Job *job, double timeout, Arena *arena,
-                   RenderResult *result, Error *error);
+JobEnd process_run(const Process *process, const Job *job, double timeout, WireTick tick,
+                   Arena *arena, RenderResult *result, Error *error);
 
 // Lets an idle process finish by itself.
 void process_dismiss(const Process *process);

@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "base/vector.h"
 
-enum { MAX_PARTS = 3, MAX_WARNING_LENGTH = 1000 };
+enum { MAX_PARTS = 3, MAX_WARNING_LENGTH = 1000, TICK_MS = 250 };
 
 typedef struct Header {
     uint64_t type, size;
@@ -32,9 +32,15 @@ typedef union Control {
 static bool await(Wire *wire, short events) {
     double seconds = wire->deadline - clock_seconds();
     wire->timed_out = seconds <= 0;
+    if (wire->timed_out) {
+        return false;
+    }
     struct pollfd watched = {.fd = wire->socket, .events = events};
-    return !wire->timed_out &&
-           (poll(&watched, 1, (int)ceil(lesser(seconds, 3600) * 1000)) >= 0 || errno == EINTR);
+    int ready = poll(&watched, 1, (int)lesser(ceil(seconds * 1000), TICK_MS));
+    if (ready == 0 && wire->tick.call) {
+        wire->tick.call(wire->tick.context);
+    }
+    return ready >= 0 || errno == EINTR;
 }
 
 // Drops `count` bytes from the front of the message, and any empty parts there.
@@ -51,7 +57,7 @@ static void advance(struct msghdr *message, size_t count) {
 }
 
 static bool transfer(Wire *wire, struct msghdr message, bool sending) {
-    int flags = MSG_NOSIGNAL | (isinf(wire->deadline) ? 0 : MSG_DONTWAIT);
+    int flags = MSG_NOSIGNAL | (isinf(wire->deadline) && !wire->tick.call ? 0 : MSG_DONTWAIT);
     for (advance(&message, 0); message.msg_iovlen;) {
         ssize_t count = sending ? sendmsg(wire->socket, &message, flags)
                                 : recvmsg(wire->socket, &message, flags);

@@ -44,10 +44,17 @@ typedef struct WireFile {
     char name[PATH_MAX];
 } WireFile;
 
+// Optional: called a few times a second while the other side is silent.
+typedef struct WireTick {
+    void (*call)(void *context);
+    void *context;
+} WireTick;
+
 typedef struct Wire {
     int socket;
     double deadline; // on clock_seconds; INFINITY: none
     bool timed_out;  // set by the call that failed for that reason
+    WireTick tick;
 } Wire;
 
 typedef struct WireMessage {

@@ -4,14 +4,17 @@ import json
 import os
 import re
 import socket
+import subprocess
+import tempfile
 import zipfile
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
 from probes import (BLUE, CAMERA, RED, SIZE, SQUARE_MTL, SQUARE_OBJ, flat, hue, middle, png,
-                    textured, wall)
-from support.service import ROOT, Service, decode, run
+                    problem, textured, wall)
+from support.service import BRUME, ROOT, Service, decode, run
 
 SMALL = ["--width", 32, "--height", 24]
 
@@ -79,6 +82,70 @@ def test_a_model_may_come_through_a_pipe(tmp_path):
     piped = succeed("render", "-", *SMALL, input=triangle).stdout
     assert piped == succeed("render", save(tmp_path / "t.obj", triangle), *SMALL).stdout
     assert decode(piped).shape[:2] == (24, 32) and decode(piped).std(axis=(0, 1)).any()
+
+
+def test_a_scene_from_a_pipe_finds_files_in_the_current_folder(tmp_path):
+    save(tmp_path / "t.png", png(RED))
+    save(tmp_path / "s.json", textured("t.png"))
+    for words in "<(cat s.json)", "/dev/stdin < s.json":
+        ended = subprocess.run(["bash", "-c", f'"$0" render {words}', BRUME], cwd=tmp_path,
+                               capture_output=True, check=True)
+        assert middle(ended.stdout)[:3] == RED
+
+
+def painted_square(folder, texture):
+    save(folder / "square.mtl", SQUARE_MTL.replace(b"Maps/Paint.png", texture.encode()))
+    return [save(folder / "square.obj", SQUARE_OBJ), *SMALL, "--patch",
+            json.dumps({"camera": CAMERA})]
+
+
+def test_a_model_in_shared_memory_finds_its_files():
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        save(Path(folder) / "t.png", png(BLUE))
+        assert hue(succeed("render", *painted_square(Path(folder), "t.png")).stdout) == "b"
+
+
+@pytest.mark.parametrize("texture", ["../Textures/t.png", "../model/t.png", "linked/t.png"])
+def test_a_model_may_use_the_usual_places(tmp_path, texture):
+    save(tmp_path / "Textures" / "t.png", png(BLUE))
+    save(tmp_path / "model" / "t.png", png(BLUE))
+    (tmp_path / "model" / "linked").symlink_to(save(tmp_path / "far" / "t.png", png(BLUE)).parent)
+    assert hue(succeed("render", *painted_square(tmp_path / "model", texture)).stdout) == "b"
+
+
+@pytest.mark.parametrize("texture", ["../t.png", "../model2/t.png", "maps/../../t.png"])
+def test_a_model_reads_outside_its_folder_only_if_allowed(tmp_path, texture):
+    save(tmp_path / "t.png", png(BLUE))
+    save(tmp_path / "model2" / "t.png", png(BLUE))
+    (tmp_path / "model" / "maps").mkdir(parents=True)
+    words = painted_square(tmp_path / "model", texture)
+    assert "--allow-folder" in fail(1, "render", *words)
+    assert hue(succeed("render", *words, "--allow-folder", tmp_path).stdout) == "b"
+    scene = save(tmp_path / "s.json", {"objects": [{"model": "model/square.obj"}]})
+    assert hue(succeed("render", scene, *words[1:]).stdout) == "b"
+
+
+def test_a_closed_standard_output_is_a_failure(tmp_path):
+    scene = save(tmp_path / "s.json", flat())
+    assert "cannot write" in fail(1, "render", scene, preexec_fn=lambda: os.close(1))
+
+
+def test_without_a_home_that_can_be_written_only_uploads_fail(tmp_path):
+    blocked = save(tmp_path / "a file", b"")
+    assert "--data-dir" in fail(1, "serve", "--port", 0, "--data-dir", blocked)
+    launcher = save(tmp_path / "launch", f'#!/bin/sh\nexec "{BRUME}" serve --port 0'.encode())
+    launcher.chmod(0o755)
+    settings = {"XDG_DATA_HOME": str(blocked), "BRUME_WORKERS": "1"}
+    with Service(program=launcher, env=settings) as service:
+        assert middle(service.request(flat("#f00")).content)[:3] == RED
+        detail = problem(service.post("/v1/assets", data=b"x"), 500)["detail"]
+        assert "--data-dir" in detail and str(tmp_path) not in detail
+
+
+def test_a_link_to_the_program_works_from_another_folder(tmp_path):
+    (tmp_path / "link").symlink_to(BRUME)
+    ended = succeed("render", save(tmp_path / "s.json", flat("#f00")), executable=tmp_path / "link")
+    assert middle(ended.stdout)[:3] == RED
 
 
 @pytest.mark.parametrize("content, message", [

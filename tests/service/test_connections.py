@@ -8,8 +8,8 @@ import subprocess
 
 import pytest
 
-from probes import (connect, eventually, flat, head, is_closed, problem, read_reply, start_post,
-                    workers_stopped)
+from probes import (connect, events, eventually, flat, head, is_closed, problem, read_reply,
+                    start_post, workers_stopped)
 from support.service import Service
 
 LARGE = 40 << 20
@@ -73,6 +73,29 @@ def test_a_refusal_reaches_node(strict):
 def test_a_refusal_does_not_wait_for_the_body(strict):
     with connect(strict, head("/v1/render", "Content-Length: 10241")) as connection:
         assert read_reply(connection).status == 413
+
+
+def test_a_refusal_does_not_wait_for_the_last_chunk(strict):
+    start = head("/v1/render", "Transfer-Encoding: chunked", "X-Request-Id: endless")
+    with connect(strict, start + b"3000\r\n" + bytes(0x3000) + b"\r\n") as connection:
+        reply = read_reply(connection)
+        assert (reply.status, json.loads(reply.body)["request_id"]) == (413, "endless")
+        assert reply.headers["Connection"] == "close" and is_closed(connection)
+    assert [entry["status"] for entry in events(strict, "request")
+            if entry["request_id"] == "endless"] == [413]
+
+
+def test_the_whole_request_has_a_deadline():
+    with Service("--workers", 1, "--request-timeout", 2) as service:
+        with connect(service, head("/v1/assets", "Content-Length: 99999999")) as steady:
+            while not select.select([steady], [], [], 0.05)[0]:
+                steady.sendall(bytes(50_000))
+            replies = [read_reply(steady)]
+        with workers_stopped(service):
+            with start_post(service, flat()) as running:
+                replies.append(read_reply(running))
+        assert [(reply.status, b"--request-timeout" in reply.body) for reply in replies] == [
+            (504, True)] * 2
 
 
 def test_a_body_at_the_limit_is_taken(strict):

@@ -57,11 +57,6 @@ def test_query_arguments_of_a_post_are_not_ignored(service):
     assert "width" in problem(service.post("/v1/render?width=9", data="{}"), 422)["detail"]
 
 
-def test_a_compressed_body_is_named(service):
-    reply = service.post("/v1/render", data=b"x", headers={"Content-Encoding": "gzip"})
-    assert "gzip" in problem(reply, 400)["detail"]
-
-
 def test_server_timing_adds_up(service):
     timing = service.request(wall()).headers["Server-Timing"]
     stages = {name: float(ms) for name, ms in re.findall(r"(\w+);dur=([\d.]+)", timing)}

@@ -140,16 +140,41 @@ def test_without_its_worker_the_service_says_so_and_ends(tmp_path):
     assert ended.returncode == 1 and b"brume-worker" in ended.stderr
 
 
-def test_workers_follow_the_cpu_affinity():
+def service_on(cores, *flags):
     allowed = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {min(allowed)})
+    os.sched_setaffinity(0, cores)
     try:
-        starting = Service()
+        return Service(*flags)
     finally:
         os.sched_setaffinity(0, allowed)
-    with starting as service:
+
+
+def test_workers_follow_the_cpu_affinity():
+    with service_on({min(os.sched_getaffinity(0))}) as service:
         [started] = events(service, "listening")
         assert (started["workers"], started["threads"]) == (1, 1)
+
+
+def cores_of(pid):
+    """The different sets of cores that a process's threads may run on."""
+    return {frozenset(os.sched_getaffinity(int(task))) for task in os.listdir(f"/proc/{pid}/task")}
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
+def test_busy_workers_keep_to_a_core_each_and_a_lone_request_gets_all():
+    cores = frozenset(sorted(os.sched_getaffinity(0))[:2])
+    with service_on(cores, "--workers", 2) as service:
+        with workers_stopped(service) as [quick, slow]:
+            calls = [start_post(service, flat()) for _ in range(2)]
+            eventually(lambda: cores_of(quick) | cores_of(slow) == {
+                frozenset([core]) for core in cores})
+            os.kill(quick, signal.SIGCONT)
+            eventually(lambda: cores_of(slow) == {cores})
+            assert cores_of(quick) != {cores}
+            # Its unread job goes to the other worker, as a lone request.
+            os.kill(slow, signal.SIGKILL)
+            assert [read_reply(call).status for call in calls] == [200, 200]
+            assert cores_of(quick) == {cores}
 
 
 def test_sigterm_finishes_what_was_accepted():

@@ -15,10 +15,10 @@ static bool pass(const RenderResult *sent, const Error *failure, Arena *arena, R
                  Error *error) {
     int sockets[2];
     assert_int_equal(socketpair(AF_UNIX, SOCK_STREAM, 0, sockets), 0);
-    assert_true(wire_send_result(&(Wire){sockets[0], INFINITY, false}, sent, failure));
+    assert_true(wire_send_result(&(Wire){sockets[0], .deadline = INFINITY}, sent, failure));
     WireMessage message = {0};
     assert_true(
-        wire_receive(&(Wire){sockets[1], INFINITY, false}, SIZE_MAX, arena, &message, NULL));
+        wire_receive(&(Wire){sockets[1], .deadline = INFINITY}, SIZE_MAX, arena, &message, NULL));
     close(sockets[0]);
     close(sockets[1]);
     return wire_read_result(message.payload, arena, result, error);

@@ -36,12 +36,3 @@ bool store_delete(const Store *store, const char *id, Error *error);
 
 // Sorted by id.
 Assets store_list(const Store *store, Arena *arena);
-
-// An asset on its way in. Freeing `arena` without a commit leaves no trace of it.
-typedef struct Upload Upload;
-
-Upload *upload_begin(const Store *store, Arena *arena, Error *error);
-bool upload_write(Upload *upload, Bytes bytes, Error *error);
-
-// On success the asset is safely on the disk. `is_new` is false if it was there already.
-bool upload_commit(Upload *upload, Asset *asset, bool *is_new, Error *error);
