@@ -5,6 +5,8 @@
 // An empty object is three bytes of text and over 200 in jansson, so brackets are counted too.
 enum { BYTES_PER_CONTAINER = 16, CONTAINERS_ALWAYS_ALLOWED = 1 << 16 };
 
+enum { LONGEST_PLAIN_STRING = 1024 }; // anything longer is embedded data
+
 // The offset of the quote that closes the string opened at `at`, or the end of the text.
 static size_t skip_string(Bytes text, size_t at) {
     for (;;) {
@@ -23,15 +25,24 @@ static size_t skip_string(Bytes text, size_t at) {
     }
 }
 
+static bool check_size(size_t size, const Limits *limits, Error *error) {
+    return size <= limits->json_bytes ||
+           FAIL(error, ERROR_TOO_LARGE, "the JSON has %zu bytes, and the limit is %zu", size,
+                limits->json_bytes);
+}
+
 static bool check_structure(Bytes text, const Limits *limits, Error *error) {
     size_t most = limits->json_bytes / BYTES_PER_CONTAINER;
     most = most < CONTAINERS_ALWAYS_ALLOWED ? CONTAINERS_ALWAYS_ALLOWED : most;
     size_t depth = 0;
     size_t containers = 0;
+    size_t embedded = 0;
     for (size_t at = 0; at < text.size; at++) {
         uint8_t byte = text.data[at];
         if (byte == '"') {
-            at = skip_string(text, at);
+            size_t length = skip_string(text, at) - at;
+            embedded += length > LONGEST_PLAIN_STRING ? length : 0;
+            at += length;
         } else if (byte == '[' || byte == '{') {
             if (++depth > limits->json_depth) {
                 return FAIL(error, ERROR_INVALID, "the JSON is nested more than %zu levels deep",
@@ -45,15 +56,10 @@ static bool check_structure(Bytes text, const Limits *limits, Error *error) {
             depth--;
         }
     }
-    return true;
+    return check_size(text.size - embedded, limits, error);
 }
 
-json_t *json_text_parse(Bytes text, const Limits *limits, Error *error) {
-    if (text.size > limits->json_bytes) {
-        error_set(error, ERROR_TOO_LARGE, "the JSON has %zu bytes, and the limit is %zu", text.size,
-                  limits->json_bytes);
-        return NULL;
-    }
+static json_t *parse(Bytes text, size_t flags, const Limits *limits, Error *error) {
     if (bytes_start_with(text, "\xef\xbb\xbf")) {
         text = (Bytes){text.data + 3, text.size - 3};
     }
@@ -61,10 +67,19 @@ json_t *json_text_parse(Bytes text, const Limits *limits, Error *error) {
         return NULL;
     }
     json_error_t failure;
-    json_t *json = json_loadb((const char *)text.data, text.size,
-                              JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &failure);
+    json_t *json =
+        json_loadb((const char *)text.data, text.size, flags | JSON_DECODE_ANY, &failure);
     if (!json) {
         json_explain_failure(text, &failure, error);
     }
     return json;
+}
+
+json_t *json_text_parse(Bytes text, const Limits *limits, Error *error) {
+    return check_size(text.size, limits, error) ? parse(text, JSON_REJECT_DUPLICATES, limits, error)
+                                                : NULL;
+}
+
+json_t *json_text_parse_exported(Bytes text, const Limits *limits, Error *error) {
+    return parse(text, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, limits, error);
 }

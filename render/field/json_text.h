@@ -12,3 +12,8 @@
 // ERROR_SYNTAX with its line and column, and names what was found: a duplicate key, UTF-16, a
 // comment, a trailing comma and so on. Thread-safe.
 json_t *json_text_parse(Bytes text, const Limits *limits, Error *error);
+
+// The same for what a program exported, which is read as a browser would: a key may repeat, a name
+// may end in \u0000 and an id may have any number of digits. Embedded data does not count towards
+// the size.
+json_t *json_text_parse_exported(Bytes text, const Limits *limits, Error *error);

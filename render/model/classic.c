@@ -122,7 +122,7 @@ Surface *classic_surface(Import *import, const ClassicMaterial *material, bool h
     // These formats do not say which side is out, and scans and CAD parts are often open.
     Surface surface = {
         .double_sided = true, .alpha_cutoff = 0.5, .normal_scale = 1, .occlusion_strength = 1};
-    const double grey = srgb_to_linear(0.6); // stands out from the default background
+    const double grey = srgb_to_linear(CLASSIC_GREY);
     memcpy(surface.textures, maps, sizeof surface.textures);
     surface.color = choose_color(material->diffuse, has_vertex_colors || maps[SLOT_COLOR].image,
                                  (Color){grey, grey, grey});

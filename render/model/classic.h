@@ -3,6 +3,9 @@
 
 #include "model/import.h"
 
+// The sRGB level of a surface without a colour, which stands out from the default background.
+#define CLASSIC_GREY 0.6F
+
 // Numbers and colours are NAN when the file does not give them.
 typedef struct ClassicMaterial {
     Color diffuse, specular, emissive; // sRGB

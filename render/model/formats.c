@@ -2,10 +2,10 @@
 
 #include "base/memory.h"
 #include "model/assimp/fbx.h"
-#include "model/assimp/stl.h"
 #include "model/gltf/gltf.h"
 #include "model/obj/obj.h"
 #include "model/ply/ply.h"
+#include "model/stl.h"
 #include "model/words.h"
 #include "model/zip.h"
 

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from models.gltf import CORNERS, Gltf, square
-from models.viewing import SQUARE, quartered
+from models.viewing import SQUARE, View, quartered
+from support.service import Service
 
 
 def changed(gltf, path, value):
@@ -109,3 +110,17 @@ def test_no_wrong_value_does_worse_than_a_refusal(view):
         value = chance.choice([None, -1, 0, 1, 3, 2**32 - 1, 0.5, "x", [], {}, [[]], True])
         reply = view.reply(changed(gltf, path, value).glb(), channel="depth", animation=0)
         assert reply.status_code in (200, 422), (path, value, reply.text)
+
+
+def test_json_that_browsers_accept(view):
+    extras = b'{"extras": {"id": 18446744073709551616, "id": 1, "name": "Box\\u0000"}, '
+    assert (view.outline(extras + square().text()[1:]) == SQUARE).all()
+
+
+def test_embedded_data_does_not_count_as_json():
+    gltf = square()
+    gltf.view(bytes(100_000))
+    with Service("--max-json", "64K", "--workers", "1") as service:
+        assert (View(service).outline(gltf.text()) == SQUARE).all()
+        gltf["extras"] = [0] * 50_000
+        assert "too large" in View(service).refusal(gltf.text())

@@ -23,7 +23,7 @@ def binary_stl(title=b"", count=2, colors=(0, 0)):
     ASCII_STL, ASCII_STL.upper(), "\ufeff\r\n " + ASCII_STL.replace("\n", "\r\n"),
     ASCII_STL.replace("the vertex of it", "").replace("\n", " "), ASCII_STL * 2,
     binary_stl(), binary_stl(b"solid part"), binary_stl(b"{part}"), binary_stl(b"ply wood"),
-    binary_stl(count=0), binary_stl() + b"\r\n"], ids=range(11))
+    binary_stl(count=0), binary_stl() + b"\r\n", binary_stl().ljust(512, b"\0")], ids=range(12))
 def test_ways_to_write_an_stl(view, content):
     assert (view.outline(content) == SQUARE).all()
     assert at(view.picture(content, channel="normal"), 0, 0) == pytest.approx((0, 0, 1), abs=1e-3)
@@ -34,6 +34,11 @@ def test_ways_to_write_an_stl(view, content):
 def test_both_kinds_of_stl_color(view, title, colors):
     picture = view.picture(binary_stl(title, colors=colors))
     assert [at(picture, 0.5, -0.5), at(picture, -0.5, 0.5)] == [RED, BLUE]
+
+
+def test_an_ascii_stl_in_map_coordinates(view):
+    far = ASCII_STL.replace("-1.000000e+00", "49999999").replace("1.000000e+00", "50000001")
+    assert (view.outline(far, position=[-5e7, 0, 0]) == SQUARE).all()
 
 
 def test_a_cut_or_damaged_stl(view):

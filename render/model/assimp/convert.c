@@ -77,7 +77,7 @@ static bool convert_faces(Import *import, const struct aiMesh *source, Conversio
     MeshDraft draft = {{.topology = topology,
                         .vertex_count = count,
                         .positions = (const float *)source->mVertices,
-                        .normals = conversion.flat ? NULL : (const float *)source->mNormals},
+                        .normals = (const float *)source->mNormals},
                        .keep_order = conversion.surface->alpha_mode == ALPHA_BLEND};
     *primitive = (Primitive){.surface = conversion.surface};
     if (!gather_faces(import, source, &draft.mesh, arena) || !draft.mesh.index_count) {

@@ -8,8 +8,6 @@
 typedef struct Conversion {
     const Surface *surface;
     bool colors; // use the vertex colours, if there are any
-    bool flat;   // leave out the normals
-
 } Conversion;
 
 // Gives the node one primitive for each kind of face in the mesh. Joints are the mesh's bones.

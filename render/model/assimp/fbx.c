@@ -170,7 +170,7 @@ static void add_clip(Fbx *fbx, const struct aiAnimation *animation) {
 }
 
 bool fbx_read(Import *import, Bytes file) {
-    Fbx fbx = {import, .scene = assimp_load(import, file, "FBX")};
+    Fbx fbx = {import, .scene = assimp_load(import, file)};
     if (!fbx.scene) {
         return false;
     }

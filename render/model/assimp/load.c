@@ -71,18 +71,15 @@ static void release_scene(void *scene) {
     malloc_trim(0);
 }
 
-const struct aiScene *assimp_load(Import *import, Bytes file, const char *format) {
+const struct aiScene *assimp_load(Import *import, Bytes file) {
     // assimp's scene keeps a pointer to this.
     OnlyFile *only = ARENA_NEW(&import->scratch, OnlyFile, 1);
-    *only = (OnlyFile){{.OpenProc = open_handle, .CloseProc = close_handle},
-                       arena_printf(&import->scratch, "model.%s", format),
-                       file,
-                       &import->scratch};
+    *only = (OnlyFile){
+        {.OpenProc = open_handle, .CloseProc = close_handle}, "model.fbx", file, &import->scratch};
     const struct aiScene *scene = aiImportFileEx(only->name, aiProcess_Triangulate, &only->io);
     if (!scene) {
         error_set(import->error, ERROR_INVALID,
-                  "the %s cannot be read, and may be cut short: %.400s", format,
-                  aiGetErrorString());
+                  "the FBX cannot be read, and may be cut short: %.400s", aiGetErrorString());
         return NULL;
     }
     arena_defer(&import->scratch, release_scene, (void *)scene);

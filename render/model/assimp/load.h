@@ -5,5 +5,5 @@
 
 #include "model/import.h"
 
-// Triangulated, and freed with the import's scratch arena. `format` is "STL" or "FBX".
-const struct aiScene *assimp_load(Import *import, Bytes file, const char *format);
+// An FBX file, triangulated, and freed with the import's scratch arena.
+const struct aiScene *assimp_load(Import *import, Bytes file);

@@ -111,13 +111,11 @@ bool gltf_read(Import *import, Bytes file) {
     if (bytes_start_with(file, "glTF") && !split_glb(import, file, &text, &gltf.binary)) {
         return false;
     }
-    json_t *root = json_text_parse(text, import->limits, import->error);
+    json_t *root = json_text_parse_exported(text, import->limits, import->error);
     if (!root) {
         bool too_large = import->error->kind == ERROR_TOO_LARGE;
         return REFUSE(import, "the glTF's JSON is %s: %s",
-                      too_large ? "too large (a GLB keeps its data outside the JSON)"
-                                : "damaged or cut short",
-                      import->error->detail);
+                      too_large ? "too large" : "damaged or cut short", import->error->detail);
     }
     gltf.root = root;
     gltf.made = import_index();

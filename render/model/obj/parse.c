@@ -5,6 +5,8 @@
 #include "model/polygon.h"
 #include "model/words.h"
 
+enum { FEW_VERTICES = 8 };
+
 typedef struct Parser {
     Import *import;
     ObjContent *content;
@@ -223,6 +225,37 @@ static bool read_lines(Parser *parser, Bytes text) {
     return true;
 }
 
+static size_t count_unused_vertices(const Parser *parser) {
+    const ObjContent *content = parser->content;
+    size_t unused = parser->counts[OBJ_POSITION];
+    bool *used = ARENA_NEW(&parser->import->scratch, bool, unused + 1);
+    for (size_t b = 0; b < content->batches.count; b++) {
+        const ObjBatch *batch = &content->batches.items[b];
+        for (size_t c = 0; c < batch->corners.count; c++) {
+            bool *mark = &used[batch->corners.items[c].indices[OBJ_POSITION]];
+            unused -= !*mark;
+            *mark = true;
+        }
+    }
+    return unused;
+}
+
+// OBJ declares no counts. A file that was cut nearly always stops within a line, though, and has
+// vertices that were meant for the faces that are lost. People's own files may do one or the other.
+static bool check_whole(const Parser *parser, Bytes text) {
+    size_t start = text.size;
+    while (start && text.data[start - 1] != '\n' && text.data[start - 1] != '\r') {
+        start--;
+    }
+    Bytes last_line = text_trim(without_comment((Bytes){text.data + start, text.size - start}));
+    size_t unused = last_line.size && last_line.data[0] ? count_unused_vertices(parser) : 0;
+    return unused <= FEW_VERTICES || unused * 20 < parser->counts[OBJ_POSITION] ||
+           REFUSE(parser->import,
+                  "the OBJ seems cut short: it stops within a line, and no face uses %zu of its "
+                  "%zu vertices. If it is whole, end it with a line break",
+                  unused, parser->counts[OBJ_POSITION]);
+}
+
 // Vertices alone are a point cloud, unless there are signs that faces were to follow.
 static bool add_points(Parser *parser, Bytes text) {
     size_t count = parser->counts[OBJ_POSITION];
@@ -252,7 +285,7 @@ bool obj_parse(Import *import, Bytes file, ObjContent *content) {
         push_values(&parser, &content->values[kind], (double[3]){0}, kind == OBJ_UV ? 2 : 3);
     }
     bool read = text_check(import, file) && read_lines(&parser, text_start(file)) &&
-                (parser.elements || add_points(&parser, file));
+                (parser.elements ? check_whole(&parser, file) : add_points(&parser, file));
     cache_destroy(parser.batch_indices);
     if (parser.has_curves) {
         import_warn(import, "the curves and free-form surfaces of the OBJ were ignored");

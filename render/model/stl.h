@@ -1,4 +1,4 @@
-// STL, binary or ASCII.
+// STL, binary or ASCII. assimp takes a file that is cut short, and misreads Magics' colours.
 #pragma once
 
 #include "model/import.h"
