@@ -10,10 +10,11 @@
 typedef struct Exr {
     const Reader *reader;
     exr_context_t context;
-    const exr_attr_chlist_t *stored;
-    int count, selected[4]; // the stored channels that make up the image
-    size_t left, top;       // of the chunk being decoded
-    char message[200];      // the library's first complaint
+    int part;
+    const exr_attr_chlist_t *stored; // the part's channels
+    int count, selected[4];          // the stored channels that make up the image
+    size_t left, top;                // of the chunk being decoded
+    char message[200];               // the library's first complaint
 } Exr;
 
 static int64_t take_bytes(exr_const_context_t context, void *data, void *out, uint64_t size,
@@ -59,15 +60,37 @@ static int find_channel(const Exr *exr, const char *wanted) {
     return -1;
 }
 
+// Blender names a depth pass's channel by the type of the socket that it was saved from.
+static int find_depth(const Exr *exr) {
+    static const char *const names[] = {"depth.Z", "depth.V", "depth.R", "depth"};
+    int found = find_channel(exr, "X") < 0 ? find_channel(exr, "Z") : -1; // else Z is a vector's
+    for (size_t i = 0; found < 0 && i < COUNT_OF(names); i++) {
+        found = find_channel(exr, names[i]);
+    }
+    return found;
+}
+
+// The first part with a depth channel, or else the very first.
+static bool select_part(Exr *exr) {
+    int parts = 0;
+    if (!check(exr, exr_get_count(exr->context, &parts))) {
+        return false;
+    }
+    for (exr->part = 0; exr->part < parts; exr->part++) {
+        if (exr_get_channels(exr->context, exr->part, &exr->stored) == EXR_ERR_SUCCESS &&
+            find_depth(exr) >= 0) {
+            return true;
+        }
+    }
+    exr->part = 0;
+    return check(exr, exr_get_channels(exr->context, exr->part, &exr->stored));
+}
+
 // A file with a depth channel is taken for a depth map, whatever else it has.
 static bool select_channels(Exr *exr) {
-    static const char *const choices[][4] = {{"depth.Z"},     {"depth"}, {"R", "G", "B", "A"},
-                                             {"R", "G", "B"}, {"Y"},     {"R"}};
+    static const char *const choices[][4] = {{"R", "G", "B", "A"}, {"R", "G", "B"}, {"Y"}, {"R"}};
     exr->count = 1;
-    exr->selected[0] = exr->stored->num_channels == 1 ? 0 : -1;
-    if (exr->selected[0] < 0 && find_channel(exr, "X") < 0) { // else Z belongs to a vector
-        exr->selected[0] = find_channel(exr, "Z");
-    }
+    exr->selected[0] = exr->stored->num_channels == 1 ? 0 : find_depth(exr);
     for (size_t i = 0; exr->selected[0] < 0 && i < COUNT_OF(choices); i++) {
         for (exr->count = 0; exr->count < 4 && choices[i][exr->count]; exr->count++) {
             exr->selected[exr->count] = find_channel(exr, choices[i][exr->count]);
@@ -121,11 +144,11 @@ static bool read_chunk(Exr *exr, const exr_chunk_info_t *chunk) {
         return check(exr, EXR_ERR_CORRUPT_CHUNK);
     }
     exr_decode_pipeline_t pipeline = EXR_DECODE_PIPELINE_INITIALIZER;
-    bool ok = check(exr, exr_decoding_initialize(exr->context, 0, chunk, &pipeline)) &&
-              check(exr, exr_decoding_choose_default_routines(exr->context, 0, &pipeline));
+    bool ok = check(exr, exr_decoding_initialize(exr->context, exr->part, chunk, &pipeline)) &&
+              check(exr, exr_decoding_choose_default_routines(exr->context, exr->part, &pipeline));
     pipeline.decoding_user_data = exr;
     pipeline.unpack_and_convert_fn = unpack;
-    ok = ok && check(exr, exr_decoding_run(exr->context, 0, &pipeline));
+    ok = ok && check(exr, exr_decoding_run(exr->context, exr->part, &pipeline));
     exr_decoding_destroy(exr->context, &pipeline);
     return ok;
 }
@@ -138,9 +161,10 @@ static bool read_chunks(Exr *exr, bool tiled, int first_row) {
         exr->left = 0;
         for (int across = 0; exr->left < (size_t)image->width; across++) {
             exr_result_t found =
-                tiled ? exr_read_tile_chunk_info(exr->context, 0, across, down, 0, 0, &chunk)
-                      : exr_read_scanline_chunk_info(exr->context, 0, first_row + (int)exr->top,
-                                                     &chunk);
+                tiled
+                    ? exr_read_tile_chunk_info(exr->context, exr->part, across, down, 0, 0, &chunk)
+                    : exr_read_scanline_chunk_info(exr->context, exr->part,
+                                                   first_row + (int)exr->top, &chunk);
             if (!check(exr, found) || !read_chunk(exr, &chunk)) {
                 return false;
             }
@@ -151,14 +175,13 @@ static bool read_chunks(Exr *exr, bool tiled, int first_row) {
     return true;
 }
 
-static bool read_first_part(Exr *exr) {
+static bool read_part(Exr *exr) {
     exr_storage_t storage = EXR_STORAGE_SCANLINE;
     exr_compression_t compression = EXR_COMPRESSION_NONE;
     exr_attr_box2i_t window;
-    if (!check(exr, exr_get_storage(exr->context, 0, &storage)) ||
-        !check(exr, exr_get_compression(exr->context, 0, &compression)) ||
-        !check(exr, exr_get_data_window(exr->context, 0, &window)) ||
-        !check(exr, exr_get_channels(exr->context, 0, &exr->stored)) ||
+    if (!check(exr, exr_get_storage(exr->context, exr->part, &storage)) ||
+        !check(exr, exr_get_compression(exr->context, exr->part, &compression)) ||
+        !check(exr, exr_get_data_window(exr->context, exr->part, &window)) ||
         !check_kind(exr, storage, compression) || !select_channels(exr) ||
         !reader_allocate(exr->reader, (size_t)((int64_t)window.max.x - window.min.x + 1),
                          (size_t)((int64_t)window.max.y - window.min.y + 1), exr->count,
@@ -177,7 +200,8 @@ bool read_exr(const Reader *reader) {
     setup.read_fn = take_bytes;
     setup.size_fn = file_size;
     setup.error_handler_fn = note_error;
-    bool ok = check(&exr, exr_start_read(&exr.context, "EXR", &setup)) && read_first_part(&exr);
+    bool ok = check(&exr, exr_start_read(&exr.context, "EXR", &setup)) && select_part(&exr) &&
+              read_part(&exr);
     exr_finish(&exr.context);
     return ok;
 }

@@ -37,8 +37,8 @@ def png_of_rows(rows, bits, color_type, trailing=b""):
             + png_chunk(b"IEND", b""))
 
 
-def exr_file(channels, tile=None):
-    """Uncompressed float channels by name, in scan lines or square tiles."""
+def exr_part(channels, tile, label):
+    """A part's header, and its blocks of pixels."""
     height, width = DEPTH.shape
     names = sorted(channels)
     window = struct.pack("<4i", 0, 0, width - 1, height - 1)
@@ -50,7 +50,10 @@ def exr_file(channels, tile=None):
               ("screenWindowWidth", "float", b"\0\0\x80\x3f")]
     if tile:
         fields.append(("tiles", "tiledesc", struct.pack("<IIB", tile, tile, 0)))
-    header = b"v/1\x01" + struct.pack("<I", 0x202 if tile else 2) + b"".join(
+    if label:
+        fields += [("name", "string", label), ("type", "string", b"scanlineimage"),
+                   ("chunkCount", "int", struct.pack("<i", height))]
+    header = b"".join(
         f"{name}\0{kind}\0".encode() + struct.pack("<I", len(value)) + value
         for name, kind, value in fields) + b"\0"
     rows = np.stack([channels[name] for name in names], axis=1).astype("<f4")
@@ -61,6 +64,18 @@ def exr_file(channels, tile=None):
             data = rows[y:y + tall, :, x:x + wide].tobytes()
             place = struct.pack("<4i", x // tile, y // tile, 0, 0) if tile else struct.pack("<i", y)
             blocks.append(place + struct.pack("<I", len(data)) + data)
+    return header, blocks
+
+
+def exr_file(*parts, tile=None):
+    """For each part, uncompressed float channels by name, in scan lines or square tiles."""
+    several = len(parts) > 1
+    header, blocks = b"v/1\x01" + struct.pack("<I", 0x1002 if several else 0x202 if tile else 2), []
+    for i, channels in enumerate(parts):
+        own, pixels = exr_part(channels, tile, b"part %d" % i * several)
+        header += own
+        blocks += [struct.pack("<i", i) * several + block for block in pixels]
+    header += b"\0" * several
     offsets = len(header) + 8 * len(blocks) + np.cumsum([0] + [len(b) for b in blocks[:-1]])
     return header + offsets.astype("<u8").tobytes() + b"".join(blocks)
 
@@ -140,6 +155,9 @@ DEPTH_FILES = {
     "exr in red": lambda: exr_file({"R": DEPTH, "G": DEPTH * 0, "B": DEPTH * 0}),
     "exr from Blender": lambda: exr_file({"Layer.Depth.Z": DEPTH, **{
         f"Layer.Combined.{name}": COLOR[..., i] for i, name in enumerate("RGB")}}),
+    "exr in parts": lambda: exr_file({f"Layer.Normal.{axis}": DEPTH * 0 for axis in "XYZ"},
+                                     {"Layer.Depth.Z": DEPTH}),
+    "exr with depth as a value": lambda: exr_file({"Depth.V": DEPTH, "Mist.V": DEPTH * 0}),
 }
 
 
