@@ -89,7 +89,9 @@ bool results_save(const Results *results, size_t lane, const char *name, Bytes b
     bool ok = write_whole(partial, bytes) && disk_make_folders(path_folder(path, &arena)) &&
               rename(partial, path) == 0;
     if (!ok) {
-        error_set(error, errno == ENOSPC || errno == EDQUOT ? ERROR_STORE_FULL : ERROR_INTERNAL,
+        error_set(error,
+                  errno == ENOSPC || errno == EDQUOT || errno == EFBIG ? ERROR_STORE_FULL
+                                                                       : ERROR_INTERNAL,
                   "cannot write %s: %s", path, strerror(errno));
     }
     unlink(ok ? arena_printf(&arena, "%s" RETIRED, path) : partial);

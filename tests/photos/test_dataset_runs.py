@@ -1,6 +1,8 @@
 """`brume dataset` from files in to files out."""
 import json
 import os
+import pty
+import resource
 import signal
 import subprocess
 import time
@@ -239,3 +241,28 @@ def test_mistakes_are_named_before_any_work(folder, flags, cause):
     result = run(*folder.command(*FLAGS, *flags), text=True)
     assert result.returncode and cause in result.stderr
     assert not folder.output.exists()
+
+
+def test_a_full_disk_stops_the_run_and_leaves_no_half_file(folder):
+    def allow_small_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+
+    flags = [*FLAGS, "--format", "npy"]
+    result = run(*folder.command(*flags), text=True, preexec_fn=allow_small_files)
+    assert result.returncode == 1
+    assert "cannot write" in result.stderr and "the same command resumes" in result.stderr
+    assert not folder.manifest()["finished"] and not folder.versions()
+    folder.fog(*flags)
+    assert folder.manifest()["finished"] and len(folder.versions()) == 6
+
+
+def test_a_terminal_shows_a_progress_bar(folder):
+    screen, terminal = pty.openpty()
+    with os.fdopen(screen, "rb", buffering=0) as shown:
+        with os.fdopen(terminal, "wb") as output:
+            process = subprocess.Popen([BRUME, *folder.command(*FLAGS)], stderr=output)
+        text = b""
+        while b"photos fogged" not in text:
+            text += shown.read(4096)
+        assert process.wait() == 0
+    assert b"[####################] 3/3, 0 failed" in text.split(b"\n")[0]
