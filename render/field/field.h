@@ -87,9 +87,9 @@ struct Field {
     Condition when;
     const char *needs;           // a sibling that must be given too
     const char *const *excludes; // siblings that must not be
-    const char *const
-        *synonyms;  // other programs' names for it, which an error then suggests it for
-    bool above_min; // `min` itself is refused
+    const char *const *synonyms; // other programs' names for it
+    bool above_min;              // `min` itself is refused
+    bool idle_at_zero;           // 0, or the first keyword, asks for nothing
     bool required;
     bool advanced;   // rarely needed: left out of written JSON while it has its default
     bool input_only; // another way to give the member of another row
@@ -112,6 +112,9 @@ void table_reset(const Table *table, void *value);
 
 // Reads a JSON object over a struct that has its defaults. A null counts as absent.
 bool table_read(Reader *reader, const Table *table, const json_t *json, void *value);
+
+// Reads one of the table's rows from the object's member of that name, if it has one.
+bool field_read(Reader *reader, const Field *field, const json_t *object, void *value);
 
 // NULL if the table has no such row.
 const Field *table_field(const Table *table, const char *name);

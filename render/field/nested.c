@@ -22,10 +22,9 @@ static json_t *struct_describe(const Field *field, json_t *definitions) {
 
 const FieldType GROUP_FIELD = {"group", group_read, group_reset, .describe = struct_describe};
 
-// `true` stands for the struct's defaults, and `false` for its absence. A field that excludes
-// others would still count as given, so it does not take `false`.
+// `true` stands for the struct's defaults, and `false` for its absence.
 static bool optional_read(Reader *reader, const Field *field, const json_t *json, void *slot) {
-    if (json_is_false(json) && !field->excludes) {
+    if (json_is_false(json)) {
         return true;
     }
     void *value = arena_alloc(reader->arena, 1, field->table->size);

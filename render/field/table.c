@@ -31,6 +31,29 @@ bool field_applies(const Table *table, const Field *field, const void *value) {
            field->when.among & BIT(keyword_in(table_field(table, field->when.key), value));
 }
 
+static bool is_zero(const json_t *json) {
+    for (size_t i = 0; i < json_array_size(json); i++) {
+        if (!is_zero(json_array_get(json, i))) {
+            return false;
+        }
+    }
+    return json_is_array(json) || json_is_false(json) ||
+           (json_is_number(json) && json_number_value(json) == 0);
+}
+
+// Whether the object asks for anything by this field. `"shadows": false`, `"children": []` and
+// `"distance": "radial"` do not, so they may stand where the field has no effect.
+static bool asks_for(const Field *field, const json_t *object) {
+    const json_t *json = json_object_get(object, field->name);
+    if (field->keywords && json_is_string(json)) {
+        return !field->idle_at_zero || !same_word(json_string_value(json), field->keywords[0]);
+    }
+    bool zero_is_default = !field->unset && !field->required && field->initial[0] == 0 &&
+                           field->initial[1] == 0 && field->initial[2] == 0;
+    return is_given(object, field->name) &&
+           !((zero_is_default || field->idle_at_zero) && is_zero(json));
+}
+
 static bool check_condition(Reader *reader, const Table *table, const Field *field,
                             const void *value) {
     if (field_applies(table, field, value)) {
@@ -45,17 +68,28 @@ static bool check_condition(Reader *reader, const Table *table, const Field *fie
                      quote_words(reader, selector->keywords, field->when.among));
 }
 
-static bool check_siblings(Reader *reader, const Field *field, const json_t *json) {
+static bool check_siblings(Reader *reader, const Table *table, const Field *field,
+                           const json_t *json) {
     if (field->needs && !is_given(json, field->needs)) {
         return REFUSE_AT(reader, field->name, "\"%s\" applies only together with \"%s\"",
                          field->name, field->needs);
     }
     for (const char *const *other = field->excludes; other && *other; other++) {
-        if (is_given(json, *other)) {
+        if (asks_for(table_field(table, *other), json)) {
             return REFUSE_AT(reader, field->name,
                              "\"%s\" and \"%s\" cannot be given together; remove one of them",
                              field->name, *other);
         }
+    }
+    return true;
+}
+
+bool field_read(Reader *reader, const Field *field, const json_t *object, void *value) {
+    const json_t *json = json_object_get(object, field->name);
+    if (is_given(object, field->name) &&
+        !field->type->read(reader, field, json, (char *)value + field->offset)) {
+        error_locate(reader->error, "/%s", field->name);
+        return false;
     }
     return true;
 }
@@ -71,15 +105,8 @@ static bool read_member(Reader *reader, const Table *table, const char *key, con
         }
         return is_label;
     }
-    if (json_is_null(json)) {
-        return true;
-    }
-    *given |= UINT64_C(1) << (field - table->fields);
-    if (!field->type->read(reader, field, json, (char *)value + field->offset)) {
-        error_locate(reader->error, "/%s", key);
-        return false;
-    }
-    return true;
+    *given |= (uint64_t)is_given(json, key) << (field - table->fields);
+    return field_read(reader, field, json, value);
 }
 
 bool table_read(Reader *reader, const Table *table, const json_t *json, void *value) {
@@ -89,8 +116,7 @@ bool table_read(Reader *reader, const Table *table, const json_t *json, void *va
     uint64_t given = 0;
     json_t *object = (json_t *)json; // jansson's iterators are not const
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
-        if (!read_member(reader, table, json_object_iter_key(at), json_object_iter_value(at), value,
-                         &given)) {
+        if (!read_member(reader, table, json_object_iter_key(at), json, value, &given)) {
             return false;
         }
     }
@@ -100,8 +126,8 @@ bool table_read(Reader *reader, const Table *table, const json_t *json, void *va
     for (size_t i = 0; i < table->count; i++) {
         const Field *field = &table->fields[i];
         if (given >> i & 1) {
-            if (!check_condition(reader, table, field, value) ||
-                !check_siblings(reader, field, json)) {
+            if (asks_for(field, json) && (!check_condition(reader, table, field, value) ||
+                                          !check_siblings(reader, table, field, json))) {
                 return false;
             }
         } else if (field->required && field_applies(table, field, value)) {

@@ -52,6 +52,14 @@ static bool take_color(const Input *color, Arena *arena, Photo *photo, Error *er
     return true;
 }
 
+static bool check_output_size(const Output *output, const Image *photo, Error *error) {
+    bool width_fits = !output->width || output->width == photo->width;
+    return (width_fits && (!output->height || output->height == photo->height)) ||
+           FAIL_AT(error, width_fits ? "/output/height" : "/output/width",
+                   "the output has the photo's size, %d×%d; remove \"width\" and \"height\"",
+                   photo->width, photo->height);
+}
+
 static Intrinsics intrinsics_from_fov(double fov, const Image *photo) {
     double focal = photo->height / 2.0 / tan(radians(fov) / 2);
     return (Intrinsics){focal, focal, (photo->width - 1) / 2.0, (photo->height - 1) / 2.0};
@@ -112,6 +120,7 @@ bool photo_load(const Scene *scene, const File *color, const File *depth, const 
                       {.file = depth, .field = "depth", .limits = size}};
     parallel_for(2, decode_input, inputs);
     bool ok = check_input(&inputs[0], error) && check_input(&inputs[1], error) &&
+              check_output_size(&scene->output, &inputs[0].image, error) &&
               take_color(&inputs[0], arena, photo, error);
     arena_free(&inputs[0].arena);
     ok = ok && take_depth(scene, &inputs[1], inputs[0].tags.orientation, &inputs[1].arena, arena,

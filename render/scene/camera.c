@@ -107,7 +107,7 @@ static const Field CAMERA_ROWS[] = {
              "`position`.", .synonyms = WORDS("type")},
     {"fov", &NUMBER_FIELD, AT(fov), .initial = {45}, RANGE(0.001, 179), .unit = "°",
      SLIDER(10, 120), .title = "Field of view", .help = "Vertical field of view.",
-     PERSPECTIVE},
+     .when = {"projection", BIT(PROJECTION_PERSPECTIVE), BIT(PROJECTION_ORTHOGRAPHIC)}},
     {"height", &NUMBER_FIELD, AT(height), .unset = "the whole scene", POSITIVE, .unit = "m",
      LOG_SLIDER(0.1, 1000), .help = "How much is seen from top to bottom.",
      WHEN("projection", BIT(PROJECTION_ORTHOGRAPHIC))},
@@ -116,7 +116,7 @@ static const Field CAMERA_ROWS[] = {
              "framing then holds the scene at every angle."},
     {"near", &NUMBER_FIELD, AT(near), .unset = "nothing is cut", NOT_NEGATIVE, .unit = "m",
      LOG_SLIDER(0.01, 100), .help = "Cuts away nearer surfaces, but no fog.", .advanced = true},
-    {"far", &NUMBER_FIELD, AT(far), .unset = "nothing is cut", POSITIVE, .unit = "m",
+    {"far", &NUMBER_FIELD, AT(far), .unset = "nothing is cut", ANY_DISTANCE, .unit = "m",
      LOG_SLIDER(1, 100000), .help = "Cuts away farther surfaces, but no fog.", .advanced = true},
     {"intrinsics", &OPTIONAL_FIELD, AT(intrinsics), .table = &INTRINSICS_TABLE, PERSPECTIVE,
      .help = "The lens in pixels.", .excludes = WORDS("fov"), .advanced = true},
@@ -125,7 +125,7 @@ static const Field CAMERA_ROWS[] = {
      .synonyms = WORDS("matrix", "extrinsics", "camera_to_world")},
     {"pose_axes", &KEYWORD_FIELD, AT(pose_axes), .keywords = WORDS("opencv", "opengl"),
      .help = "OpenCV cameras look along +Z with Y down, and OpenGL cameras along −Z with Y up.",
-     .needs = "pose", .advanced = true},
+     .needs = "pose", .advanced = true, .idle_at_zero = true},
     {"from_model", &NAME_OR_INDEX_FIELD, AT(from_model), .advanced = true,
      .help = "Name or index of a camera in the scene's models, to look through.",
      .excludes = WORDS("position", "target", "up", "pose", "projection", "fov", "intrinsics")},
@@ -141,6 +141,11 @@ static bool check_camera(Reader *reader, const json_t *json, void *value) {
     }
     if (vec3_length(camera->up) < 1 / FIELD_LARGEST) {
         return REFUSE_AT(reader, "up", "\"up\" needs a direction, such as [0, 1, 0]");
+    }
+    if (camera->projection == PROJECTION_ORTHOGRAPHIC && is_given(json, "fov") &&
+        !is_given(json, "height")) {
+        return REFUSE_AT(reader, "fov",
+                         "an orthographic camera has no \"fov\"; give the \"height\" that it sees");
     }
     return order_check(reader, json, "near", camera->near, "far", camera->far);
 }

@@ -24,8 +24,7 @@ static bool read_layer(Reader *reader, const json_t *json, FogLayer *layer) {
     return read;
 }
 
-static bool check_together(Reader *reader, const json_t *entry, const FogLayer *layers,
-                           size_t count) {
+static bool check_together(Reader *reader, const FogLayer *layers, size_t count) {
     size_t volumes = 0;
     for (size_t i = 0; i < count; i++) {
         volumes += layers[i].mode == FOG_VOLUME;
@@ -44,17 +43,21 @@ static bool check_together(Reader *reader, const json_t *entry, const FogLayer *
               "this layer mixes colours in the \"%s\" space and the first in \"%s\"; give every "
               "layer the same \"space\"",
               spaces[layers[count - 1].space], spaces[layers[0].space]);
-    error_locate(reader->error, "%s", is_given(entry, "engine") ? "/engine" : "/space");
+    error_locate(reader->error, "/space");
     return false;
 }
 
 static bool read_entry(Reader *reader, const json_t *json, FogLayer *layers, size_t *count) {
     bool read = is_given(json, "engine") ? engine_read(reader, json, layers, count)
                                          : read_layer(reader, json, &layers[(*count)++]);
-    return read && check_together(reader, json, layers, *count);
+    return read && check_together(reader, layers, *count);
 }
 
 static bool fog_read(Reader *reader, UNUSED const Field *field, const json_t *json, void *slot) {
+    if (json_is_false(json) ||
+        (json_is_string(json) && same_word(json_string_value(json), "none"))) {
+        return true;
+    }
     bool is_list = json_is_array(json);
     size_t entries = is_list ? json_array_size(json) : 1;
     if (entries > MAX_FOG_LAYERS + MAX_FOG_VOLUMES) {
@@ -82,8 +85,8 @@ static json_t *fog_describe(const Field *field, json_t *definitions) {
     engine_describe(forms, definitions);
     json_object_set_new(definitions, "fog_entry", json_pack("{so}", "anyOf", forms));
     json_t *entry = json_pack("{ss}", "$ref", "#/$defs/fog_entry");
-    return json_pack("{s[O {ss so si}]}", "anyOf", entry, "type", "array", "items", entry,
-                     "maxItems", MAX_FOG_LAYERS + MAX_FOG_VOLUMES);
+    return json_pack("{s[O {ss so si} {s[bs]}]}", "anyOf", entry, "type", "array", "items", entry,
+                     "maxItems", MAX_FOG_LAYERS + MAX_FOG_VOLUMES, "enum", false, "none");
 }
 
 const FieldType FOG_FIELD = {"fog", fog_read, .describe = fog_describe, .span = list_span};

@@ -73,7 +73,7 @@ static const Table POOL_TABLE = {"pool", "Pool", "Fog that gathers on surfaces b
 #define RANGED (BIT(FOG_SMOOTHSTEP) | BIT(FOG_LINEAR))
 #define MEDIA (BIT(FOG_EXP) | BIT(FOG_HEIGHT) | BIT(FOG_GROUND) | BIT(FOG_VOLUME))
 #define ALONG_RAY FOR_MODES(RANGED | MEDIA | BIT(FOG_EXP2))
-#define FAR_LIMIT POSITIVE, .unit = "m", LOG_SLIDER(1, 10000), .advanced = true
+#define FAR_LIMIT ANY_DISTANCE, .unit = "m", LOG_SLIDER(1, 10000), .advanced = true
 
 static const Field LAYER_ROWS[] = {
     {"preset", &FOG_PRESET_FIELD, .input_only = true,
@@ -84,7 +84,8 @@ static const Field LAYER_ROWS[] = {
     {"color", &COLOR_OR_AUTO_FIELD, AT(color), .initial = {0xffffff},
      .help = "Colour of the fog. `auto` is a photo's airlight, or the horizon's colour."},
     {"start", &NUMBER_FIELD, AT(start), .initial = {5}, .unit = "m", SLIDER(0, 200),
-     .help = "Distance at which the fog begins.", FOR_MODES(RANGED), .synonyms = WORDS("near")},
+     .help = "Distance at which the fog begins.", FOR_MODES(RANGED), .synonyms = WORDS("near"),
+     .idle_at_zero = true},
     {"end", &NUMBER_FIELD, AT(end), .initial = {15}, .unit = "m", LOG_SLIDER(1, 2000),
      .help = "Distance at which it hides everything.", FOR_MODES(RANGED), .synonyms = WORDS("far")},
     {"density", &NUMBER_FIELD, AT(density), .initial = {0.05}, NOT_NEGATIVE, .unit = "1/m",
@@ -96,7 +97,8 @@ static const Field LAYER_ROWS[] = {
     {"base", &NUMBER_FIELD, AT(base), .unit = "m", SLIDER(-50, 50), FOR_MODES(BIT(FOG_HEIGHT)),
      .help = "Height at which the fog has its stated density.", .synonyms = WORDS("height")},
     {"falloff", &NUMBER_FIELD, AT(falloff), .initial = {0.1}, .unit = "1/m", LOG_SLIDER(0.001, 5),
-     .help = "How fast the fog thins upwards; if negative, downwards.", FOR_MODES(BIT(FOG_HEIGHT))},
+     .help = "How fast the fog thins upwards; if negative, downwards.", FOR_MODES(BIT(FOG_HEIGHT)),
+     .idle_at_zero = true},
     {"constant_below", &BOOLEAN_FIELD, AT(constant_below), FOR_MODES(BIT(FOG_HEIGHT)),
      .help = "The fog grows no denser below its base.", .advanced = true},
     {"bottom", &NUMBER_FIELD, AT(bottom), .unit = "m", SLIDER(-20, 20),
@@ -109,7 +111,7 @@ static const Field LAYER_ROWS[] = {
     {"softness", &NUMBER_FIELD, AT(softness), FRACTION, FOR_MODES(BIT(FOG_VOLUME)),
      .help = "The outer share of the volume over which it fades."},
     {"distance", &KEYWORD_FIELD, AT(distance), .keywords = WORDS("radial", "planar"),
-     .help = "Measured along the ray, or along the view axis.",
+     .help = "Measured along the ray, or along the view axis.", .idle_at_zero = true,
      FOR_MODES(RANGED | BIT(FOG_EXP) | BIT(FOG_EXP2))},
     {"max_opacity", &NUMBER_FIELD, AT(max_opacity), .initial = {1}, FRACTION,
      .help = "The layer never hides more than this share."},
@@ -138,7 +140,7 @@ static const Field LAYER_ROWS[] = {
      SLIDER(0, 200), .help = "There is no fog nearer than this.", .advanced = true},
     {"start_rule", &KEYWORD_FIELD, AT(start_rule), .keywords = WORDS("skip", "scale"), ALONG_RAY,
      .help = "Leave out the fog before `start_distance`, or thin all of it by that share.",
-     .advanced = true},
+     .advanced = true, .idle_at_zero = true},
     {"end_distance", &NUMBER_FIELD, AT(end_distance), .unset = "no end", FAR_LIMIT, ALONG_RAY,
      .help = "There is no fog beyond this."},
     {"cutoff_distance", &NUMBER_FIELD, AT(cutoff_distance), .unset = "no cut-off", FAR_LIMIT,

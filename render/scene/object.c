@@ -37,7 +37,7 @@ static const Field OBJECT_ROWS[] = {
     {"entry", &TEXT_FIELD, AT(model.entry), .needs = "model",
      .help = "Which model, in a ZIP that has several."},
     {"up_axis", &KEYWORD_FIELD, AT(model.up_axis), .keywords = WORDS("y", "z", "x"),
-     .needs = "model", .help = "The axis that is up in the model's file."},
+     .needs = "model", .help = "The axis that is up in the model's file.", .idle_at_zero = true},
     {"animation", &NAME_OR_INDEX_FIELD, AT(model.animation), .unset = "the rest pose",
      .needs = "model", .help = "Name or index of the animation that poses the model."},
     {"animation_time", &NUMBER_FIELD, AT(model.animation_time), .unit = "s", SLIDER(0, 10),
@@ -63,7 +63,7 @@ static const Field OBJECT_ROWS[] = {
 };
 // clang-format on
 
-static ObjectKind kind_of(const Object *object) {
+static ObjectKind kind_of(const Object *object, const json_t *json) {
     if (object->mesh) {
         return OBJECT_MESH;
     }
@@ -73,12 +73,15 @@ static ObjectKind kind_of(const Object *object) {
     if (object->terrain) {
         return OBJECT_TERRAIN;
     }
-    return object->children.items ? OBJECT_GROUP : OBJECT_SHAPE;
+    return object->children.items && !is_given(json, "shape") ? OBJECT_GROUP : OBJECT_SHAPE;
 }
 
-static bool check_object(Reader *reader, UNUSED const json_t *json, void *value) {
+static bool check_object(Reader *reader, const json_t *json, void *value) {
     Object *object = value;
-    object->kind = kind_of(object);
+    object->kind = kind_of(object, json);
+    if (object->scatter) {
+        object->instances.items = NULL; // an empty list would leave no copies
+    }
     // A plane has no thickness, so [w, 0, d] is the same plane as [w, 1, d].
     if (object->shape == SHAPE_PLANE && object->placement.scale.y == 0) {
         object->placement.scale.y = 1;

@@ -2,8 +2,8 @@
 
 // clang-format off
 #define AT(member) offsetof(Output, member)
-// A batch's variants may ask for arrays and reports beside the picture that the scene sets up.
-#define FOR_FORMATS(formats) .when = {"format", (formats), BIT(FORMAT_NPY) | BIT(FORMAT_JSON)}
+// One scene serves every format that a batch's variants or a file's extension ask for.
+#define FOR_FORMATS(formats) .when = {"format", (formats), ~0U}
 
 static const Field OUTPUT_ROWS[] = {
     {"width", &INTEGER_FIELD, AT(width), .initial = {1280}, RANGE(1, OUTPUT_MAX_SIDE), .unit = "px",

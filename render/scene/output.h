@@ -22,7 +22,7 @@ typedef enum ToneMapping { TONE_MAPPING_NONE, TONE_MAPPING_NEUTRAL, TONE_MAPPING
 enum { OUTPUT_MAX_SIDE = 16384 };
 
 typedef struct Output {
-    int width, height; // 1280, 720; a photo has its own size
+    int width, height; // 1280, 720; with a photo 0, or the size that it must have
     int samples;       // 4, or 1
     Format format;
     Channel channel;

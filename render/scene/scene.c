@@ -24,7 +24,7 @@ static const Field SCENE_ROWS[] = {
     {"objects", &LIST_FIELD, AT(objects), .table = &OBJECT_TABLE, .help = "What is in it.",
      .synonyms = WORDS("shapes", "meshes", "models")},
     {"photo", &OPTIONAL_FIELD, AT(photo), .table = &PHOTO_TABLE,
-     .excludes = WORDS("objects", "background"), .help = "A photo to put fog into."},
+     .excludes = WORDS("objects"), .help = "A photo to put fog into."},
     {"fog", &FOG_FIELD, AT(fog), .table = &FOG_LAYER_TABLE, .unset = "no fog",
      .help = "A layer, a preset's name, an engine's fog, or a list of these."},
     {"time", &NUMBER_FIELD, AT(time), .unit = "s", SLIDER(0, 60),
@@ -43,12 +43,12 @@ bool order_check(Reader *reader, const json_t *json, const char *low_key, double
                                   is_given(json, high_key) ? "" : " by default");
 }
 
-static bool check_with_photo(Reader *reader, const json_t *json, const Scene *scene) {
+static bool check_with_photo(Reader *reader, const json_t *json, Scene *scene) {
     const json_t *output = json_object_get(json, "output");
-    if (is_given(output, "width") || is_given(output, "height")) {
-        return REFUSE_AT(reader, is_given(output, "width") ? "output/width" : "output/height",
-                         "the output has the photo's size; remove \"width\" and \"height\"");
-    }
+    scene->output.width *= is_given(output, "width");
+    scene->output.height *= is_given(output, "height");
+    memset(&scene->background, 0, sizeof scene->background); // the photo hides it
+    table_reset(&BACKGROUND_TABLE, &scene->background);
     if (scene->output.channel == CHANNEL_NORMAL || scene->output.channel == CHANNEL_ID) {
         return REFUSE_AT(reader, "output/channel", "a photo has no normals or object ids");
     }

@@ -1,11 +1,14 @@
 // The field tables of a scene's parts, for one another.
 #pragma once
 
+#include <float.h>
 #include <limits.h>
 
 #include "field/types.h"
 #include "scene/scene.h"
 
+// Programs write their largest float for "no limit".
+#define ANY_DISTANCE RANGE(0, DBL_MAX), .above_min = true
 #define SEED RANGE(INT_MIN, INT_MAX), SLIDER(0, 100)
 
 // The rows of a Placement that lies `base` bytes into its struct. The rest goes into each row.

@@ -149,6 +149,10 @@ CASES = [
     (unreal, {"FogDensity": 0.3, "FogHeightFalloff": 1, "FogInscatteringColor": [0.2, 0.3, 0.4],
               "DirectionalInscatteringColor": [1.5, 0.8, 0.3],
               "DirectionalInscatteringStartDistance": 2000}),
+    (unreal, {"FogDensity": 0.1, "FogHeightFalloff": 2, "FogMaxOpacity": 0.6, "SecondFogData":
+              {"FogDensity": 0.2, "FogHeightFalloff": 2, "FogHeightOffset": -300}}),
+    (unreal, {"FogDensity": 0, "FogMaxOpacity": 0.6, "SecondFogData":
+              {"FogDensity": 0.5, "FogHeightFalloff": 3, "FogHeightOffset": 200}}),
     (godot, {}),
     (godot, {"fog_density": 0.03, "fog_sun_scatter": 0.7, "fog_light_energy": 1.3,
              "fog_sky_affect": 0.6}),

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from support.photos import (FOG, ask, assert_within_a_level, channel, cv_file, cv_pixels, fogged,
-                            pixels_of, rays, street, transmittance)
+                            pixels_of, rays, refusal, street, transmittance)
 
 COLOR, DEPTH = street()
 LENS = {"fx": 70, "fy": 75, "cx": 40.5, "cy": 35}
@@ -109,3 +109,10 @@ def test_airlight_is_the_haze_and_not_a_lamp(service):
     color[40:48, 5:13] = 255
     actual = pixels_of(ask(service, color, DEPTH, fog={**FOG, "color": "auto"}))
     assert_within_a_level(actual, fogged(color, transmittance(DEPTH, 20), haze))
+
+
+def test_what_a_scene_may_keep_beside_a_photo(service):
+    output = {"width": 96, "height": 64, "samples": 4}
+    kept = ask(service, COLOR, DEPTH, output=output, objects=[], background="transparent")
+    assert np.array_equal(pixels_of(kept), COLOR)
+    assert "96×64" in refusal(ask(service, COLOR[::-1], DEPTH, output={"height": 32}))

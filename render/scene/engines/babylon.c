@@ -23,6 +23,7 @@ static const Field ROWS[] = {
      .help = "Distance at which it hides everything.", USED_BY("fogMode", BIT(TRIO_LINEAR))},
     {"material", &CONSTANT_FIELD, AT(variant), .keywords = WORDS("StandardMaterial", "PBRMaterial"),
      .help = "The class of the scene's materials: the same fog is thicker on PBR ones."},
+    ENABLED_ROW("fogEnabled"),
 };
 // clang-format on
 
@@ -33,7 +34,7 @@ static bool translate(Reader *reader, const json_t *json, void *value) {
     } else {
         native->layer.space = FOG_SPACE_SRGB;
     }
-    native->disabled = native->mode == MODE_NONE;
+    native->disabled |= native->mode == MODE_NONE;
     return native->disabled || trio_translate(reader, json, native, "fogStart", "fogEnd");
 }
 

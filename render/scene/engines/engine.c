@@ -3,6 +3,7 @@
 #include "field/schema.h"
 #include "field/wording.h"
 #include "scene/engines/native.h"
+#include "scene/engines/spelling.h"
 
 typedef struct Engine {
     const Table *table;
@@ -16,11 +17,14 @@ static const Engine ENGINES[] = {
     {&UNITY_TABLE, WORDS("unity_builtin")},
     {&URP_TABLE, WORDS("urp")},
     {&HDRP_TABLE, WORDS("hdrp")},
-    {&UNREAL_TABLE, WORDS("unreal_engine", "ue4", "ue5")},
+    {&UNREAL_TABLE, WORDS("unreal_engine", "unreal4", "unreal5", "ue4", "ue5")},
     {&GODOT_TABLE, WORDS("godot4")},
     {&FILAMENT_TABLE, NULL},
     {&BEVY_TABLE, NULL},
 };
+
+// Fields of Brume's own that go on top of any engine's translation.
+static const char *const OWN_FIELDS[] = {"max_opacity", "noise", "sky", "space"};
 
 static const Table *find_table(Reader *reader, const json_t *name) {
     const char *names[COUNT_OF(ENGINES) + 1] = {0};
@@ -73,12 +77,7 @@ static void append(Arena *arena, const Native *native, const FogLayer *source, F
     layer->sun = sun->strength * (sun->color.r + sun->color.g + sun->color.b) > 0 ? sun : NULL;
 }
 
-bool engine_read(Reader *reader, const json_t *json, FogLayer *layers, size_t *count) {
-    const Table *table = find_table(reader, json_object_get(json, "engine"));
-    if (!table) {
-        return false;
-    }
-    Native *native = ARENA_NEW(reader->arena, Native, 1);
+static bool translate(Reader *reader, const Table *table, const json_t *json, Native *native) {
     table_reset(&FOG_LAYER_TABLE, &native->layer);
     table_reset(&FOG_LAYER_TABLE, &native->second);
     table_reset(&FOG_SUN_TABLE, &native->sun);
@@ -86,8 +85,34 @@ bool engine_read(Reader *reader, const json_t *json, FogLayer *layers, size_t *c
     native->sun.strength = 0;
     native->sun_paint = (Paint){{1, 1, 1}, 1};
     table_reset(table, native);
-    if (!table_read(reader, table, json, native) ||
-        !check_mode_is_chosen(reader, table, json, native)) {
+    json_t *parameters = spelling_unify(reader, table, json);
+    for (size_t i = 0; i < COUNT_OF(OWN_FIELDS); i++) {
+        json_object_del(parameters, OWN_FIELDS[i]);
+    }
+    bool read = parameters && table_read(reader, table, parameters, native) &&
+                check_mode_is_chosen(reader, table, parameters, native);
+    json_decref(parameters);
+    if (!read) {
+        spelling_restore(table, json, reader->error);
+    }
+    return read;
+}
+
+static bool read_own_fields(Reader *reader, const json_t *json, FogLayer *layer) {
+    for (size_t i = 0; i < COUNT_OF(OWN_FIELDS); i++) {
+        if (!field_read(reader, table_field(&FOG_LAYER_TABLE, OWN_FIELDS[i]), json, layer)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool engine_read(Reader *reader, const json_t *json, FogLayer *layers, size_t *count) {
+    const Table *table = find_table(reader, json_object_get(json, "engine"));
+    Native *native = ARENA_NEW(reader->arena, Native, 1);
+    if (!table || !translate(reader, table, json, native) ||
+        !read_own_fields(reader, json, &native->layer) ||
+        !read_own_fields(reader, json, &native->second)) {
         return false;
     }
     if (!native->disabled) {
@@ -100,7 +125,13 @@ bool engine_read(Reader *reader, const json_t *json, FogLayer *layers, size_t *c
 }
 
 void engine_describe(json_t *forms, json_t *definitions) {
-    for (size_t i = 0; i < COUNT_OF(ENGINES); i++) {
-        json_array_append_new(forms, table_reference(ENGINES[i].table, definitions));
+    for (const Engine *engine = ENGINES; engine < ENGINES + COUNT_OF(ENGINES); engine++) {
+        json_array_append_new(forms, table_reference(engine->table, definitions));
+        json_t *schema = json_object_get(definitions, engine->table->name);
+        for (size_t i = 0; i < COUNT_OF(OWN_FIELDS); i++) {
+            json_object_update_new(json_object_get(schema, "patternProperties"),
+                                   json_pack("{s++ {ss+}}", "^", OWN_FIELDS[i], "$", "$ref",
+                                             "#/$defs/fog_layer/properties/", OWN_FIELDS[i]));
+        }
     }
 }

@@ -13,8 +13,9 @@ static const Field ROWS[] = {
     {"color", &LINEAR_PAINT_FIELD, AT(paint), .initial = {1, 1, 1}, .help = "Colour of the fog."},
     {"distance", &NUMBER_FIELD, AT(layer.start_distance), NOT_NEGATIVE, METRES,
      .help = "Distance at which it begins."},
-    {"cutOffDistance", &NUMBER_FIELD, AT(layer.cutoff_distance), .unset = "no cut-off", POSITIVE,
-     .unit = "m", LOG_SLIDER(1, 10000), .help = "What lies beyond this gets no fog."},
+    {"cutOffDistance", &NUMBER_FIELD, AT(layer.cutoff_distance), .unset = "no cut-off",
+     ANY_DISTANCE, .unit = "m", LOG_SLIDER(1, 10000),
+     .help = "What lies beyond this gets no fog."},
     {"maximumOpacity", &NUMBER_FIELD, AT(layer.max_opacity), .initial = {1}, FRACTION,
      .help = "The fog never hides more than this share."},
     {"inScatteringSize", &NUMBER_FIELD, AT(sun.exponent), .initial = {-1}, SLIDER(-1, 100),
@@ -22,6 +23,7 @@ static const Field ROWS[] = {
     {"inScatteringStart", &NUMBER_FIELD, AT(sun.start_distance), NOT_NEGATIVE, METRES,
      .help = "No glow comes from nearer fog."},
     ENABLED_ROW("enabled"),
+    ABSENT_ROW("fogColorFromIbl"),
 };
 // clang-format on
 

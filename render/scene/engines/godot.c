@@ -30,9 +30,9 @@ static const Field ROWS[] = {
      .help = "Distance at which it is thickest."},
     {"fog_depth_curve", &NUMBER_FIELD, AT(layer.curve), .initial = {1}, POSITIVE, DEPTH,
      LOG_SLIDER(0.1, 10), .help = "Raises the opacity to this power."},
-    {"fog_aerial_perspective", &NUMBER_FIELD, AT(aerial_perspective), RANGE(0, 1),
-     .help = "Only 0 is supported.", .advanced = true},
     ENABLED_ROW("fog_enabled"),
+    ABSENT_ROW("fog_aerial_perspective"),
+    ABSENT_ROW("volumetric_fog_enabled"),
 };
 // clang-format on
 
@@ -65,10 +65,6 @@ static bool translate_depth(Reader *reader, const json_t *json, FogLayer *layer)
 static bool translate(Reader *reader, const json_t *json, void *value) {
     Native *native = value;
     FogLayer *layer = &native->layer;
-    if (native->aerial_perspective > 0) {
-        return REFUSE_AT(reader, "fog_aerial_perspective",
-                         "Brume cannot blend fog with a blurred sky; set this to 0");
-    }
     if (native->mode == MODE_EXPONENTIAL) {
         layer->mode = FOG_EXP;
         layer->curve = 1;

@@ -1,5 +1,6 @@
 // What each engine's table is made of. Its rows read into a Native, straight into the layer where
-// a parameter has a twin there, and its `check` finishes the translation.
+// a parameter has a twin there, and its `check` finishes the translation. A row's `synonyms` are
+// the engine's other names for it, and are accepted.
 #pragma once
 
 #include "scene/engines/engine.h"
@@ -19,7 +20,7 @@ typedef struct Native {
     FogSun sun;             // power phase; goes into the layers if it gives any light
     Paint sun_paint;        // white
     FogPool pool;
-    double maximum_height, aerial_perspective;
+    double maximum_height;
 } Native;
 
 #define AT(member) offsetof(Native, member)
@@ -34,10 +35,13 @@ typedef struct Native {
     {"engine", &ENGINE_FIELD, .keywords = WORDS(name), .required = true, .help = "The engine."}
 #define ENABLED_ROW(name)                                                                          \
     {name, &ENABLED_FIELD, AT(disabled), .help = "`false` turns the fog off.", .advanced = true}
+#define ABSENT_ROW(name)                                                                           \
+    {name, &ABSENT_FIELD, .help = "Not translated, so it must be off.", .advanced = true}
 // clang-format on
 
 extern const FieldType ENGINE_FIELD;  // no member
 extern const FieldType ENABLED_FIELD; // bool, which holds the opposite
+extern const FieldType ABSENT_FIELD;  // no member: a feature of the engine that Brume lacks
 
 // A keyword that may have its scope ("FogMode.Linear") or lack its prefix ("EXP" for "GL_EXP").
 extern const FieldType CONSTANT_FIELD;

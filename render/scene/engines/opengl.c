@@ -2,16 +2,18 @@
 #include "scene/engines/native.h"
 
 // clang-format off
+#define GL_NAME(name) .help = "`" name "`.", .synonyms = WORDS(name)
+
 static const Field ROWS[] = {
     ENGINE_ROW("opengl"),
-    {"mode", &CONSTANT_FIELD, AT(mode), .initial = {TRIO_EXP}, .help = "`GL_FOG_MODE`.",
+    {"mode", &CONSTANT_FIELD, AT(mode), .initial = {TRIO_EXP}, GL_NAME("GL_FOG_MODE"),
      .keywords = WORDS("GL_LINEAR", "GL_EXP", "GL_EXP2"), .codes = CODES(0x2601, 0x800, 0x801)},
-    {"color", &SRGB_PAINT_FIELD, AT(paint), .help = "`GL_FOG_COLOR`."},
+    {"color", &SRGB_PAINT_FIELD, AT(paint), GL_NAME("GL_FOG_COLOR")},
     {"density", &NUMBER_FIELD, AT(layer.density), .initial = {1}, DENSITY,
-     .help = "`GL_FOG_DENSITY`.", USED_BY("mode", TRIO_DENSE)},
-    {"start", &NUMBER_FIELD, AT(layer.start), METRES, .help = "`GL_FOG_START`.",
+     GL_NAME("GL_FOG_DENSITY"), USED_BY("mode", TRIO_DENSE)},
+    {"start", &NUMBER_FIELD, AT(layer.start), METRES, GL_NAME("GL_FOG_START"),
      USED_BY("mode", BIT(TRIO_LINEAR))},
-    {"end", &NUMBER_FIELD, AT(layer.end), .initial = {1}, METRES, .help = "`GL_FOG_END`.",
+    {"end", &NUMBER_FIELD, AT(layer.end), .initial = {1}, METRES, GL_NAME("GL_FOG_END"),
      USED_BY("mode", BIT(TRIO_LINEAR))},
 };
 // clang-format on

@@ -13,9 +13,11 @@ enum { CONSTANT_COLOR, SKY_COLOR };
     {"fogDensity", &NUMBER_FIELD, AT(layer.density), .initial = {0.01}, DENSITY,                   \
      .help = "How fast it thickens.", USED_BY("fogMode", TRIO_DENSE)},                             \
     {"fogStartDistance", &NUMBER_FIELD, AT(layer.start), METRES,                                   \
-     .help = "Depth at which it begins.", USED_BY("fogMode", BIT(TRIO_LINEAR))},                   \
+     .help = "Depth at which it begins.", USED_BY("fogMode", BIT(TRIO_LINEAR)),                    \
+     .synonyms = WORDS("LinearFogStart")},                                                         \
     {"fogEndDistance", &NUMBER_FIELD, AT(layer.end), .initial = {300}, METRES,                     \
-     .help = "Depth at which it hides everything.", USED_BY("fogMode", BIT(TRIO_LINEAR))},         \
+     .help = "Depth at which it hides everything.", USED_BY("fogMode", BIT(TRIO_LINEAR)),          \
+     .synonyms = WORDS("LinearFogEnd")},                                                           \
     {"colorSpace", &CONSTANT_FIELD, AT(variant), .initial = {SPACE_LINEAR}, .codes = CODES(0, 1),  \
      .keywords = WORDS("Gamma", "Linear"), .help = "The project's colour space."},                 \
     ENABLED_ROW("fog")
@@ -32,7 +34,8 @@ static const Field URP_ROWS[] = {
 static const Field HDRP_ROWS[] = {
     ENGINE_ROW("unity_hdrp"),
     {"meanFreePath", &NUMBER_FIELD, AT(layer.density), .initial = {400}, RANGE(1, FIELD_LARGEST),
-     .unit = "m", LOG_SLIDER(1, 10000), .help = "Fog Attenuation Distance in the editor."},
+     .unit = "m", LOG_SLIDER(1, 10000), .help = "Fog Attenuation Distance in the editor.",
+     .synonyms = WORDS("fogAttenuationDistance")},
     {"baseHeight", &NUMBER_FIELD, AT(layer.base), .unit = "m", SLIDER(-100, 100),
      .help = "The fog is even below this height."},
     {"maximumHeight", &NUMBER_FIELD, AT(maximum_height), .initial = {50}, METRES,
@@ -45,6 +48,7 @@ static const Field HDRP_ROWS[] = {
     {"color", &LINEAR_PAINT_FIELD, AT(paint), .initial = {0.5, 0.5, 0.5},
      .help = "Colour of the fog.", USED_BY("colorMode", BIT(CONSTANT_COLOR))},
     ENABLED_ROW("enabled"),
+    ABSENT_ROW("enableVolumetricFog"),
 };
 // clang-format on
 

@@ -29,10 +29,8 @@ static const Field ROWS[] = {
     {"FogHeight", &NUMBER_FIELD, AT(layer.base), HEIGHT,
      .help = "Z of the actor's location, which is Y here."},
     {"FogInscatteringColor", &LINEAR_PAINT_FIELD, AT(paint), .initial = {0.447, 0.638, 1},
-     .help = "Colour of the fog."},
-    {"FogInscatteringLuminance", &LINEAR_PAINT_FIELD, AT(paint), .input_only = true,
-     .help = "Unreal 5's name for it.", .excludes = WORDS("FogInscatteringColor"),
-     .advanced = true},
+     .help = "Colour of the fog.",
+     .synonyms = WORDS("FogInscatteringLuminance")},
     {"FogMaxOpacity", &NUMBER_FIELD, AT(layer.max_opacity), .initial = {1}, FRACTION,
      .help = "The fog never hides more than this share."},
     {"StartDistance", &NUMBER_FIELD, AT(layer.start_distance), NOT_NEGATIVE, CENTIMETRES,
@@ -42,14 +40,13 @@ static const Field ROWS[] = {
     {"SecondFogData", &GROUP_FIELD, AT(second), .table = &SECOND_TABLE, .advanced = true,
      .help = "A second layer."},
     {"DirectionalInscatteringColor", &LINEAR_PAINT_FIELD, AT(sun_paint),
-     .help = "Multiplies the sun's light in the glow around it."},
-    {"DirectionalInscatteringLuminance", &LINEAR_PAINT_FIELD, AT(sun_paint), .input_only = true,
-     .help = "Unreal 5's name for it.", .excludes = WORDS("DirectionalInscatteringColor"),
-     .advanced = true},
+     .help = "Multiplies the sun's light in the glow around it.",
+     .synonyms = WORDS("DirectionalInscatteringLuminance")},
     {"DirectionalInscatteringExponent", &NUMBER_FIELD, AT(sun.exponent), .initial = {4}, POSITIVE,
      SLIDER(2, 64), .help = "Tightness of that glow."},
     {"DirectionalInscatteringStartDistance", &NUMBER_FIELD, AT(sun.start_distance),
      .initial = {10000}, NOT_NEGATIVE, CENTIMETRES, .help = "No glow comes from nearer fog."},
+    ABSENT_ROW("bEnableVolumetricFog"),
 };
 // clang-format on
 
@@ -64,19 +61,32 @@ static void convert_profile(FogLayer *layer) {
     layer->base *= CENTIMETRE;
 }
 
+// Two profiles that thin out alike are one, which is based at the higher so that nothing overflows.
+static bool merge_profiles(FogLayer *first, const FogLayer *second) {
+    if (first->density > 0 && first->falloff != second->falloff) {
+        return false;
+    }
+    double base = first->density > 0 ? greater(first->base, second->base) : second->base;
+    first->falloff = second->falloff;
+    first->density = first->density * exp(-first->falloff * fabs(base - first->base)) +
+                     second->density * exp(-first->falloff * (base - second->base));
+    first->base = base;
+    return true;
+}
+
 static bool translate(Reader *reader, UNUSED const json_t *json, void *value) {
     Native *native = value;
     FogLayer *first = &native->layer;
     FogLayer *second = &native->second;
-    native->has_second = second->density > 0;
-    if (native->has_second && first->max_opacity < 1) {
-        return REFUSE_AT(reader, "FogMaxOpacity",
-                         "Brume caps each layer and Unreal their sum, so \"FogMaxOpacity\" cannot "
-                         "be matched together with \"SecondFogData\"; remove one of them");
-    }
     second->base += first->base;
     convert_profile(first);
     convert_profile(second);
+    native->has_second = second->density > 0 && !merge_profiles(first, second);
+    if (native->has_second && first->max_opacity < 1) {
+        return REFUSE_AT(reader, "FogMaxOpacity",
+                         "Brume caps each layer and Unreal their sum, so \"FogMaxOpacity\" is "
+                         "matched only if \"SecondFogData\" has the same \"FogHeightFalloff\"");
+    }
     first->start_distance *= CENTIMETRE;
     first->cutoff_distance = first->cutoff_distance > 0 ? first->cutoff_distance * CENTIMETRE : NAN;
     // The glow takes the ray's mean density over a shorter length, which is the scaling rule.
