@@ -49,6 +49,20 @@ static json_t *scene_of_model(Conversion *conversion, JobFiles *files, Error *er
     return json_pack("{s[{so}]}", "objects", "model", json_string_nocheck(name));
 }
 
+static json_t *read_input(Conversion *conversion, JobFiles *files, Error *error) {
+    if (!is_model(conversion->input_path, conversion->input)) {
+        json_t *json = json_text_parse(conversion->input, &conversion->settings.limits, error);
+        // Only a glTF has this, whatever the file is called.
+        if (!json_object_get(json_object_get(json, "asset"), "version")) {
+            return json;
+        }
+        json_decref(json);
+    }
+    // A model's errors name the file themselves.
+    conversion->subject = NULL;
+    return scene_of_model(conversion, files, error);
+}
+
 static json_t *apply_changes(json_t *json, const Changes *changes, const Limits *limits,
                              Arena *arena, Error *error) {
     if (changes->patch) {
@@ -73,9 +87,7 @@ static const Scene *read_scene(Conversion *conversion, const Changes *changes, J
                                Error *error) {
     Arena *arena = &conversion->arena;
     const Limits *limits = &conversion->settings.limits;
-    json_t *json = arena_json(arena, is_model(conversion->input_path, conversion->input)
-                                         ? scene_of_model(conversion, files, error)
-                                         : json_text_parse(conversion->input, limits, error));
+    json_t *json = arena_json(arena, read_input(conversion, files, error));
     json = json ? apply_changes(json, changes, limits, arena, error) : NULL;
     Format format = FORMAT_PNG;
     if (json && format_from_path(conversion->output_path, &format)) {
@@ -101,10 +113,9 @@ static bool render(Conversion *conversion, void *changes, Error *error) {
     job.scene = scene_pack(scene, &conversion->arena);
     JobResult result;
     if (!pool_render(conversion->pool, &job, &conversion->arena, &result, error)) {
-        // A model's error names the file itself, and points into a scene that the user never saw.
-        if (is_model(conversion->input_path, conversion->input)) {
+        // For a model, it would point into a scene that the user never saw.
+        if (!conversion->subject) {
             error->pointer[0] = '\0';
-            conversion->subject = NULL;
         }
         return false;
     }

@@ -1,9 +1,11 @@
 """The command line."""
+import base64
 import io
 import json
 import os
 import re
 import socket
+import struct
 import subprocess
 import tempfile
 import zipfile
@@ -82,6 +84,18 @@ def test_a_model_may_come_through_a_pipe(tmp_path):
     piped = succeed("render", "-", *SMALL, input=triangle).stdout
     assert piped == succeed("render", save(tmp_path / "t.obj", triangle), *SMALL).stdout
     assert decode(piped).shape[:2] == (24, 32) and decode(piped).std(axis=(0, 1)).any()
+
+
+def test_a_gltf_from_a_pipe_is_not_taken_for_a_scene(tmp_path):
+    corners = base64.b64encode(struct.pack("<9f", 0, 0, 0, 1, 0, 0, 0, 1, 0)).decode()
+    model = save(tmp_path / "t.gltf", {
+        "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "buffers": [{"byteLength": 36, "uri": f"data:;base64,{corners}"}]})
+    piped = succeed("render", "-", *SMALL, input=model.read_bytes())
+    assert piped.stdout == succeed("render", model, *SMALL).stdout
 
 
 def test_a_scene_from_a_pipe_finds_files_in_the_current_folder(tmp_path):
