@@ -54,6 +54,9 @@ bool keyword_read(Reader *reader, const Field *field, const json_t *json, void *
     for (const char *const *keyword = field->keywords; *keyword; keyword++) {
         nearest_consider(&nearest, *keyword, *keyword);
     }
+    for (const char *const *pair = field->mistakes; pair && *pair; pair += 2) {
+        nearest.found = same_word(pair[0], nearest.word) ? pair[1] : nearest.found;
+    }
     return REFUSE(
         reader, "\"%s\" must be %s, not \"%.60s\"%s", field->name, choices, nearest.word,
         nearest.found ? arena_printf(reader->arena, "; did you mean \"%s\"?", nearest.found) : "");

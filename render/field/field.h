@@ -82,6 +82,7 @@ struct Field {
     double min, max;   // both 0: any number. For a list, `max` is its greatest length
     Slider slider;
     const char *const *keywords; // in the order of their enum
+    const char *const *mistakes; // pairs of another word for a keyword, and the keyword to suggest
     const int *codes;            // the only integers allowed, or those that stand for the keywords
     const Table *table;          // of a nested struct, or of a list's entries
     Condition when;

@@ -90,7 +90,7 @@ static bool integer_read(Reader *reader, const Field *field, const json_t *json,
     if (number != floor(number)) {
         return REFUSE_VALUE(reader, field->name, "a whole number", json);
     }
-    *(int *)slot = (int)number;
+    *(int *)slot = (int)(long long)number; // an unsigned seed keeps its bits
     return true;
 }
 

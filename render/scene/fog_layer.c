@@ -80,6 +80,7 @@ static const Field LAYER_ROWS[] = {
      .help = "A kind of fog by name. The other fields override it."},
     {"mode", &KEYWORD_FIELD, AT(mode), .synonyms = WORDS("type"),
      .keywords = WORDS("smoothstep", "linear", "exp", "exp2", "height", "ground", "ramp", "volume"),
+     .mistakes = WORDS("exponential_squared", "exp2", "exp_squared", "exp2"),
      .help = "How the fog is spread."},
     {"color", &COLOR_OR_AUTO_FIELD, AT(color), .initial = {0xffffff},
      .help = "Colour of the fog. `auto` is a photo's airlight, or the horizon's colour."},

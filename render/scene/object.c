@@ -24,6 +24,7 @@ static const Field OBJECT_ROWS[] = {
     {"name", &TEXT_FIELD, AT(name), .help = "Names the object in reports, and for `scatter.on`."},
     {"shape", &KEYWORD_FIELD, AT(shape), .synonyms = WORDS("type", "geometry"),
      .keywords = WORDS("box", "sphere", "cylinder", "cone", "plane", "torus"),
+     .mistakes = WORDS("cube", "box"),
      .help = "Each fills the unit cube around the origin, with its axis along Y. A plane lies in "
              "XZ."},
     {"tube", &NUMBER_FIELD, AT(tube), .initial = {0.25}, RANGE(0, 0.5), .above_min = true,

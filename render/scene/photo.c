@@ -23,9 +23,12 @@ static const Field PHOTO_ROWS[] = {
      .help = "Its depth map: PNG, PFM, NPY or EXR."},
     {"preset", &KEYWORD_FIELD, AT(preset), .help = "The data set whose encoding the depth map has.",
      .keywords = WORDS("none", "kitti", "cityscapes", "virtual_kitti", "nyu", "tum", "carla",
-                       "middlebury")},
+                       "middlebury"),
+     .mistakes = WORDS("vkitti", "virtual_kitti", "vkitti2", "virtual_kitti")},
     {"depth_kind", &KEYWORD_FIELD, AT(depth_kind),
      .keywords = WORDS("depth", "distance", "disparity", "inverse"),
+     .mistakes = WORDS("planar", "depth", "radial", "distance", "relative", "inverse",
+                       "inverse_depth", "inverse"),
      .help = "What the map holds: depth along the view axis, distance along the ray, stereo "
              "disparity, or relative inverse depth. A preset brings its own."},
     {"depth_scale", &NUMBER_FIELD, AT(depth_scale), POSITIVE,

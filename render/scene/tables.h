@@ -9,7 +9,7 @@
 
 // Programs write their largest float for "no limit".
 #define ANY_DISTANCE RANGE(0, DBL_MAX), .above_min = true
-#define SEED RANGE(INT_MIN, INT_MAX), SLIDER(0, 100)
+#define SEED RANGE(INT_MIN, UINT_MAX), SLIDER(0, 100)
 
 // The rows of a Placement that lies `base` bytes into its struct. The rest goes into each row.
 // clang-format off

@@ -37,3 +37,10 @@ def test_no_fog(service, fog):
     assert (service.render({**BASE, "fog": fog}) == service.render(BASE)).all()
     if fog is not None:
         jsonschema.validate({"fog": fog}, service.get("/v1/schema").json())
+
+
+def test_a_seed_may_be_unsigned(service):
+    signed, unsigned, other = (
+        service.render({**BASE, "fog": {"noise": {"seed": seed, "scale": 1}}})
+        for seed in (-2, 2 ** 32 - 2, 2 ** 31 - 1))
+    assert (signed == unsigned).all() and (signed != other).any()
