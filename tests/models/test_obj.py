@@ -143,7 +143,7 @@ def test_damage_is_named(view, text, cause):
 
 
 def test_a_file_that_is_cut_among_its_faces(view):
-    whole = VERTICES * 30 + "".join(f"f {v + 1} {v + 2} {v + 3} {v + 4}\n" for v in range(0, 120, 4))
+    whole = VERTICES * 30 + "".join(f"f {v} {v + 1} {v + 2} {v + 3}\n" for v in range(1, 120, 4))
     half = whole[:whole.index("f 61")]
     assert "cut short" in view.refusal(half + "f 61 62 6")
     for text in (whole.rstrip(), half, half + "# the end"):
