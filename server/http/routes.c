@@ -6,8 +6,8 @@
 #include "field/field.h"
 #include "http/access.h"
 
-#define SCENE_ERRORS (BIT(ERROR_TOO_LARGE) | BIT(ERROR_INVALID))
-#define RENDER_ERRORS (SCENE_ERRORS | BIT(ERROR_INTERNAL) | BIT(ERROR_DEADLINE))
+#define BODY_ERRORS (BIT(ERROR_TOO_LARGE) | BIT(ERROR_INVALID) | BIT(ERROR_DEADLINE))
+#define RENDER_ERRORS (BODY_ERRORS | BIT(ERROR_INTERNAL))
 #define ASSET_ERRORS (BIT(ERROR_NOT_FOUND) | BIT(ERROR_INTERNAL))
 
 // clang-format off
@@ -27,7 +27,7 @@ const Route routes[] = {
      .summary = "Make the URL of a scene",
      .description = "On a service with a token, the URL is signed and expires.",
      .body_name = "scene", .parameters = {"ttl"}, .replies = {{200, "url"}},
-     .errors = SCENE_ERRORS},
+     .errors = BODY_ERRORS},
     {"POST", "/v1/batch", handle_batch, .body = BODY_SUBMISSION, .name = "batch",
      .summary = "Render many variants of a scene",
      .description = "All variants are checked first, and the result is streamed. If one fails "
@@ -38,7 +38,7 @@ const Route routes[] = {
      .description = "A model, an image, a depth map, or a ZIP of a model with its files. A scene "
                     "names it by its id.",
      .body_name = "file", .replies = {{200, "known asset"}, {201, "new asset"}},
-     .errors = SCENE_ERRORS | BIT(ERROR_INTERNAL) | BIT(ERROR_STORE_FULL)},
+     .errors = BODY_ERRORS | BIT(ERROR_INTERNAL) | BIT(ERROR_STORE_FULL)},
     {"GET", "/v1/assets", handle_asset_list, .name = "listAssets",
      .summary = "List the stored files", .parameters = {"after", "limit"},
      .replies = {{200, "assets"}}, .errors = BIT(ERROR_INVALID)},

@@ -81,8 +81,8 @@ static const Scene *parse_scene(Request *request, Bytes text, Error *error) {
     return scene;
 }
 
-// Reads the text with an empty list in place of `listed`, if those objects are known. A fault gives
-// NULL, so that it is reported from the whole text, with the right line.
+// Reads the text with a stand-in for `listed`, if those objects are known. A fault gives NULL, so
+// that it is reported from the whole text, with the right line.
 static const Scene *read_around(Request *request, Bytes text, Bytes listed) {
     Service *service = request->service;
     Arena *arena = &request->arena;
@@ -90,12 +90,16 @@ static const Scene *read_around(Request *request, Bytes text, Bytes listed) {
     if (!objects || text.size > service->options.limits.json_bytes) {
         return NULL;
     }
-    size_t head = (size_t)(listed.data - text.data) + 1;
-    size_t tail = text.size - (head + listed.size - 2);
-    uint8_t *joined = arena_alloc_raw(arena, head + tail, 1);
+    // Not empty, so that a field that cannot go with objects is still refused.
+    static const char stand_in[] = "[{\"shape\": \"box\"}]";
+    size_t head = (size_t)(listed.data - text.data);
+    size_t tail = text.size - head - listed.size;
+    size_t size = head + strlen(stand_in) + tail;
+    uint8_t *joined = arena_alloc_raw(arena, size, 1);
     memcpy(joined, text.data, head);
-    memcpy(joined + head, text.data + text.size - tail, tail);
-    const Scene *rest = parse_scene(request, (Bytes){joined, head + tail}, &(Error){0});
+    memcpy(joined + head, stand_in, sizeof stand_in - 1);
+    memcpy(joined + size - tail, listed.data + listed.size, tail);
+    const Scene *rest = parse_scene(request, (Bytes){joined, size}, &(Error){0});
     if (!rest) {
         return NULL;
     }
