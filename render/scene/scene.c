@@ -45,9 +45,6 @@ bool order_check(Reader *reader, const json_t *json, const char *low_key, double
 
 static bool check_with_photo(Reader *reader, const json_t *json, Scene *scene) {
     const json_t *output = json_object_get(json, "output");
-    if (is_given(json, "objects")) {
-        return REFUSE_AT(reader, "objects", "a photo stands in for \"objects\"; remove them");
-    }
     scene->output.width *= is_given(output, "width");
     scene->output.height *= is_given(output, "height");
     memset(&scene->background, 0, sizeof scene->background); // the photo hides it

@@ -113,6 +113,6 @@ def test_airlight_is_the_haze_and_not_a_lamp(service):
 
 def test_what_a_scene_may_keep_beside_a_photo(service):
     output = {"width": 96, "height": 64, "samples": 4}
-    kept = ask(service, COLOR, DEPTH, output=output, background="transparent")
+    kept = ask(service, COLOR, DEPTH, output=output, objects=[], background="transparent")
     assert np.array_equal(pixels_of(kept), COLOR)
     assert "96×64" in refusal(ask(service, COLOR[::-1], DEPTH, output={"height": 32}))
