@@ -137,6 +137,7 @@ static bool admit_model(Builder *builder, const Model *model, Error *error) {
             return true;
         }
     }
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the list holds pointers
     *LIST_PUSH(builder->arena, &builder->models) = model;
     for (size_t i = 0; i < model->warnings.count; i++) {
         *LIST_PUSH(builder->arena, builder->warnings) =
