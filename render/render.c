@@ -81,6 +81,8 @@ static Hash photo_identity(const Scene *scene, const File *color, const File *de
                         use->holes,
                         use->depth_layout,
                         scene->camera.fov,
+                        scene->output.width,
+                        scene->output.height,
                         lens.fx,
                         lens.fy,
                         lens.cx,

@@ -1,10 +1,51 @@
 #include "plan/framing.h"
 
+#include "base/memory.h"
 #include "plan/shapes.h"
 
 enum { TURNS = 36, MOST_POINTS = 200000 };
 
 static const double MARGIN = 1.08;
+
+// How much of a lone model's surface faces along `direction`, from a sample of its triangles.
+static double area_shown(const World *world, Vec3 direction) {
+    enum { SAMPLES = 500 };
+    const Piece *piece = world->pieces.items;
+    const Mesh *mesh = world->pieces.count == 1 ? world->looks.items[piece->look].mesh : NULL;
+    size_t indices = mesh && mesh->topology == TOPOLOGY_TRIANGLES ? mesh->index_count : 0;
+    double area = 0;
+    for (size_t first = 0; first < indices; first += 3 * (indices / 3 / SAMPLES + 1)) {
+        Vec3 corners[3];
+        for (size_t i = 0; i < 3; i++) {
+            corners[i] = transform_direction(
+                &piece->transform,
+                vec3_load(mesh->positions + (size_t)3 * mesh->indices[first + i]));
+        }
+        area += fabs(vec3_dot(direction, vec3_cross(vec3_sub(corners[1], corners[0]),
+                                                    vec3_sub(corners[2], corners[0]))));
+    }
+    return area;
+}
+
+Vec3 framing_direction(const World *world, Vec3 up) {
+    // Degrees to the right, and the slope downwards.
+    static const double choices[][2] = {
+        {32, 0.42}, {-32, 0.42}, {-58, 0.42}, {32, 1.2}, {122, 0.42}};
+    const double worth_leaving_the_front = 2.5;
+    View level = {0};
+    view_aim(&level, up, (Vec3){0, 0, 1});
+    Vec3 away = fabs(level.forward.z) > 0.999 ? (Vec3){0, 1, 0} : level.down, best = {0};
+    double most = -1;
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        Vec3 direction =
+            vec3_unit(vec3_sub(vec3_rotate(away, level.forward, radians(choices[i][0])),
+                               vec3_scale(level.forward, choices[i][1])));
+        double shown = area_shown(world, direction) * (i ? 1 : worth_leaving_the_front);
+        best = shown > most ? direction : best;
+        most = greater(most, shown);
+    }
+    return best;
+}
 
 typedef struct Framer {
     const View *view;

@@ -1,7 +1,10 @@
-// How far back a camera must stand to see the whole scene.
+// Where a camera stands when the scene does not say.
 #pragma once
 
 #include "plan/view.h"
+
+// From the front, a little to the right and above, unless that would show a model edge-on.
+Vec3 framing_direction(const World *world, Vec3 up);
 
 typedef struct Framing {
     double distance; // from the target, for a perspective view

@@ -61,18 +61,6 @@ static Bounds subject_of(const Scene *scene, const World *world) {
     return subject;
 }
 
-// From the front, a little to the right and above.
-static Vec3 flattering_direction(Vec3 up) {
-    View level = {0};
-    view_aim(&level, up, (Vec3){0, 0, 1});
-    Vec3 front = vec3_scale(level.down, -1);
-    if (fabs(level.forward.z) > 0.999) {
-        front = (Vec3){0, -1, 0};
-    }
-    return vec3_sub(vec3_scale(vec3_rotate(front, level.forward, radians(32)), -1),
-                    vec3_scale(level.forward, 0.42));
-}
-
 static void place_eye(const Scene *scene, const World *world, const Camera *camera,
                       const Bounds *subject, View *view) {
     view->eye = camera->position;
@@ -93,7 +81,7 @@ static void place_eye(const Scene *scene, const World *world, const Camera *came
         }
     }
     if (!is_set(view->eye)) {
-        view_aim(view, flattering_direction(camera->up), camera->up);
+        view_aim(view, framing_direction(world, camera->up), camera->up);
         double distance = framing_find(view, world, subject, !isnan(camera->turn)).distance;
         view->eye = vec3_sub(view->target, vec3_scale(view->forward, distance));
     }

@@ -75,3 +75,11 @@ def test_a_texture_without_coordinates_is_reported(brume):
     triangle = {"mesh": {"positions": [0, 0, 0, 1, 0, 0, 0, 1, 0]}, "material": {"texture": "t"}}
     reply = brume.request(stage([triangle]), {"t": brume.request(stage([])).content})
     assert "texture coordinates" in reply.headers["Brume-Warning"]
+
+
+def test_a_sheet_is_not_framed_edge_on(brume):
+    x, z = np.sin(np.radians(32)), np.cos(np.radians(32))  # along the usual line of sight
+    sheet = {"mesh": {"positions": [-x, 0, -z, x, 0, z, 0, 2, 0]}}
+    ids = brume.render({"objects": [sheet], "output": {"width": 64, "height": 64,
+                                                       "channel": "id", "format": "npy"}})
+    assert (ids > 0).mean() > 0.1
