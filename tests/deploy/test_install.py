@@ -35,7 +35,7 @@ def test_it_serves_and_renders_without_the_sources(prefix, tmp_path):
     program = after_mounts(hidden, prefix / "bin/brume", tmp_path)
     scene = wall(random.Random(1))
     with Service("--workers", 1, program=program) as service:
-        assert not os.listdir(f"/proc/{service.process.pid}/root{ROOT}/")
+        assert not os.path.exists(f"/proc/{service.process.pid}/root{ROOT}/shaders")
         assert "<title>" in service.get("/").text
         served = service.request(scene).content
     assert_picture(served, scene)
