@@ -29,7 +29,8 @@ vec4 resolved() {
     uvec4 first = uvec4(stored_texel(0), stored_texel(1)),
           last = uvec4(stored_texel(2), stored_texel(3));
     Samples samples = unpack_colors(uvec4(first.xz, last.xz), uvec4(first.yw, last.yw));
-    ivec4 left = floatBitsToInt(depths); // −1 once done
+    samples.fogged = max(samples.fogged, vec4(equal(depths, vec4(0)))); // stale on the background
+    ivec4 left = floatBitsToInt(depths);                                // −1 once done
     int nearest = greatest(left);
     vec4 sum = vec4(0);
     do {
@@ -39,7 +40,6 @@ vec4 resolved() {
 #ifdef WIDE_TEXELS
         clear = dot(vec4(taken), samples.fogged) == 0;
         taken = greaterThan(vec4(taken) * (samples.fogged + float(clear)), vec4(0));
-        clear = clear && nearest > 0;
 #endif
         vec4 group = vec4(taken);
         float count = dot(group, vec4(1)), each = 1 / count;

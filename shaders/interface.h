@@ -75,9 +75,9 @@ struct ViewData {
     vec4 picture;    // 2 / width, 2 / height
     // A pixel's ray at a view depth of 1, or an orthographic ray's origin, is
     // corner + x · across + y · down.
-    vec4 corner;  // w: the picture's row at the top of the target
-    vec4 across;  // w and
-    vec4 down;    // w: across.w · depth buffer + down.w is 1 / view depth, or orthographic depth
+    vec4 corner; // w: the picture's row at the top of the target
+    // across.w · stored depth + down.w is 1 / view depth, or an orthographic view's depth.
+    vec4 across, down;
     vec4 forward; // w: how far apart orthographic depths of one surface may lie within a pixel
 };
 
@@ -106,12 +106,12 @@ struct SkyData {
 
 struct LightingData {
     vec4 ambient; // over π
-    NESTED SkyData sky;
+    SkyData sky;
     vec4 panorama;     // its tint; w: its rotation in turns
     vec4 to_shadow[3]; // rows, to the first map: −0.5 to 0.5 across it, and depth
     // From there to each finer map: offset xy, scale; w: metres across a texel of the first.
     vec4 shadow_levels[SHADOW_LEVELS - 1];
-    NESTED LightData lights[LIGHT_SLOTS]; // the directional ones first
+    LightData lights[LIGHT_SLOTS]; // the directional ones first
 };
 
 struct LayerData {
@@ -139,12 +139,12 @@ struct FogData {
     // Pixels between columns and between rows; the distance of the middle slice; the most steps
     // for a layer's exact transmittance.
     vec4 marching;
-    NESTED LayerData layers[LAYER_SLOTS];
+    LayerData layers[LAYER_SLOTS];
 };
 
 struct BackdropData {
     vec4 color; // w: exposure
-    NESTED SkyData sky;
+    SkyData sky;
     vec4 sun;      // the disc's colour; w: 1 / its radius², with the radius in radians
     vec4 panorama; // its tint; w: its rotation in turns
 };

@@ -8,9 +8,6 @@ typedef struct vec4 {
     float x, y, z, w;
 } vec4;
 
-#define NESTED struct
-#include "../../shaders/interface.h"
-
 typedef struct ViewData ViewData;
 typedef struct InstanceData InstanceData;
 typedef struct MapsData MapsData;
@@ -20,6 +17,8 @@ typedef struct LightingData LightingData;
 typedef struct LayerData LayerData;
 typedef struct FogData FogData;
 typedef struct BackdropData BackdropData;
+
+#include "../../shaders/interface.h"
 
 static inline vec4 pack_numbers(double x, double y, double z, double w) {
     return (vec4){(float)x, (float)y, (float)z, (float)w};

@@ -1,12 +1,21 @@
 // The uniform blocks. Every shader includes this first, having defined its stage and VARYING.
-#define NESTED
 #include "interface.h"
 
-layout(std140, binding = VIEW_BINDING) uniform View { ViewData view; };
-layout(std140, binding = LIGHTING_BINDING) uniform Lighting { LightingData lighting; };
-layout(std140, binding = FOG_BINDING) uniform Fog { FogData fog; };
-layout(std140, binding = BACKDROP_BINDING) uniform Backdrop { BackdropData backdrop; };
-layout(std140, binding = MAPS_BINDING) uniform Maps { MapsData maps; };
+layout(std140, binding = VIEW_BINDING) uniform View {
+    ViewData view;
+};
+layout(std140, binding = LIGHTING_BINDING) uniform Lighting {
+    LightingData lighting;
+};
+layout(std140, binding = FOG_BINDING) uniform Fog {
+    FogData fog;
+};
+layout(std140, binding = BACKDROP_BINDING) uniform Backdrop {
+    BackdropData backdrop;
+};
+layout(std140, binding = MAPS_BINDING) uniform Maps {
+    MapsData maps;
+};
 
 // Features that are absent.
 #ifndef FOG_FEATURES
@@ -31,14 +40,22 @@ const float PI = 3.14159265;
 
 #define saturate(x) clamp(x, 0.0, 1.0)
 
-float square(float x) { return x * x; }
-float largest(vec3 v) { return max(v.x, max(v.y, v.z)); }
+float square(float x) {
+    return x * x;
+}
+float largest(vec3 v) {
+    return max(v.x, max(v.y, v.z));
+}
 
 // min() of two variables also tests for NaN. Floats that are not negative compare as their bits do.
-float min_of(float a, float b) { return intBitsToFloat(min(floatBitsToInt(a), floatBitsToInt(b))); }
+float min_of(float a, float b) {
+    return intBitsToFloat(min(floatBitsToInt(a), floatBitsToInt(b)));
+}
 
 // Keeps a divisor from being zero.
-float nonzero(float x) { return abs(x) < 1e-20 ? 1e-20 : x; }
+float nonzero(float x) {
+    return abs(x) < 1e-20 ? 1e-20 : x;
+}
 
 vec3 by_rows(vec4 rows[3], vec4 v) {
     return vec3(dot(rows[0], v), dot(rows[1], v), dot(rows[2], v));

@@ -115,4 +115,4 @@ def test_what_a_scene_may_keep_beside_a_photo(service):
     output = {"width": 96, "height": 64, "samples": 4}
     kept = ask(service, COLOR, DEPTH, output=output, objects=[], background="transparent")
     assert np.array_equal(pixels_of(kept), COLOR)
-    assert "96×64" in refusal(ask(service, COLOR[::-1], DEPTH, output={"height": 32}))
+    assert "96×64" in refusal(ask(service, COLOR, DEPTH, output={"height": 32}))

@@ -48,9 +48,13 @@ Medium next_volume(inout uvec2 left) {
         layer.sun = layer_sun##n;                                                                  \
     }
 
+// With the parts that lib/handed.glsl has brought.
 LayerData layer_in(int slot) {
     LayerData layer = fog.layers[slot];
-    TAKE_HANDED(0) TAKE_HANDED(1) TAKE_HANDED(2) return layer;
+    TAKE_HANDED(0);
+    TAKE_HANDED(1);
+    TAKE_HANDED(2);
+    return layer;
 }
 
 #define PREPARE_LAYER(slot, features, ray, distance)                                               \
