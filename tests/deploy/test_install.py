@@ -60,3 +60,9 @@ def test_the_man_page_has_every_command():
     assert "serve" in commands
     manual = (ROOT / "deploy/brume.1").read_text()
     assert commands == re.findall(r"^\.TP\n\.BI? (\w+)", manual, re.M)
+
+
+def test_the_run_script_builds_and_hands_its_flags_to_serve(tmp_path):
+    done = subprocess.run([ROOT / "deploy/run.sh", "--help"], cwd=tmp_path, text=True,
+                          capture_output=True)
+    assert done.returncode == 0 and "Usage: brume serve" in done.stdout, done.stderr
