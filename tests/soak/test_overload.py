@@ -41,7 +41,7 @@ def test_every_request_gets_a_right_picture_or_a_429():
         measure(service, WORKERS, 0)
         tally, peak = measure(service, QUEUE, 0)
         assert set(tally) == {200}
-        # With this pause, requests also arrive ten times as fast as the service can render them.
+        # With this pause, requests arrive up to ten times as fast as the service can render them.
         tally, _ = measure(service, 10 * capacity, capacity / peak)
         assert set(tally) == {200, 429}
         assert service.metric("brume_worker_restarts_total") == 0
