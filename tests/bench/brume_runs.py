@@ -67,15 +67,22 @@ def command_line(workload, folder):
                              seconds=0, least=2))
 
 
+def first_picture(service, workload):
+    """The workload's requests, its first picture, and the seconds to upload and draw that."""
+    start = time.perf_counter()
+    requests = Requests(service, workload)
+    with requests.clients(1) as (draw,):
+        return requests, draw(), time.perf_counter() - start
+
+
 def measure(workload, folder, options):
     """Brume's figures, and its first picture."""
-    figures = {}
     with Service() as service:
-        start = time.perf_counter()
-        requests = Requests(service, workload)
+        _, _, earlier = first_picture(service, workload)
+    with Service() as service:
+        requests, picture, seconds = first_picture(service, workload)
+        figures = {"first": min(earlier, seconds)}
         with requests.clients(1) as (draw,):
-            picture = draw()
-            figures["first"] = time.perf_counter() - start
             figures["latency"] = timing.latency(draw, options.seconds)
         figures.update(bytes=len(picture), memory=timing.memory(service.process.pid),
                        worker=largest_worker(service))
