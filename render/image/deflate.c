@@ -43,22 +43,29 @@ static bool is_noisy(Bytes rows, size_t step) {
     return rows.size >= LEAST_BYTES && (double)repeats < REPEAT_SHARE * (double)samples;
 }
 
+static void feed(struct isal_zstream *stream, size_t size, uint16_t flush) {
+    stream->avail_in = (uint32_t)size;
+    stream->flush = flush;
+    if (isal_deflate(stream) != COMP_OK || stream->avail_out == 0) {
+        abort(); // only for want of room
+    }
+}
+
 static uint8_t *deflate_repeats(Bytes rows, bool last, uint8_t *out) {
     Searcher *searcher = memory_resize(NULL, 1, sizeof *searcher);
     struct isal_zstream *stream = &searcher->stream;
-    isal_deflate_stateless_init(stream);
+    isal_deflate_init(stream);
     stream->level = 1;
     stream->level_buf = searcher->tables;
     stream->level_buf_size = sizeof searcher->tables;
-    stream->flush = last ? NO_FLUSH : FULL_FLUSH;
-    stream->end_of_stream = last;
     stream->next_in = (uint8_t *)rows.data;
-    stream->avail_in = (uint32_t)rows.size;
     stream->next_out = out;
     stream->avail_out = (uint32_t)deflate_piece_bound(rows.size);
-    if (isal_deflate_stateless(stream) != COMP_OK) {
-        abort(); // only for want of room
-    }
+    // Where ISA-L 2.30's fast loop starts a stream, it hashes the stream's own address, and now and
+    // then the same rows give other bytes. A first byte by itself takes another path.
+    feed(stream, 1, SYNC_FLUSH);
+    stream->end_of_stream = last;
+    feed(stream, rows.size - 1, last ? NO_FLUSH : FULL_FLUSH);
     out = stream->next_out;
     free(searcher);
     return out;

@@ -1,13 +1,16 @@
+#include <malloc.h>
 #include <math.h>
 #include <png.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include <cmocka.h>
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "image/deflate.h"
 #include "image/encode.h"
 
 static const ImageLimits limits = {.side = 4096, .pixels = 1 << 22};
@@ -165,6 +168,27 @@ static void grey_and_deep_samples_convert(void **state) {
     assert_true(fabsf(light[2] - 0.5029F) < 1e-4F);
 }
 
+// Each reservation moves the compressor's next allocation to another address.
+static void deflated_bytes_do_not_depend_on_addresses(void **state) {
+    enum { ROW = 97, SIZE = 24 * ROW, TRIES = 20000 };
+    uint8_t *rows = arena_alloc(*state, SIZE, 1);
+    memset(rows, 0xd0, ROW);
+    for (size_t i = 0; i < SIZE; i += ROW) {
+        rows[i] = 2;
+    }
+    uint8_t *first = arena_alloc(*state, deflate_piece_bound(SIZE), 1);
+    uint8_t *again = arena_alloc(*state, deflate_piece_bound(SIZE), 1);
+    size_t size = (size_t)(deflate_piece((Bytes){rows, SIZE}, 3, true, first) - first);
+    mallopt(M_MMAP_THRESHOLD, 1 << 16);
+    malloc_trim(0);
+    for (int i = 0; i < TRIES; i++) {
+        assert_ptr_not_equal(mmap(NULL, 1 << 16, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
+                             MAP_FAILED);
+        deflate_piece((Bytes){rows, SIZE}, 3, true, again);
+        assert_memory_equal(first, again, size);
+    }
+}
+
 static int set_up(void **state) {
     *state = memory_zeroed(1, sizeof(Arena));
     return 0;
@@ -178,6 +202,7 @@ static int tear_down(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(deflated_bytes_do_not_depend_on_addresses),
         cmocka_unit_test(png_keeps_every_pixel),
         cmocka_unit_test(png_keeps_outliers_among_stripes),
         cmocka_unit_test(png_bytes_do_not_depend_on_threads),
