@@ -1,7 +1,7 @@
 // Booleans and keywords.
+#include "field/messages.h"
 #include "field/schema.h"
 #include "field/types.h"
-#include "field/wording.h"
 
 static bool boolean_read(Reader *reader, const Field *field, const json_t *json, void *slot) {
     *(bool *)slot = json_is_true(json);

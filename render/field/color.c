@@ -5,8 +5,8 @@
 
 #include "base/vector.h"
 #include "field/css_colors.h"
+#include "field/messages.h"
 #include "field/types.h"
-#include "field/wording.h"
 
 #define COLOR_FORMS "\"#rrggbb\", \"#rgb\", a CSS colour name or [r, g, b] from 0 to 1"
 

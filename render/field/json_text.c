@@ -1,6 +1,6 @@
 #include "field/json_text.h"
 
-#include "field/json_slips.h"
+#include "field/syntax_hints.h"
 
 // An empty object is three bytes of text and over 200 in jansson, so brackets are counted too.
 enum { BYTES_PER_CONTAINER = 16, CONTAINERS_ALWAYS_ALLOWED = 1 << 16 };

@@ -1,9 +1,9 @@
 // Structs inside structs.
 #include <string.h>
 
+#include "field/messages.h"
 #include "field/schema.h"
 #include "field/types.h"
-#include "field/wording.h"
 
 // `{}` is three bytes of JSON and may be hundreds as a struct, so lists share a budget.
 enum { MAX_LIST_BYTES = 128 << 20 };

@@ -1,8 +1,8 @@
 // Numbers, alone and in short vectors.
 #include <math.h>
 
+#include "field/messages.h"
 #include "field/types.h"
-#include "field/wording.h"
 
 static bool has_range(const Field *field) {
     return field->min < field->max;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "field/field.h"
-#include "field/wording.h"
+#include "field/messages.h"
 
 void table_reset(const Table *table, void *value) {
     for (const Field *field = table->fields; field < table->fields + table->count; field++) {

@@ -2,8 +2,8 @@
 #include <limits.h>
 #include <string.h>
 
+#include "field/messages.h"
 #include "field/types.h"
-#include "field/wording.h"
 
 static bool text_read(Reader *reader, const Field *field, const json_t *json, void *slot) {
     if (!json_is_string(json)) {

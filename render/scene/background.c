@@ -1,5 +1,5 @@
+#include "field/messages.h"
 #include "field/schema.h"
-#include "field/wording.h"
 #include "scene/tables.h"
 
 // clang-format off

@@ -1,4 +1,4 @@
-#include "field/wording.h"
+#include "field/messages.h"
 #include "scene/tables.h"
 
 // Poses are often printed with three or four decimals.

@@ -1,6 +1,6 @@
 // A scene's `fog`: one entry or a list, where each is a preset's name, a layer or an engine's fog.
+#include "field/messages.h"
 #include "field/schema.h"
-#include "field/wording.h"
 #include "scene/engines/engine.h"
 #include "scene/fog_presets.h"
 #include "scene/tables.h"

@@ -1,5 +1,5 @@
 // Meshes written out in a scene.
-#include "field/wording.h"
+#include "field/messages.h"
 #include "scene/tables.h"
 
 // A row's first code is how many numbers belong together.

@@ -1,8 +1,8 @@
 #include "batch/options.h"
 
+#include "field/messages.h"
 #include "field/schema.h"
 #include "field/types.h"
-#include "field/wording.h"
 
 static bool read_scene(Reader *reader, const Field *field, const json_t *json, void *slot) {
     *(const json_t **)slot = json;

@@ -152,12 +152,12 @@ static PoolOptions plan_workers(RenderSettings *settings, size_t pairs, Arena *a
     return pool;
 }
 
-static int make_results(const Options *options, RenderSettings *settings, const Workshop *workshop,
-                        const Pairing *pairing, Arena *arena) {
-    const Results *results = workshop->results;
+static int make_results(const Options *options, RenderSettings *settings,
+                        const TaskContext *context, const Pairing *pairing, Arena *arena) {
+    const Results *results = context->results;
     Error error = {0};
     Words sources = {(const char *[]){options->input, options->depth}, options->depth ? 2 : 1, 2};
-    if (!results_open(results, &sources, workshop->recipe, arena, &error)) {
+    if (!results_open(results, &sources, context->recipe, arena, &error)) {
         return command_fail(NULL, &error);
     }
     // If this run is killed, an older manifest must not vouch for its files.
@@ -165,9 +165,9 @@ static int make_results(const Options *options, RenderSettings *settings, const 
     unlink(manifest);
 
     PoolOptions pool = plan_workers(settings, pairing->pairs.count, arena);
-    Tally tally = crew_run(*workshop, &pool, pairing, options->quiet, arena);
+    Tally tally = runner_run(*context, &pool, pairing, options->quiet, arena);
     size_t warned = 0;
-    bool listed = manifest_write(workshop, pairing, &tally, &warned, &error);
+    bool listed = manifest_write(context, pairing, &tally, &warned, &error);
     print_summary(options, pairing, &tally, warned, manifest, arena);
     if (tally.fault.kind != ERROR_NONE || !listed) {
         return command_fail(NULL, tally.fault.kind != ERROR_NONE ? &tally.fault : &error);
@@ -197,9 +197,9 @@ static int run(const Options *options, RecipeFlags *wishes, RenderSettings *sett
         !take_shard(options->shard, &pairing, &results, arena, &error)) {
         return command_fail(NULL, &error);
     }
-    Workshop workshop = {.recipe = &recipe, .results = &results, .limits = &settings->limits};
+    TaskContext context = {.recipe = &recipe, .results = &results, .limits = &settings->limits};
     return options->list ? print_pairs(&pairing, arena)
-                         : make_results(options, settings, &workshop, &pairing, arena);
+                         : make_results(options, settings, &context, &pairing, arena);
 }
 
 int dataset_main(int argc, char **argv) {

@@ -46,13 +46,13 @@ static bool contains(const json_t *list, const json_t *wanted) {
     return false;
 }
 
-static json_t *describe_pair(const Workshop *workshop, const Pair *pair, size_t *warned) {
+static json_t *describe_pair(const TaskContext *context, const Pair *pair, size_t *warned) {
     Arena arena = {0};
-    const json_t *record = results_load_record(workshop->results, pair->photo, &arena);
+    const json_t *record = results_load_record(context->results, pair->photo, &arena);
     json_t *files = json_array();
     json_t *warnings = json_array();
-    for (size_t i = 0; i < workshop->recipe->products.count; i++) {
-        const Product *product = &workshop->recipe->products.items[i];
+    for (size_t i = 0; i < context->recipe->products.count; i++) {
+        const Product *product = &context->recipe->products.items[i];
         const json_t *made = json_object_get(record, product_key(product, &arena));
         json_array_append_new(files, json_pack("{sosssO*so*}", "file",
                                                json_printable(product_file(product, pair, &arena)),
@@ -72,13 +72,13 @@ static json_t *describe_pair(const Workshop *workshop, const Pair *pair, size_t 
                      json_printable(pair->depth->path), "files", files, "warnings", warnings);
 }
 
-static void put_pairs(Writer *writer, const Workshop *workshop, const Pairing *pairing,
+static void put_pairs(Writer *writer, const TaskContext *context, const Pairing *pairing,
                       const Tally *tally, size_t *warned) {
     begin_list(writer, "],\n\"pairs\": [");
     for (size_t i = 0; i < pairing->pairs.count; i++) {
         Outcome outcome = tally->verdicts[i].outcome;
         if (outcome == OUTCOME_MADE || outcome == OUTCOME_KEPT) {
-            put_item(writer, describe_pair(workshop, &pairing->pairs.items[i], warned));
+            put_item(writer, describe_pair(context, &pairing->pairs.items[i], warned));
         }
     }
     begin_list(writer, "],\n\"failed\": [");
@@ -91,9 +91,9 @@ static void put_pairs(Writer *writer, const Workshop *workshop, const Pairing *p
     }
 }
 
-bool manifest_write(const Workshop *workshop, const Pairing *pairing, const Tally *tally,
+bool manifest_write(const TaskContext *context, const Pairing *pairing, const Tally *tally,
                     size_t *warned, Error *error) {
-    const Results *results = workshop->results;
+    const Results *results = context->results;
     Arena arena = {0};
     OutputFile *file =
         output_file_open(results_path(results, results->manifest, &arena), &arena, error);
@@ -103,11 +103,11 @@ bool manifest_write(const Workshop *workshop, const Pairing *pairing, const Tall
                             "{\"version\": %d, \"brume\": \"" BRUME_VERSION
                             "\", \"finished\": %s,\n\"folders\": [",
                             MANIFEST_VERSION, tally->counts[OUTCOME_PENDING] ? "false" : "true"));
-    for (size_t i = 0; i < workshop->recipe->products.count; i++) {
-        const Product *product = &workshop->recipe->products.items[i];
+    for (size_t i = 0; i < context->recipe->products.count; i++) {
+        const Product *product = &context->recipe->products.items[i];
         put_item(&writer, json_pack("{sssO}", "folder", product->folder, "scene", product->scene));
     }
-    put_pairs(&writer, workshop, pairing, tally, warned);
+    put_pairs(&writer, context, pairing, tally, warned);
     begin_list(&writer, "],\n\"unused\": [");
     for (size_t i = 0; i < pairing->unused.count; i++) {
         put_item(&writer, json_printable(pairing->unused.items[i]));

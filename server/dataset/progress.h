@@ -1,7 +1,7 @@
 // A progress bar on standard error: redrawn on a terminal, else a line now and then.
 #pragma once
 
-#include "dataset/crew.h"
+#include "dataset/runner.h"
 
 typedef struct Progress {
     size_t total;

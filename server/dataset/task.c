@@ -18,7 +18,7 @@ typedef struct Order {
 } Order;
 
 typedef struct Task {
-    const Workshop *workshop;
+    const TaskContext *context;
     const Pair *pair;
     size_t lane;
     Arena *arena;
@@ -60,12 +60,12 @@ static bool is_current(const Task *task, const Order *order) {
     return json_unpack(task->record, "{s{sssI}}", product_key(order->product, task->arena),
                        "fingerprint", &fingerprint, "size", &size) == 0 &&
            strcmp(fingerprint, order->fingerprint) == 0 &&
-           stat(results_path(task->workshop->results, name, task->arena), &status) == 0 &&
+           stat(results_path(task->context->results, name, task->arena), &status) == 0 &&
            status.st_size == size;
 }
 
 static void place_orders(Task *task) {
-    const Recipe *recipe = task->workshop->recipe;
+    const Recipe *recipe = task->context->recipe;
     Arena *arena = task->arena;
     const char *versions = arena_printf(arena, "%s %s", version_of(task->pair->photo, arena),
                                         version_of(task->pair->depth, arena));
@@ -82,14 +82,14 @@ static void place_orders(Task *task) {
 
 // For a pair that cannot even be planned, nothing made earlier can be vouched for.
 static void order_everything(Task *task) {
-    const Recipe *recipe = task->workshop->recipe;
+    const Recipe *recipe = task->context->recipe;
     for (size_t i = 0; i < recipe->products.count; i++) {
         *LIST_PUSH(task->arena, &task->orders) = (Order){.product = &recipe->products.items[i]};
     }
 }
 
 static bool withdraw_old_files(const Task *task, Error *error) {
-    const Results *results = task->workshop->results;
+    const Results *results = task->context->results;
     bool changed = false;
     for (size_t i = 0; i < task->orders.count; i++) {
         const Product *product = task->orders.items[i].product;
@@ -125,19 +125,19 @@ static json_t *describe(const Task *task, const Order *order, const RenderResult
 }
 
 static bool fulfil(const Task *task, const Order *order, Error *error) {
-    const Workshop *workshop = task->workshop;
+    const TaskContext *context = task->context;
     Arena arena = {0};
-    const Scene *scene = scene_read(order->scene, workshop->limits, &arena, error);
+    const Scene *scene = scene_read(order->scene, context->limits, &arena, error);
     JobResult result;
     bool ok =
         scene &&
-        pool_render(workshop->pool,
+        pool_render(context->pool,
                     &(Job){.scene = scene_pack(scene, &arena),
                            .files = {open_pair_file, task->pair},
                            .lane = task->lane},
                     &arena, &result, error) &&
-        results_save(workshop->results, task->lane,
-                     product_file(order->product, task->pair, &arena), result.render.body, error);
+        results_save(context->results, task->lane, product_file(order->product, task->pair, &arena),
+                     result.render.body, error);
     if (ok) {
         json_object_set_new(task->record, product_key(order->product, &arena),
                             describe(task, order, &result.render));
@@ -148,7 +148,7 @@ static bool fulfil(const Task *task, const Order *order, Error *error) {
 
 static bool work(Task *task, Error *error) {
     const Pair *pair = task->pair;
-    bool planned = pair->depth ? calibration_read(pair, task->workshop->limits, task->arena,
+    bool planned = pair->depth ? calibration_read(pair, task->context->limits, task->arena,
                                                   &task->calibration, error)
                                : FAIL(error, ERROR_INVALID, "%s", pair->problem);
     if (planned) {
@@ -163,18 +163,18 @@ static bool work(Task *task, Error *error) {
     while (done < task->orders.count && fulfil(task, &task->orders.items[done], error)) {
         done++;
     }
-    return (!done || results_save_record(task->workshop->results, task->lane, pair->photo,
+    return (!done || results_save_record(task->context->results, task->lane, pair->photo,
                                          task->record, error)) &&
            done == task->orders.count;
 }
 
-Outcome task_run(const Workshop *workshop, const Pair *pair, size_t lane, Error *error) {
+Outcome task_run(const TaskContext *context, const Pair *pair, size_t lane, Error *error) {
     Arena arena = {0};
-    Task task = {.workshop = workshop,
+    Task task = {.context = context,
                  .pair = pair,
                  .lane = lane,
                  .arena = &arena,
-                 .record = results_load_record(workshop->results, pair->photo, &arena)};
+                 .record = results_load_record(context->results, pair->photo, &arena)};
     bool ok = work(&task, error);
     arena_free(&arena);
     if (!ok) {

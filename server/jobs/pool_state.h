@@ -1,4 +1,4 @@
-// What the two halves of a pool share: pool.c lends workers to jobs, and keepers.c keeps them
+// What the two halves of a pool share: pool.c lends workers to jobs, and supervisor.c keeps them
 // alive.
 #pragma once
 
@@ -13,7 +13,7 @@ typedef enum WorkerState { WORKER_DOWN, WORKER_IDLE, WORKER_BUSY } WorkerState;
 
 typedef struct Worker {
     Pool *pool;
-    pthread_t keeper; // starts the process, and starts another when it ends
+    pthread_t supervisor; // starts the process, and starts another when it ends
     Process process;
     WorkerState state;
     bool ended; // the process is gone, though a job may still hold the worker

@@ -15,7 +15,7 @@ static Error failure_of(const char *text, Limits limits) {
     return error;
 }
 
-static void slips_are_named_and_placed(void **state) {
+static void mistakes_are_named_and_placed(void **state) {
     (void)state;
     static const struct {
         const char *text, *cause;
@@ -88,7 +88,7 @@ static void a_swarm_of_empty_objects_is_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(slips_are_named_and_placed),
+        cmocka_unit_test(mistakes_are_named_and_placed),
         cmocka_unit_test(a_byte_order_mark_is_skipped),
         cmocka_unit_test(size_and_depth_are_bounded),
         cmocka_unit_test(a_swarm_of_empty_objects_is_refused),

@@ -1,7 +1,7 @@
 // Bevy's DistanceFog.
 #include "scene/engines/native.h"
 
-enum { ATMOSPHERIC = TRIO_EXP2 + 1 };
+enum { ATMOSPHERIC = FIXED_EXP2 + 1 };
 
 static const Table FALLOFF_TABLE;
 
@@ -34,19 +34,19 @@ static const Field ROWS[] = {
     {"falloff", &FALLOFF_FIELD, AT(mode),
      .keywords = WORDS("Linear", "Exponential", "ExponentialSquared", "Atmospheric"),
      .help = "The formula. Its fields stand beside it, or inside as in `{\"Linear\": {…}}`."},
-    {"start", &NUMBER_FIELD, AT(layer.start), METRES, OF(BIT(TRIO_LINEAR)),
+    {"start", &NUMBER_FIELD, AT(layer.start), METRES, OF(BIT(FIXED_LINEAR)),
      .help = "Distance at which the fog begins."},
-    {"end", &NUMBER_FIELD, AT(layer.end), .initial = {100}, METRES, OF(BIT(TRIO_LINEAR)),
+    {"end", &NUMBER_FIELD, AT(layer.end), .initial = {100}, METRES, OF(BIT(FIXED_LINEAR)),
      .help = "Distance at which it is thickest."},
-    {"density", &NUMBER_FIELD, AT(layer.density), .initial = {0.02}, DENSITY, OF(TRIO_DENSE),
+    {"density", &NUMBER_FIELD, AT(layer.density), .initial = {0.02}, DENSITY, OF(FIXED_DENSE),
      .help = "How fast it thickens."},
     {"extinction", &SCALE_FIELD, AT(second.extinction), .initial = {0.02, 0.02, 0.02}, DENSITY,
      OF(BIT(ATMOSPHERIC)), .help = "How fast red, green and blue are lost."},
     {"inscattering", &SCALE_FIELD, AT(second.inscattering), .initial = {0.02, 0.02, 0.02}, DENSITY,
      OF(BIT(ATMOSPHERIC)), .help = "How fast they are gained."},
-    {"color", &SRGB_PAINT_FIELD, AT(paint), .initial = {1, 1, 1},
+    {"color", &SRGB_RGBA_FIELD, AT(fog_color), .initial = {1, 1, 1},
      .help = "Colour of the fog. Its alpha multiplies the opacity."},
-    {"directional_light_color", &SRGB_PAINT_FIELD, AT(sun_paint),
+    {"directional_light_color", &SRGB_RGBA_FIELD, AT(sun_color),
      .help = "Multiplies the sun's light in the glow around it, as does its alpha."},
     {"directional_light_exponent", &NUMBER_FIELD, AT(sun.exponent), .initial = {8}, POSITIVE,
      LOG_SLIDER(1, 128), .help = "Tightness of that glow."},
@@ -62,10 +62,10 @@ static const double LEAST_EXTINCTION = 1e-7;
 static bool translate(Reader *reader, const json_t *json, void *value) {
     Native *native = value;
     FogLayer *layer = &native->layer;
-    layer->opacity = native->paint.alpha;
-    native->sun.strength = native->sun_paint.alpha;
+    layer->opacity = native->fog_color.alpha;
+    native->sun.strength = native->sun_color.alpha;
     if (native->mode != ATMOSPHERIC) {
-        return trio_translate(reader, json, native, "start", "end");
+        return fixed_function_translate(reader, json, native, "start", "end");
     }
     Vec3 lost = native->second.extinction;
     layer->mode = FOG_EXP;

@@ -1,7 +1,7 @@
 #include "scene/engines/engine.h"
 
+#include "field/messages.h"
 #include "field/schema.h"
-#include "field/wording.h"
 #include "scene/engines/native.h"
 #include "scene/engines/spelling.h"
 
@@ -60,9 +60,9 @@ static bool check_mode_is_chosen(Reader *reader, const Table *table, const json_
 }
 
 // A layer's colours reach only to white, so what is beyond goes into a factor.
-static void split_paint(Paint paint, Color *color, double *factor) {
-    double excess = greater(greater(1, paint.color.r), greater(paint.color.g, paint.color.b));
-    *color = color_scale(paint.color, 1 / excess);
+static void split_color(EngineColor rgba, Color *color, double *factor) {
+    double excess = greater(greater(1, rgba.color.r), greater(rgba.color.g, rgba.color.b));
+    *color = color_scale(rgba.color, 1 / excess);
     *factor *= excess;
 }
 
@@ -70,10 +70,10 @@ static void append(Arena *arena, const Native *native, const FogLayer *source, F
     // memcpy keeps the padding zero, so that equal scenes pack to equal bytes.
     memcpy(layer, source, sizeof *layer);
     if (!isnan(layer->color.r)) {
-        split_paint(native->paint, &layer->color, &layer->brightness);
+        split_color(native->fog_color, &layer->color, &layer->brightness);
     }
     FogSun *sun = arena_copy(arena, &native->sun, sizeof *sun);
-    split_paint(native->sun_paint, &sun->color, &sun->strength);
+    split_color(native->sun_color, &sun->color, &sun->strength);
     layer->sun = sun->strength * (sun->color.r + sun->color.g + sun->color.b) > 0 ? sun : NULL;
 }
 
@@ -83,7 +83,7 @@ static bool translate(Reader *reader, const Table *table, const json_t *json, Na
     table_reset(&FOG_SUN_TABLE, &native->sun);
     native->sun.phase = PHASE_POWER;
     native->sun.strength = 0;
-    native->sun_paint = (Paint){{1, 1, 1}, 1};
+    native->sun_color = (EngineColor){{1, 1, 1}, 1};
     table_reset(table, native);
     json_t *parameters = spelling_unify(reader, table, json);
     for (size_t i = 0; i < COUNT_OF(OWN_FIELDS); i++) {

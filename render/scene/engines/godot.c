@@ -10,7 +10,7 @@ static const Field ROWS[] = {
     ENGINE_ROW("godot"),
     {"fog_mode", &CONSTANT_FIELD, AT(mode), .codes = CODES(0, 1), .help = "The formula.",
      .keywords = WORDS("FOG_MODE_EXPONENTIAL", "FOG_MODE_DEPTH")},
-    {"fog_light_color", &SRGB_PAINT_FIELD, AT(paint), .initial = {0.518, 0.553, 0.608},
+    {"fog_light_color", &SRGB_RGBA_FIELD, AT(fog_color), .initial = {0.518, 0.553, 0.608},
      .help = "Colour of the fog."},
     {"fog_light_energy", &NUMBER_FIELD, AT(layer.brightness), .initial = {1}, NOT_NEGATIVE,
      SLIDER(0, 16), .help = "Multiplies the colour."},

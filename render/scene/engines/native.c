@@ -1,7 +1,7 @@
 // The kinds of field that engines need.
 #include "scene/engines/native.h"
 
-#include "field/wording.h"
+#include "field/messages.h"
 
 // The engine was chosen before its table is read.
 static bool engine_name_read(UNUSED Reader *reader, UNUSED const Field *field,
@@ -60,8 +60,8 @@ bool constant_read(Reader *reader, const Field *field, const json_t *json, void 
 const FieldType CONSTANT_FIELD = {"keyword",     constant_read,    keyword_reset,
                                   keyword_write, keyword_describe, NULL};
 
-bool trio_translate(Reader *reader, const json_t *json, Native *native, const char *start_key,
-                    const char *end_key) {
+bool fixed_function_translate(Reader *reader, const json_t *json, Native *native,
+                              const char *start_key, const char *end_key) {
     static const FogMode MODES[] = {FOG_LINEAR, FOG_EXP, FOG_EXP2};
     FogLayer *layer = &native->layer;
     layer->mode = MODES[native->mode];

@@ -6,19 +6,19 @@
 #include "scene/engines/engine.h"
 
 // An engine's colour, which may be brighter than white.
-typedef struct Paint {
+typedef struct EngineColor {
     Color color;
     double alpha;
-} Paint;
+} EngineColor;
 
 typedef struct Native {
     int mode; // first, so that a row for it can reach the whole struct
     int variant;
     bool disabled, has_second;
     FogLayer layer, second; // both start with a layer's defaults
-    Paint paint;            // becomes the layers' colour and brightness
+    EngineColor fog_color;  // becomes the layers' colour and brightness
     FogSun sun;             // power phase; goes into the layers if it gives any light
-    Paint sun_paint;        // white
+    EngineColor sun_color;  // white
     FogPool pool;
     double maximum_height;
 } Native;
@@ -47,16 +47,17 @@ extern const FieldType ABSENT_FIELD;  // no member: a feature of the engine that
 extern const FieldType CONSTANT_FIELD;
 bool constant_read(Reader *reader, const Field *field, const json_t *json, void *slot);
 
-// Paint. `initial` is three numbers. Lists of numbers are sRGB in one, and linear in the other.
-extern const FieldType SRGB_PAINT_FIELD, LINEAR_PAINT_FIELD;
+// EngineColor. `initial` is three numbers. Lists of numbers are sRGB in one, and linear in the
+// other.
+extern const FieldType SRGB_RGBA_FIELD, LINEAR_RGBA_FIELD;
 
 extern const Table THREE_TABLE, BABYLON_TABLE, OPENGL_TABLE, UNITY_TABLE, URP_TABLE, HDRP_TABLE;
 extern const Table UNREAL_TABLE, GODOT_TABLE, FILAMENT_TABLE, BEVY_TABLE;
 
 // The modes of fixed-function fog, in the order in which engines' tables list them.
-enum { TRIO_LINEAR, TRIO_EXP, TRIO_EXP2 };
-#define TRIO_DENSE (BIT(TRIO_EXP) | BIT(TRIO_EXP2))
+enum { FIXED_LINEAR, FIXED_EXP, FIXED_EXP2 };
+#define FIXED_DENSE (BIT(FIXED_EXP) | BIT(FIXED_EXP2))
 
-// Gives the layer the trio's mode, and leaves the background clear as those engines do.
-bool trio_translate(Reader *reader, const json_t *json, Native *native, const char *start_key,
-                    const char *end_key);
+// Gives the layer the fixed-function mode, and leaves the background clear as those engines do.
+bool fixed_function_translate(Reader *reader, const json_t *json, Native *native,
+                              const char *start_key, const char *end_key);

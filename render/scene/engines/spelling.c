@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "field/wording.h"
+#include "field/messages.h"
 
 static const Field *find_row(const Table *table, const char *key) {
     key += strncmp(key, "m_", 2) == 0 ? 2 : 0;

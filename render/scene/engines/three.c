@@ -8,7 +8,7 @@ static const Field ROWS[] = {
     ENGINE_ROW("three"),
     {"type", &CONSTANT_FIELD, AT(mode), .keywords = WORDS("Fog", "FogExp2"),
      .help = "The class of `scene.fog`. With `density` it is FogExp2."},
-    {"color", &SRGB_PAINT_FIELD, AT(paint), .initial = {1, 1, 1}, .help = "Colour of the fog."},
+    {"color", &SRGB_RGBA_FIELD, AT(fog_color), .initial = {1, 1, 1}, .help = "Colour of the fog."},
     {"near", &NUMBER_FIELD, AT(layer.start), .initial = {1}, METRES,
      .help = "Depth at which it begins.", WHEN("type", BIT(THREE_FOG))},
     {"far", &NUMBER_FIELD, AT(layer.end), .initial = {1000}, METRES,

@@ -6,17 +6,17 @@ enum { CONSTANT_COLOR, SKY_COLOR };
 
 // clang-format off
 #define RENDER_SETTINGS_ROWS                                                                       \
-    {"fogMode", &CONSTANT_FIELD, AT(mode), .initial = {TRIO_EXP2}, .codes = CODES(1, 2, 3),        \
+    {"fogMode", &CONSTANT_FIELD, AT(mode), .initial = {FIXED_EXP2}, .codes = CODES(1, 2, 3),       \
      .keywords = WORDS("Linear", "Exponential", "ExponentialSquared"), .help = "The formula."},    \
-    {"fogColor", &SRGB_PAINT_FIELD, AT(paint), .initial = {0.5, 0.5, 0.5},                         \
+    {"fogColor", &SRGB_RGBA_FIELD, AT(fog_color), .initial = {0.5, 0.5, 0.5},                      \
      .help = "Colour of the fog."},                                                                \
     {"fogDensity", &NUMBER_FIELD, AT(layer.density), .initial = {0.01}, DENSITY,                   \
-     .help = "How fast it thickens.", USED_BY("fogMode", TRIO_DENSE)},                             \
+     .help = "How fast it thickens.", USED_BY("fogMode", FIXED_DENSE)},                            \
     {"fogStartDistance", &NUMBER_FIELD, AT(layer.start), METRES,                                   \
-     .help = "Depth at which it begins.", USED_BY("fogMode", BIT(TRIO_LINEAR)),                    \
+     .help = "Depth at which it begins.", USED_BY("fogMode", BIT(FIXED_LINEAR)),                   \
      .synonyms = WORDS("LinearFogStart")},                                                         \
     {"fogEndDistance", &NUMBER_FIELD, AT(layer.end), .initial = {300}, METRES,                     \
-     .help = "Depth at which it hides everything.", USED_BY("fogMode", BIT(TRIO_LINEAR)),          \
+     .help = "Depth at which it hides everything.", USED_BY("fogMode", BIT(FIXED_LINEAR)),         \
      .synonyms = WORDS("LinearFogEnd")},                                                           \
     {"colorSpace", &CONSTANT_FIELD, AT(variant), .initial = {SPACE_LINEAR}, .codes = CODES(0, 1),  \
      .keywords = WORDS("Gamma", "Linear"), .help = "The project's colour space."},                 \
@@ -45,7 +45,7 @@ static const Field HDRP_ROWS[] = {
     {"colorMode", &CONSTANT_FIELD, AT(mode), .initial = {SKY_COLOR}, .codes = CODES(0, 1),
      .keywords = WORDS("ConstantColor", "SkyColor"),
      .help = "SkyColor takes the horizon's colour. With `color` it is ConstantColor."},
-    {"color", &LINEAR_PAINT_FIELD, AT(paint), .initial = {0.5, 0.5, 0.5},
+    {"color", &LINEAR_RGBA_FIELD, AT(fog_color), .initial = {0.5, 0.5, 0.5},
      .help = "Colour of the fog.", USED_BY("colorMode", BIT(CONSTANT_COLOR))},
     ENABLED_ROW("enabled"),
     ABSENT_ROW("enableVolumetricFog"),
@@ -56,7 +56,7 @@ static bool translate_render_settings(Reader *reader, const json_t *json, void *
     Native *native = value;
     native->layer.distance = FOG_DISTANCE_PLANAR;
     native->layer.space = native->variant == SPACE_GAMMA ? FOG_SPACE_SRGB : FOG_SPACE_LINEAR;
-    return trio_translate(reader, json, native, "fogStartDistance", "fogEndDistance");
+    return fixed_function_translate(reader, json, native, "fogStartDistance", "fogEndDistance");
 }
 
 static void infer_color_mode(const json_t *json, void *value) {

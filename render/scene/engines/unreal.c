@@ -28,7 +28,7 @@ static const Field ROWS[] = {
      .help = "How fast it thins upwards."},
     {"FogHeight", &NUMBER_FIELD, AT(layer.base), HEIGHT,
      .help = "Z of the actor's location, which is Y here."},
-    {"FogInscatteringColor", &LINEAR_PAINT_FIELD, AT(paint), .initial = {0.447, 0.638, 1},
+    {"FogInscatteringColor", &LINEAR_RGBA_FIELD, AT(fog_color), .initial = {0.447, 0.638, 1},
      .help = "Colour of the fog.",
      .synonyms = WORDS("FogInscatteringLuminance")},
     {"FogMaxOpacity", &NUMBER_FIELD, AT(layer.max_opacity), .initial = {1}, FRACTION,
@@ -39,7 +39,7 @@ static const Field ROWS[] = {
      .help = "What lies beyond this gets no fog; 0 for no cut-off."},
     {"SecondFogData", &GROUP_FIELD, AT(second), .table = &SECOND_TABLE, .advanced = true,
      .help = "A second layer."},
-    {"DirectionalInscatteringColor", &LINEAR_PAINT_FIELD, AT(sun_paint),
+    {"DirectionalInscatteringColor", &LINEAR_RGBA_FIELD, AT(sun_color),
      .help = "Multiplies the sun's light in the glow around it.",
      .synonyms = WORDS("DirectionalInscatteringLuminance")},
     {"DirectionalInscatteringExponent", &NUMBER_FIELD, AT(sun.exponent), .initial = {4}, POSITIVE,
@@ -91,7 +91,7 @@ static bool translate(Reader *reader, UNUSED const json_t *json, void *value) {
     first->cutoff_distance = first->cutoff_distance > 0 ? first->cutoff_distance * CENTIMETRE : NAN;
     // The glow takes the ray's mean density over a shorter length, which is the scaling rule.
     // Where the fog starts at the camera, that rule changes nothing else.
-    Color glow = native->sun_paint.color;
+    Color glow = native->sun_color.color;
     if (first->start_distance == 0 && glow.r + glow.g + glow.b > 0) {
         first->start_rule = FOG_START_SCALE;
     }

@@ -1,11 +1,11 @@
 // Rules that span all the objects: how much they expand to, and what they name.
 #include "scene/tables.h"
 
-typedef struct Census {
+typedef struct Totals {
     Reader *reader;
     json_t *terrains; // the names so far, as keys
     double parts, triangles;
-} Census;
+} Totals;
 
 static double triangles_of(const Object *object) {
     if (object->mesh) {
@@ -22,45 +22,45 @@ static double copies_of(const Object *object) {
     return object->instances.items ? (double)object->instances.count : 1;
 }
 
-static bool count_list(Census *census, const char *key, const Objects *objects, double copies);
+static bool count_list(Totals *totals, const char *key, const Objects *objects, double copies);
 
-static bool count_object(Census *census, const Object *object, double copies) {
-    Reader *reader = census->reader;
+static bool count_object(Totals *totals, const Object *object, double copies) {
+    Reader *reader = totals->reader;
     const char *ground = object->scatter ? object->scatter->on : NULL;
-    if (ground && !json_object_get(census->terrains, ground)) {
+    if (ground && !json_object_get(totals->terrains, ground)) {
         return REFUSE_AT(reader, "scatter/on",
                          "no earlier terrain is named \"%.60s\"; give the terrain that \"name\", "
                          "and list it first",
                          ground);
     }
     if (object->terrain && object->name) {
-        json_object_set_new(census->terrains, object->name, json_true());
+        json_object_set_new(totals->terrains, object->name, json_true());
     }
     copies *= copies_of(object);
-    census->triangles += triangles_of(object);
-    if (census->triangles > (double)reader->limits->triangles) {
+    totals->triangles += triangles_of(object);
+    if (totals->triangles > (double)reader->limits->triangles) {
         return REFUSE(reader, "the scene has %.0f triangles by this object, and the limit is %zu",
-                      census->triangles, reader->limits->triangles);
+                      totals->triangles, reader->limits->triangles);
     }
     // A group is no part itself, but each of its copies is work even if nothing is in it.
-    if (census->parts + copies > (double)reader->limits->parts) {
+    if (totals->parts + copies > (double)reader->limits->parts) {
         return REFUSE(reader,
                       "the scene has %.0f parts by this object, once groups and copies are "
                       "expanded, and the limit is %zu",
-                      census->parts + copies, reader->limits->parts);
+                      totals->parts + copies, reader->limits->parts);
     }
-    double parts_before = census->parts;
-    if (!count_list(census, "children", &object->children, copies)) {
+    double parts_before = totals->parts;
+    if (!count_list(totals, "children", &object->children, copies)) {
         return false;
     }
-    census->parts = greater(census->parts, parts_before + copies);
+    totals->parts = greater(totals->parts, parts_before + copies);
     return true;
 }
 
-static bool count_list(Census *census, const char *key, const Objects *objects, double copies) {
+static bool count_list(Totals *totals, const char *key, const Objects *objects, double copies) {
     for (size_t i = 0; i < objects->count; i++) {
-        if (!count_object(census, &objects->items[i], copies)) {
-            error_locate(census->reader->error, "/%s/%zu", key, i);
+        if (!count_object(totals, &objects->items[i], copies)) {
+            error_locate(totals->reader->error, "/%s/%zu", key, i);
             return false;
         }
     }
@@ -68,8 +68,8 @@ static bool count_list(Census *census, const char *key, const Objects *objects, 
 }
 
 bool objects_check(Reader *reader, const Objects *objects) {
-    Census census = {reader, .terrains = json_object()};
-    bool fits = count_list(&census, "objects", objects, 1);
-    json_decref(census.terrains);
+    Totals totals = {reader, .terrains = json_object()};
+    bool fits = count_list(&totals, "objects", objects, 1);
+    json_decref(totals.terrains);
     return fits;
 }

@@ -1,19 +1,19 @@
-#include "field/json_slips.h"
+#include "field/syntax_hints.h"
 
 #include <ctype.h>
 
 #include "base/memory.h"
 
-typedef struct Slip {
+typedef struct Hint {
     const char *start, *cause;
-} Slip;
+} Hint;
 
 #define COMMENT "JSON has no comments; remove this one"
 #define CURLY_QUOTES "these are curly (smart) quotes; use straight double quotes"
 #define NOT_FINITE "JSON has no NaN or Infinity; give a finite number, or leave the field out"
 #define ODD_SPACE "this is a no-break or invisible space; replace it with a plain one"
 
-static const Slip OTHER_FILES[] = {
+static const Hint OTHER_FILES[] = {
     {"\xff\xfe", "the text is UTF-16; save it as UTF-8"},
     {"\xfe\xff", "the text is UTF-16; save it as UTF-8"},
     {"\x1f\x8b", "this is gzip data; unpack it first"},
@@ -28,7 +28,7 @@ static const Slip OTHER_FILES[] = {
 };
 
 // What may stand outside strings, where the parser gave up.
-static const Slip STRAY_TOKENS[] = {
+static const Hint STRAY_TOKENS[] = {
     {"//", COMMENT},
     {"/*", COMMENT},
     {"#", COMMENT},
@@ -69,10 +69,10 @@ static size_t skip_space(Bytes text, size_t at) {
     return at;
 }
 
-static const char *find_slip(Bytes text, const Slip *slips, size_t count) {
+static const char *find_hint(Bytes text, const Hint *hints, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if (bytes_start_with(text, slips[i].start)) {
-            return slips[i].cause;
+        if (bytes_start_with(text, hints[i].start)) {
+            return hints[i].cause;
         }
     }
     return NULL;
@@ -94,7 +94,7 @@ static void report(Bytes text, size_t offset, const char *cause, const char *fou
 }
 
 bool json_check_start(Bytes text, Error *error) {
-    const char *cause = find_slip(text, OTHER_FILES, COUNT_OF(OTHER_FILES));
+    const char *cause = find_hint(text, OTHER_FILES, COUNT_OF(OTHER_FILES));
     if (skip_space(text, 0) == text.size) {
         cause = "the text is empty";
     } else if (text.size >= 2 && (text.data[0] == 0 || text.data[1] == 0)) {
@@ -107,7 +107,7 @@ bool json_check_start(Bytes text, Error *error) {
 }
 
 // `previous` is the last byte before `at` that is not white space.
-static const char *slip_at(Bytes text, size_t at, uint8_t previous) {
+static const char *hint_at(Bytes text, size_t at, uint8_t previous) {
     uint8_t byte = text.data[at];
     if (byte == ',') {
         size_t next = skip_space(text, at + 1);
@@ -124,14 +124,14 @@ static const char *slip_at(Bytes text, size_t at, uint8_t previous) {
     if (byte == '#' && previous == ':') {
         return "a colour needs double quotes";
     }
-    const char *cause = find_slip(from(text, at), STRAY_TOKENS, COUNT_OF(STRAY_TOKENS));
+    const char *cause = find_hint(from(text, at), STRAY_TOKENS, COUNT_OF(STRAY_TOKENS));
     if (!cause && previous == '{' && isalpha(byte)) {
         return "keys need double quotes (a shell may have removed them)";
     }
     return cause;
 }
 
-// The first known slip outside strings, among the bytes that the parser read.
+// The first known mistake outside strings, among the bytes that the parser read.
 static const char *find_stray_token(Bytes text, size_t end, size_t *offset) {
     // The token at fault is the last one, so earlier bytes only tell where strings are.
     enum { LOOK_BACK = 4096 };
@@ -143,7 +143,7 @@ static const char *find_stray_token(Bytes text, size_t end, size_t *offset) {
             at += byte == '\\';
             in_string = byte != '"';
         } else if (!isspace(byte)) {
-            const char *cause = at + LOOK_BACK > end ? slip_at(text, at, previous) : NULL;
+            const char *cause = at + LOOK_BACK > end ? hint_at(text, at, previous) : NULL;
             if (cause) {
                 *offset = at;
                 return cause;
@@ -178,9 +178,9 @@ static const char *advice_for(const json_error_t *failure) {
 void json_explain_failure(Bytes text, const json_error_t *failure, Error *error) {
     size_t end = (size_t)failure->position < text.size ? (size_t)failure->position : text.size;
     size_t offset = end > 0 ? end - 1 : 0;
-    const char *slip = find_stray_token(text, end, &offset);
-    if (slip) {
-        report(text, offset, slip, "", error);
+    const char *hint = find_stray_token(text, end, &offset);
+    if (hint) {
+        report(text, offset, hint, "", error);
     } else {
         report(text, offset, advice_for(failure), failure->text, error);
     }

@@ -1,23 +1,23 @@
 // Colours in the forms that engines' code and scene files have.
-#include "field/wording.h"
+#include "field/messages.h"
 #include "scene/engines/native.h"
 
-static Paint make_paint(const double *parts, double alpha, bool is_srgb) {
+static EngineColor make_color(const double *parts, double alpha, bool is_srgb) {
     Color color = {parts[0], parts[1], parts[2]};
     if (is_srgb) {
         color = (Color){srgb_to_linear(color.r), srgb_to_linear(color.g), srgb_to_linear(color.b)};
     }
-    return (Paint){color, alpha};
+    return (EngineColor){color, alpha};
 }
 
-static bool read_parts(Reader *reader, const Field *field, const json_t *list, Paint *paint) {
+static bool read_parts(Reader *reader, const Field *field, const json_t *list, EngineColor *rgba) {
     double parts[4] = {[3] = 1};
-    bool is_srgb = field->type == &SRGB_PAINT_FIELD;
+    bool is_srgb = field->type == &SRGB_RGBA_FIELD;
     Field range = {.name = field->name, RANGE(0, is_srgb ? 1 : 1e6)};
     if (!numbers_read(reader, &range, list, json_array_size(list) == 4 ? 4 : 3, parts)) {
         return false;
     }
-    *paint = make_paint(parts, parts[3], is_srgb);
+    *rgba = make_color(parts, parts[3], is_srgb);
     return parts[3] <= 1 || REFUSE(reader, "the alpha of \"%s\" must be at most 1", field->name);
 }
 
@@ -58,7 +58,7 @@ static json_t *list_from_text(const char *text, Arena *arena) {
 }
 
 // "0xrrggbb", or "#rrggbb" and "#rrggbbaa" with or without the "#". False for other text.
-static bool read_hex(const char *text, Paint *paint) {
+static bool read_hex(const char *text, EngineColor *rgba) {
     bool is_literal = strncmp(text, "0x", 2) == 0;
     text += is_literal ? 2 : *text == '#';
     size_t digits = strspn(text, "0123456789abcdefABCDEF");
@@ -66,64 +66,63 @@ static bool read_hex(const char *text, Paint *paint) {
         return false;
     }
     unsigned value = (unsigned)strtoul(text, NULL, 16);
-    *paint = digits == 6 ? (Paint){color_from_rgb(value), 1}
-                         : (Paint){color_from_rgb(value >> 8), (value & 0xff) / 255.0};
+    *rgba = digits == 6 ? (EngineColor){color_from_rgb(value), 1}
+                        : (EngineColor){color_from_rgb(value >> 8), (value & 0xff) / 255.0};
     return true;
 }
 
 // {"Srgba": {...}} or {"LinearRgba": {...}}, as Bevy serialises a colour.
-static bool read_tagged(Reader *reader, const Field *field, const json_t *json, Paint *paint) {
+static bool read_tagged(Reader *reader, const Field *field, const json_t *json, EngineColor *rgba) {
     bool is_srgb = is_given(json, "Srgba");
     Field tagged = {is_srgb ? "Srgba" : "LinearRgba",
-                    is_srgb ? &SRGB_PAINT_FIELD : &LINEAR_PAINT_FIELD, .offset = 0};
-    return is_given(json, tagged.name) ? field_read(reader, &tagged, json, paint)
-                                       : color_read(reader, field, json, &paint->color);
+                    is_srgb ? &SRGB_RGBA_FIELD : &LINEAR_RGBA_FIELD, .offset = 0};
+    return is_given(json, tagged.name) ? field_read(reader, &tagged, json, rgba)
+                                       : color_read(reader, field, json, &rgba->color);
 }
 
-static bool paint_read(Reader *reader, const Field *field, const json_t *json, void *slot) {
-    Paint *paint = slot;
-    paint->alpha = 1;
+static bool rgba_read(Reader *reader, const Field *field, const json_t *json, void *slot) {
+    EngineColor *rgba = slot;
+    rgba->alpha = 1;
     if (json_is_number(json)) {
         int rgb = 0;
         bool read = INTEGER_FIELD.read(reader, &(Field){.name = field->name, RANGE(0, 0xffffff)},
                                        json, &rgb);
-        paint->color = color_from_rgb((unsigned)rgb);
+        rgba->color = color_from_rgb((unsigned)rgb);
         return read;
     }
     if (json_is_array(json)) {
-        return read_parts(reader, field, json, paint);
+        return read_parts(reader, field, json, rgba);
     }
     if (json_object_size(json) == 1) {
-        return read_tagged(reader, field, json, paint);
+        return read_tagged(reader, field, json, rgba);
     }
     const char *text = json_is_string(json) ? json_string_value(json) : "";
     json_t *list = *text ? list_from_text(text, reader->arena) : list_from_object(json);
-    bool read = list ? read_parts(reader, field, list, paint)
-                     : read_hex(text, paint) || color_read(reader, field, json, &paint->color);
+    bool read = list ? read_parts(reader, field, list, rgba)
+                     : read_hex(text, rgba) || color_read(reader, field, json, &rgba->color);
     json_decref(list);
     return read;
 }
 
-static void paint_reset(const Field *field, void *slot) {
-    *(Paint *)slot = make_paint(field->initial, 1, field->type == &SRGB_PAINT_FIELD);
+static void rgba_reset(const Field *field, void *slot) {
+    *(EngineColor *)slot = make_color(field->initial, 1, field->type == &SRGB_RGBA_FIELD);
 }
 
 // Only ever the default, for the schema.
-static json_t *paint_write(const Field *field, UNUSED const void *slot) {
+static json_t *rgba_write(const Field *field, UNUSED const void *slot) {
     return json_pack("[ooo]", number_to_json(field->initial[0]), number_to_json(field->initial[1]),
                      number_to_json(field->initial[2]));
 }
 
-static json_t *paint_describe(const Field *field, json_t *definitions) {
+static json_t *rgba_describe(const Field *field, json_t *definitions) {
     json_t *schema = color_describe(field, definitions);
     json_object_update_new(schema, numbers_describe(&(Field){NOT_NEGATIVE}, 3, 4));
     json_object_update_new(schema,
                            json_pack("{s[ssss] sb}", "type", "string", "array", "integer", "object",
-                                     "x-linear", field->type == &LINEAR_PAINT_FIELD));
+                                     "x-linear", field->type == &LINEAR_RGBA_FIELD));
     return schema;
 }
 
-const FieldType SRGB_PAINT_FIELD = {"color",     paint_read,     paint_reset,
-                                    paint_write, paint_describe, NULL};
-const FieldType LINEAR_PAINT_FIELD = {"color",     paint_read,     paint_reset,
-                                      paint_write, paint_describe, NULL};
+const FieldType SRGB_RGBA_FIELD = {"color", rgba_read, rgba_reset, rgba_write, rgba_describe, NULL};
+const FieldType LINEAR_RGBA_FIELD = {"color",    rgba_read,     rgba_reset,
+                                     rgba_write, rgba_describe, NULL};

@@ -56,7 +56,7 @@ static bool host_process(Worker *worker, Error *end) {
     return started;
 }
 
-static void *keep_worker(void *argument) {
+static void *supervise(void *argument) {
     Worker *worker = argument;
     Pool *pool = worker->pool;
     pthread_mutex_lock(&pool->mutex);
@@ -91,7 +91,7 @@ Pool *pool_create(const PoolOptions *options) {
     for (int i = 0; i < options->workers; i++) {
         Worker *worker = &pool->workers[i];
         worker->pool = pool;
-        if (pthread_create(&worker->keeper, NULL, keep_worker, worker) != 0) {
+        if (pthread_create(&worker->supervisor, NULL, supervise, worker) != 0) {
             memory_require(NULL);
         }
     }
@@ -121,9 +121,9 @@ void pool_destroy(Pool *pool) {
     stop_workers(pool, true);
     struct timespec deadline = seconds_from_now(DISMISS_SECONDS);
     for (int i = 0; i < pool->options.workers; i++) {
-        if (pthread_timedjoin_np(pool->workers[i].keeper, NULL, &deadline) != 0) {
+        if (pthread_timedjoin_np(pool->workers[i].supervisor, NULL, &deadline) != 0) {
             pool_abort(pool);
-            pthread_join(pool->workers[i].keeper, NULL);
+            pthread_join(pool->workers[i].supervisor, NULL);
         }
     }
     pthread_cond_destroy(&pool->changed);

@@ -1,4 +1,4 @@
-#include "field/wording.h"
+#include "field/messages.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -135,8 +135,8 @@ static const char *advise_on_key(Reader *reader, const Table *table, const char 
     Nearest nearest = nearest_key(table, key);
     const char *known = "";
     for (const Field *field = table->fields; field < table->fields + table->count; field++) {
-        bool typing_slip = nearest.found && nearest.distance <= 1;
-        if (!typing_slip && field->table && table_field(field->table, key)) {
+        bool is_typo = nearest.found && nearest.distance <= 1;
+        if (!is_typo && field->table && table_field(field->table, key)) {
             return arena_printf(reader->arena, "it belongs inside \"%s\"", field->name);
         }
         known = arena_printf(reader->arena, "%s%s%s", known, *known ? ", " : "", field->name);

@@ -16,5 +16,5 @@ typedef struct Tally {
 } Tally;
 
 // Starts the pool and ends it. SIGINT, SIGTERM and SIGHUP end the work early, and stay blocked.
-Tally crew_run(Workshop workshop, const PoolOptions *options, const Pairing *pairing, bool quiet,
-               Arena *arena);
+Tally runner_run(TaskContext context, const PoolOptions *options, const Pairing *pairing,
+                 bool quiet, Arena *arena);
