@@ -106,6 +106,7 @@ struct Table {
     // tested, to fill in what follows from other fields, and `check` after.
     void (*infer)(const json_t *json, void *value);
     bool (*check)(Reader *reader, const json_t *json, void *value);
+    const char *const *any_of; // for the schema: `check` requires one of these fields
 };
 
 // Gives every member of a zeroed struct its default.

@@ -77,6 +77,13 @@ json_t *table_schema(const Table *table, json_t *definitions) {
                                "patternProperties", "^(name|\\$schema)$", "additionalProperties",
                                false, "required", json_array_size(required) ? required : NULL);
     json_decref(required);
+    if (table->any_of) {
+        json_t *choices = json_array();
+        for (const char *const *name = table->any_of; *name; name++) {
+            json_array_append_new(choices, json_pack("{s[s]}", "required", *name));
+        }
+        json_object_set_new(schema, "allOf", json_pack("[{so}]", "anyOf", choices));
+    }
     return schema;
 }
 

@@ -4,7 +4,7 @@
 // Poses are often printed with three or four decimals.
 static const double POSE_TOLERANCE = 0.005;
 
-static bool read_matrix(Reader *reader, const Field *field, const json_t *json, double *matrix) {
+bool matrix_read(Reader *reader, const Field *field, const json_t *json, double *matrix) {
     size_t count = json_array_size(json);
     if (count == 12 || count == 16) {
         return numbers_read(reader, field, json, count, matrix);
@@ -34,7 +34,7 @@ static bool is_rigid(const Transform *pose) {
 
 static bool pose_read(Reader *reader, const Field *field, const json_t *json, void *slot) {
     double m[16] = {[15] = 1};
-    if (!read_matrix(reader, field, json, m)) {
+    if (!matrix_read(reader, field, json, m)) {
         return false;
     }
     if (fabs(m[12]) + fabs(m[13]) + fabs(m[14]) + fabs(m[15] - 1) > POSE_TOLERANCE) {
@@ -58,18 +58,18 @@ static bool pose_read(Reader *reader, const Field *field, const json_t *json, vo
     return true;
 }
 
-static json_t *pose_describe(const Field *field, UNUSED json_t *definitions) {
+json_t *matrix_describe(const Field *field, UNUSED json_t *definitions) {
     return json_pack("{s[{ss so si si} o]}", "anyOf", "type", "array", "items",
                      numbers_describe(field, 4, 4), "minItems", 3, "maxItems", 4,
                      numbers_describe(field, 12, 16));
 }
 
-static Span pose_span(UNUSED const Field *field, UNUSED const void *slot) {
+Span matrix_span(UNUSED const Field *field, UNUSED const void *slot) {
     return (Span){.count = 1, .size = sizeof(Transform)};
 }
 
-static const FieldType POSE_FIELD = {"matrix", pose_read, .describe = pose_describe,
-                                     .span = pose_span};
+static const FieldType POSE_FIELD = {"matrix", pose_read, .describe = matrix_describe,
+                                     .span = matrix_span};
 
 static void infer_intrinsics(UNUSED const json_t *json, void *value) {
     Intrinsics *intrinsics = value;

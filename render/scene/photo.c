@@ -1,6 +1,36 @@
 #include "scene/tables.h"
 
+static bool projection_read(Reader *reader, const Field *field, const json_t *json, void *slot) {
+    double m[16] = {[15] = 1};
+    if (!matrix_read(reader, field, json, m)) {
+        return false;
+    }
+    if (m[12] != 0 || m[13] != 0 || m[14] != 0) {
+        return REFUSE(reader, "a fourth row of \"projection\" must be 0, 0, 0, 1; if the "
+                              "translation is there, transpose the matrix");
+    }
+    Transform projection = {
+        {m[0], m[4], m[8]}, {m[1], m[5], m[9]}, {m[2], m[6], m[10]}, {m[3], m[7], m[11]}};
+    if (transform_determinant(&projection) == 0) {
+        return REFUSE(reader, "\"projection\" is not a camera's: its first three columns must be "
+                              "independent");
+    }
+    *(const Transform **)slot = arena_copy(reader->arena, &projection, sizeof projection);
+    return true;
+}
+
+static const FieldType PROJECTION_FIELD = {"matrix", projection_read, .describe = matrix_describe,
+                                           .span = matrix_span};
+
 // clang-format off
+static const Field AIRLIGHT_PHOTO_ROWS[] = {
+    {"color", &FILE_FIELD, offsetof(AirlightPhoto, color), .required = true, .help = "The photo."},
+};
+
+static const Table AIRLIGHT_PHOTO_TABLE = {
+    "airlight_photo", "Airlight photo", "One of the photos that an `auto` fog colour is taken from.",
+    TABLE_OF(AirlightPhoto, AIRLIGHT_PHOTO_ROWS)};
+
 static const Field REFINE_ROWS[] = {
     {"radius", &INTEGER_FIELD, offsetof(Refine, radius), .initial = {20}, RANGE(1, 256),
      .unit = "px", SLIDER(1, 64), .help = "Reach of the filter."},
@@ -19,8 +49,19 @@ static const Table REFINE_TABLE = {
 static const Field PHOTO_ROWS[] = {
     {"color", &FILE_FIELD, AT(color), .required = true, .synonyms = WORDS("image", "rgb"),
      .help = "The photo: PNG, JPEG or WebP."},
-    {"depth", &FILE_FIELD, AT(depth), .required = true,
-     .help = "Its depth map: PNG, PFM, NPY or EXR."},
+    {"depth", &FILE_FIELD, AT(depth), .help = "Its depth map: PNG, PFM, NPY or EXR."},
+    {"points", &FILE_FIELD, AT(points), .needs = "projection", .excludes = WORDS("depth"),
+     .synonyms = WORDS("lidar", "point_cloud", "velodyne", "sweep"),
+     .help = "A point cloud in metres, in place of a depth map: raw float32 as in KITTI and "
+             "nuScenes, NPY, NPZ, PCD or PLY."},
+    {"projection", &PROJECTION_FIELD, AT(projection), .needs = "points",
+     .synonyms = WORDS("matrix", "lidar2img", "lidar_to_image"),
+     .help = "The 3×4 matrix, by rows, from a point (x, y, z, 1) to (u·z, v·z, z), where u and v "
+             "are the pixel's column and row. It gives the intrinsics too."},
+    {"point_columns", &INTEGER_FIELD, AT(point_columns), RANGE(0, 64), .needs = "points",
+     .advanced = true, .help = "Numbers for each point in a raw file; 0 works it out."},
+    {"estimate_depth", &BOOLEAN_FIELD, AT(estimate_depth), .excludes = WORDS("depth", "points"),
+     .help = "For a photo with no depth: takes the ground as level, and finds the sky."},
     {"preset", &KEYWORD_FIELD, AT(preset), .help = "The data set whose encoding the depth map has.",
      .keywords = WORDS("none", "kitti", "cityscapes", "virtual_kitti", "nyu", "tum", "carla",
                        "middlebury"),
@@ -49,6 +90,22 @@ static const Field PHOTO_ROWS[] = {
     {"holes", &KEYWORD_FIELD, AT(holes), .keywords = WORDS("fill", "far", "clear", "error"),
      .help = "Where depth is missing: fill it from around, take it as infinite, leave the pixel "
              "clear of fog, or refuse."},
+    {"outliers", &KEYWORD_FIELD, AT(outliers), .keywords = WORDS("auto", "keep", "reject"),
+     .advanced = true,
+     .help = "Whether to drop stereo mismatches, and LiDAR points that are hidden from the camera. "
+             "`auto` leaves dense depth as it is."},
+    {"find_sky", &BOOLEAN_FIELD, AT(find_sky), .initial = {1}, .advanced = true,
+     .help = "Looks for sky in the photo where depth is missing, unless there is a `sky_mask`."},
+    {"sky_mask", &FILE_FIELD, AT(sky_mask), .synonyms = WORDS("sky", "mask", "labels", "semantic"),
+     .help = "A mask or label image that says which pixels are sky."},
+    {"sky_label", &INTEGER_FIELD, AT(sky_label), .initial = {-1}, RANGE(-1, 0xFFFFFF),
+     .needs = "sky_mask",
+     .help = "The sky's value in the mask, such as 23 in Cityscapes; in a colour image, 65536·R + "
+             "256·G + B. With −1, all that is not 0 is sky."},
+    {"airlight_from", &LIST_FIELD, AT(airlight_from), .table = &AIRLIGHT_PHOTO_TABLE,
+     .max = MAX_AIRLIGHT_PHOTOS, .unset = "this photo", .advanced = true,
+     .help = "The photos that an `auto` fog colour is taken from. Give every frame of a sequence "
+             "or camera rig the same list, and all get the same colour."},
     {"refine", &OPTIONAL_FIELD, AT(refine), .table = &REFINE_TABLE,
      .help = "Makes the fog follow the photo's edges."},
     {"camera_height", &NUMBER_FIELD, AT(camera_height), .initial = {1.5}, .unit = "m",
@@ -69,6 +126,12 @@ static void infer_kind(const json_t *json, void *value) {
 
 static bool check_photo(Reader *reader, const json_t *json, void *value) {
     PhotoUse *photo = value;
+    if (!photo->depth && !photo->points && !photo->estimate_depth) {
+        return REFUSE_AT(reader, "depth",
+                         "\"depth\" is missing. A photo needs it, or \"points\" with their "
+                         "\"projection\"; if it "
+                         "has neither, set \"estimate_depth\" to true");
+    }
     if (photo->depth_kind != DEPTH_KIND_INVERSE) {
         photo->nearest = photo->farthest = NAN;
     }
@@ -77,7 +140,8 @@ static bool check_photo(Reader *reader, const json_t *json, void *value) {
 
 const Table PHOTO_TABLE = {"photo",
                            "Photo",
-                           "A photo and its depth map, in place of objects.",
+                           "A photo with its depth map or point cloud, in place of objects.",
                            TABLE_OF(PhotoUse, PHOTO_ROWS),
                            .infer = infer_kind,
-                           .check = check_photo};
+                           .check = check_photo,
+                           .any_of = WORDS("depth", "points", "estimate_depth")};

@@ -1,5 +1,9 @@
-// A photo with its depth map, which stands in for objects.
+// A photo with its depth map or point cloud, which stands in for objects.
 #pragma once
+
+#include <stddef.h>
+
+#include "base/vector.h"
 
 typedef enum DepthKind {
     DEPTH_KIND_DEPTH,
@@ -35,8 +39,31 @@ typedef struct Refine {
     double epsilon; // 0.001
 } Refine;
 
+// Whether measurements that cannot be right are dropped: stereo mismatches, and LiDAR points that
+// are hidden from the camera. OUTLIERS_AUTO drops them from all but dense depth.
+typedef enum Outliers { OUTLIERS_AUTO, OUTLIERS_KEEP, OUTLIERS_REJECT } Outliers;
+
+typedef struct AirlightPhoto {
+    const char *color;
+} AirlightPhoto;
+
+enum { MAX_AIRLIGHT_PHOTOS = 16 };
+
 typedef struct PhotoUse {
-    const char *color, *depth; // both required
+    const char *color;
+    // Exactly one of `depth`, `points` and `estimate_depth` is set.
+    const char *depth, *points;
+    bool estimate_depth;
+    const Transform *projection; // with `points`: from a point to (u·z, v·z, z)
+    int point_columns;           // 0: worked out from the file
+    const char *sky_mask;
+    int sky_label; // -1: every pixel of the mask that is not 0
+    bool find_sky; // true
+    Outliers outliers;
+    struct {
+        const AirlightPhoto *items;
+        size_t count;
+    } airlight_from; // none: this photo
     DepthPreset preset;
     DepthKind depth_kind;     // depth, or the preset's
     double depth_scale;       // unset; metres (or pixels of disparity) per stored unit

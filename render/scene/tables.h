@@ -33,6 +33,12 @@ extern const Table FOG_LAYER_TABLE, FOG_SUN_TABLE;
 extern const FieldType BACKGROUND_FIELD; // Background
 extern const FieldType FOG_FIELD;        // Fog
 
+// The parts of a field that points to a Transform. `matrix_read` takes 3 or 4 rows of 4 numbers,
+// nested or flat, into `matrix`, which has room for 16.
+bool matrix_read(Reader *reader, const Field *field, const json_t *json, double *matrix);
+json_t *matrix_describe(const Field *field, json_t *definitions);
+Span matrix_span(const Field *field, const void *slot);
+
 // Refuses a scale that flattens.
 bool placement_check(Reader *reader, const Placement *placement);
 
