@@ -3,6 +3,7 @@
 #include "field/json_text.h"
 #include "field/schema.h"
 #include "field/walk.h"
+#include "scene/random_fog.h"
 #include "scene/tables.h"
 
 #define DAYLIGHT                                                                                   \
@@ -29,6 +30,8 @@ static const Field SCENE_ROWS[] = {
      .help = "A layer, a preset's name, an engine's fog, or a list of these."},
     {"time", &NUMBER_FIELD, AT(time), .unit = "s", SLIDER(0, 60),
      .help = "The moment shown, for wind and animations."},
+    {"seed", &INTEGER_FIELD, AT(seed), SEED, .advanced = true,
+     .help = "With the scene's `name`, picks the draw from the ranges and choices in `fog`."},
     {"quality", &GROUP_FIELD, AT(quality), .table = &QUALITY_TABLE, .advanced = true,
      .help = "How finely it is drawn."},
 };
@@ -107,7 +110,14 @@ const Scene *scene_read(const json_t *json, const Limits *limits, Arena *arena, 
     Scene *scene = ARENA_NEW(arena, Scene, 1);
     table_reset(&SCENE_TABLE, scene);
     Reader reader = {limits, arena, .error = error};
-    return table_read(&reader, &SCENE_TABLE, json, scene) ? scene : NULL;
+    if (!fog_is_random(json_object_get(json, "fog"))) {
+        return table_read(&reader, &SCENE_TABLE, json, scene) ? scene : NULL;
+    }
+    json_t *drawn = json_copy((json_t *)json);
+    bool read = json_object_set_new(drawn, "fog", random_fog_read(&reader, json)) == 0 &&
+                table_read(&reader, &SCENE_TABLE, drawn, scene);
+    json_decref(drawn);
+    return read ? scene : NULL;
 }
 
 const Scene *scene_parse(Bytes text, const Limits *limits, Arena *arena, Error *error) {
@@ -138,6 +148,8 @@ json_t *scene_schema(void) {
     json_object_update_new(schema, table_schema(&SCENE_TABLE, definitions));
     json_t *lights = json_object_get(json_object_get(schema, "properties"), "lights");
     json_object_set_new(lights, "default", json_loads(DAYLIGHT, 0, NULL));
+    json_t *fog = json_object_get(json_object_get(schema, "properties"), "fog");
+    json_array_append_new(json_object_get(fog, "anyOf"), random_fog_describe(definitions));
     json_object_set_new(schema, "$defs", definitions);
     return schema;
 }

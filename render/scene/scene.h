@@ -36,6 +36,7 @@ typedef struct Scene {
     const PhotoUse *photo;
     Fog fog;
     double time; // 0; seconds, for wind and animations
+    int seed;    // 0; `fog` has been drawn with it already
 } Scene;
 
 // Reads a scene from parsed JSON. It lives in `arena` and keeps nothing of `json`. Thread-safe.
