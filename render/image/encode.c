@@ -147,7 +147,10 @@ bool image_encode(Image *image, bool keep_alpha, const Output *output, Arena *ar
     int channels = is_data || keep_alpha ? image->channels : 3;
     *encoded = (Encoded){0};
     if (output->format == FORMAT_NPY) {
-        encoded->bytes = write_npy(image, channels, arena);
+        static const SampleType types[] = {
+            [DTYPE_FLOAT32] = SAMPLE_F32, [DTYPE_UINT8] = SAMPLE_U8, [DTYPE_UINT16] = SAMPLE_U16};
+        encoded->bytes =
+            write_npy(image, channels, is_data ? SAMPLE_F32 : types[output->dtype], arena);
         return true;
     }
     if (output->format == FORMAT_PNG) {

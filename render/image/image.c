@@ -55,6 +55,20 @@ VECTORISED static void add_alpha(const uint8_t *rgb, size_t count, uint8_t *rgba
     }
 }
 
+VECTORISED static void add_alpha_16(const uint16_t *restrict rgb, size_t count,
+                                    uint16_t *restrict rgba) {
+    for (size_t i = 0; i < count; i++) {
+        memcpy(rgba + 4 * i, rgb + 3 * i, 3 * sizeof *rgb);
+        rgba[4 * i + 3] = UINT16_MAX;
+    }
+}
+
+VECTORISED static void narrow(const uint16_t *restrict wide, size_t count, uint8_t *restrict out) {
+    for (size_t i = 0; i < count; i++) {
+        out[i] = (uint8_t)((wide[i] + 128U) / 257);
+    }
+}
+
 // Which sample of a pixel holds red, green or blue.
 static size_t color_sample(const Image *image, size_t pixel, int channel) {
     return pixel * image->channels + (image->channels >= 3 ? channel : 0);
@@ -82,6 +96,14 @@ Image image_to_rgba(const Image *image, SampleType type, Arena *arena) {
     Image rgba = image_create(image->width, image->height, 4, type, arena);
     if (image->channels == 3 && image->type == SAMPLE_U8 && type == SAMPLE_U8) {
         add_alpha(image->pixels, image_area(image), rgba.pixels);
+        return rgba;
+    }
+    if (image->channels == 3 && image->type == SAMPLE_U16 && type == SAMPLE_U16) {
+        add_alpha_16(image->pixels, image_area(image), rgba.pixels);
+        return rgba;
+    }
+    if (image->channels == 4 && image->type == SAMPLE_U16 && type == SAMPLE_U8) {
+        narrow(image->pixels, 4 * image_area(image), rgba.pixels);
         return rgba;
     }
     for (size_t i = 0, count = 4 * image_area(image); i < count; i++) {

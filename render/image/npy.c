@@ -1,13 +1,11 @@
 // NumPy's file for one array: a Python dictionary that describes it, then the numbers.
 #include <ctype.h>
 #include <endian.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "image/array.h"
-#include "image/writer.h"
 
-enum { MOST_AXES = 6, MOST_CHANNELS = 4, WRITTEN_HEADER = 128 };
+enum { MOST_AXES = 6, MOST_CHANNELS = 4 };
 
 typedef struct Axis {
     size_t length, stride;
@@ -97,30 +95,4 @@ bool read_npy(const Reader *reader) {
     Array array = {.offset = start + length};
     return parse_type(reader, header, &array) && parse_shape(reader, header, &array) &&
            read_array(reader, &array);
-}
-
-Bytes write_npy(const Image *image, int channels, Arena *arena) {
-    static const char lead[] = {'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, WRITTEN_HEADER - 10, 0};
-    size_t area = image_area(image);
-    size_t size = WRITTEN_HEADER + area * (size_t)channels * sizeof(float);
-    void *file = arena_alloc_raw(arena, size, 1);
-    const char *header =
-        arena_printf(arena, "{'descr': '%cf4', 'fortran_order': False, 'shape': (%d, %d%s), }",
-                     BYTE_ORDER == BIG_ENDIAN ? '>' : '<', image->height, image->width,
-                     channels > 1 ? arena_printf(arena, ", %d", channels) : "");
-    (void)sprintf(mempcpy(file, lead, sizeof lead), "%-*s\n",
-                  (int)(WRITTEN_HEADER - sizeof lead - 1), header);
-
-    float *out = (float *)file + WRITTEN_HEADER / sizeof(float);
-    if (image->type == SAMPLE_F32 && channels == image->channels) {
-        memcpy(out, image->pixels, size - WRITTEN_HEADER);
-    } else {
-        for (size_t pixel = 0; pixel < area; pixel++) {
-            for (int c = 0; c < channels; c++) {
-                *out++ =
-                    image_sample(image, pixel * image->channels + c) / sample_white(image->type);
-            }
-        }
-    }
-    return (Bytes){file, size};
 }

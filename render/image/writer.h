@@ -14,5 +14,5 @@ Bytes write_jpeg(const Image *image, const Output *output, Arena *arena);
 bool write_webp(const Image *image, int channels, const Output *output, Arena *arena, Bytes *file,
                 Error *error);
 
-// As float32, with integer samples brought to 0..1.
-Bytes write_npy(const Image *image, int channels, Arena *arena);
+// As samples of `type`. White is 1 as a float, and the greatest value as an integer.
+Bytes write_npy(const Image *image, int channels, SampleType type, Arena *arena);

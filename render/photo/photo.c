@@ -4,6 +4,7 @@
 #include "photo/align.h"
 #include "photo/complete.h"
 #include "photo/depth.h"
+#include "photo/floats.h"
 
 // One of the two files, decoded and turned by its own EXIF orientation.
 typedef struct Input {
@@ -35,13 +36,12 @@ static bool check_input(const Input *input, Error *error) {
     return input->ok;
 }
 
-static bool take_color(const Input *color, Arena *arena, Photo *photo, Error *error) {
-    const Image *image = &color->image;
-    if (image->type == SAMPLE_F32) {
-        return FAIL_AT(error, "/photo/color",
-                       "%s holds floats or wide integers, as a depth map does; the photo must be "
-                       "an 8- or 16-bit picture, such as a PNG, JPEG or WebP",
-                       color->file->name);
+static bool take_color(Input *color, Arena *arena, Photo *photo, Error *error) {
+    Image *image = &color->image;
+    if (image->type == SAMPLE_F32 &&
+        !photo_quantise_floats(color->file, color->tags.integers, &color->arena, image, error)) {
+        error_locate(error, "/photo/color");
+        return false;
     }
     photo->color = image_to_rgba(image, image->type, arena);
     if (photo->color.pixels == image->pixels) {

@@ -14,7 +14,7 @@ static const Field OUTPUT_ROWS[] = {
      .help = "Samples in each pixel: 4 smooths outlines. Photos and data channels have one.",
      .synonyms = WORDS("antialias", "msaa")},
     {"format", &KEYWORD_FIELD, AT(format), .keywords = WORDS("png", "jpeg", "webp", "npy", "json"),
-     .help = "File type. `npy` is a NumPy array of floats, and `json` a report on the camera, fog "
+     .help = "File type. `npy` is a NumPy array, and `json` a report on the camera, fog "
              "and objects."},
     {"channel", &KEYWORD_FIELD, AT(channel),
      .keywords = WORDS("color", "clear", "depth", "distance", "transmittance", "normal", "id"),
@@ -28,6 +28,9 @@ static const Field OUTPUT_ROWS[] = {
      .help = "Hides the bands in a colour picture's smooth gradients with fine noise."},
     {"bit_depth", &INTEGER_FIELD, AT(bit_depth), .initial = {8}, .codes = CODES(8, 16),
      .help = "Bits for each of a colour PNG's red, green and blue.", .advanced = true},
+    {"dtype", &KEYWORD_FIELD, AT(dtype), .keywords = WORDS("float32", "uint8", "uint16"),
+     .help = "Type of a colour NPY's numbers. Data channels are always `float32`.",
+     FOR_FORMATS(BIT(FORMAT_NPY)), .advanced = true},
     {"compression", &KEYWORD_FIELD, AT(compression), .keywords = WORDS("fast", "small"),
      .help = "Whether a PNG is written for speed or for size.", FOR_FORMATS(BIT(FORMAT_PNG)),
      .advanced = true},

@@ -16,6 +16,7 @@ typedef enum Channel {
     CHANNEL_ID
 } Channel;
 
+typedef enum Dtype { DTYPE_FLOAT32, DTYPE_UINT8, DTYPE_UINT16 } Dtype;
 typedef enum Compression { COMPRESSION_FAST, COMPRESSION_SMALL } Compression;
 typedef enum ToneMapping { TONE_MAPPING_NONE, TONE_MAPPING_NEUTRAL, TONE_MAPPING_ACES } ToneMapping;
 
@@ -27,6 +28,7 @@ typedef struct Output {
     Format format;
     Channel channel;
     int bit_depth;           // 8, or 16; of a colour PNG
+    Dtype dtype;             // of a colour NPY
     Compression compression; // of a PNG
     int quality;             // 90; of a JPEG or WebP, where 100 makes WebP lossless
     bool dither;             // false
