@@ -8,21 +8,14 @@
 #include "gl/context.h"
 #include "image/encode.h"
 #include "passes/passes.h"
-#include "plan/detail.h"
+#include "photo/cache.h"
 #include "report.h"
-
-// The latest photo, so that its variants decode it once.
-typedef struct KeptPhoto {
-    Hash identity;
-    Arena arena;
-    Photo photo;
-    Color airlight; // NAN until it is needed
-} KeptPhoto;
+#include "world/detail.h"
 
 struct Renderer {
     Passes passes;
     ModelLibrary *models;
-    KeptPhoto kept;
+    PhotoCache photos;
 };
 
 // One call of renderer_render.
@@ -55,7 +48,7 @@ Renderer *renderer_create(const RendererOptions *options, Error *error) {
 void renderer_destroy(Renderer *renderer) {
     passes_destroy(&renderer->passes);
     model_library_destroy(renderer->models);
-    arena_free(&renderer->kept.arena);
+    photo_cache_free(&renderer->photos);
     free(renderer);
 }
 
@@ -68,48 +61,17 @@ static bool open_file(const Render *render, const char *name, const char *pointe
     return true;
 }
 
-static Hash photo_identity(const Scene *scene, const File *color, const File *depth) {
-    const PhotoUse *use = scene->photo;
-    Intrinsics lens = scene->camera.intrinsics ? *scene->camera.intrinsics : (Intrinsics){0};
-    double numbers[] = {use->preset,
-                        use->depth_kind,
-                        use->depth_scale,
-                        use->baseline,
-                        use->disparity_offset,
-                        use->nearest,
-                        use->farthest,
-                        use->holes,
-                        use->depth_layout,
-                        scene->camera.fov,
-                        scene->output.width,
-                        scene->output.height,
-                        lens.fx,
-                        lens.fy,
-                        lens.cx,
-                        lens.cy};
-    return hash_more(hash_more(color->identity, &depth->identity, sizeof(Hash)), numbers,
-                     sizeof numbers);
-}
-
 static bool load_photo(Render *render, Error *error) {
-    KeptPhoto *kept = &render->renderer->kept;
-    const Scene *scene = render->scene;
-    File color, depth;
-    if (!open_file(render, scene->photo->color, "/photo/color", &color, error) ||
-        !open_file(render, scene->photo->depth, "/photo/depth", &depth, error)) {
+    PhotoCache *cache = &render->renderer->photos;
+    Hash before = cache->key;
+    if (!photo_cache_load(cache, render->scene, render->files, render->limits, render->arena,
+                          error)) {
         return false;
     }
-    Hash identity = photo_identity(scene, &color, &depth);
-    if (!hash_equal(kept->identity, identity)) {
-        arena_free(&kept->arena);
-        *kept = (KeptPhoto){.airlight = {NAN, NAN, NAN}};
-        if (!photo_load(scene, &color, &depth, render->limits, &kept->arena, &kept->photo, error)) {
-            return false;
-        }
-        passes_set_photo(&render->renderer->passes, &kept->photo);
-        kept->identity = identity;
+    if (!hash_equal(before, cache->key)) {
+        passes_set_photo(&render->renderer->passes, &cache->photo);
     }
-    render->photo = &kept->photo;
+    render->photo = &cache->photo;
     return true;
 }
 
@@ -186,12 +148,11 @@ static bool load(Render *render, Error *error) {
         !load_surroundings(render, &automatic, error)) {
         return false;
     }
-    if (photo && fog_needs_color(&scene->fog) && isnan(renderer->kept.airlight.r)) {
-        renderer->kept.airlight = photo_airlight(photo);
+    if (photo && fog_needs_color(&scene->fog)) {
+        automatic = photo_cache_airlight(&renderer->photos);
     }
-    render->inputs = (FrameInputs){
-        scene, &render->world, &render->view, &render->lighting,
-        fog_with_color(&scene->fog, photo ? renderer->kept.airlight : automatic, render->arena)};
+    render->inputs = (FrameInputs){scene, &render->world, &render->view, &render->lighting,
+                                   fog_with_color(&scene->fog, automatic, render->arena)};
     return true;
 }
 

@@ -85,7 +85,7 @@ Bytes report_write(const FrameInputs *inputs, const Image *ids, const Image *tra
     for (size_t i = 0; i < warnings->count; i++) {
         json_array_append_new(notes, json_string(warnings->items[i]));
     }
-    json_t *bounds = world->pieces.count
+    json_t *bounds = world->instances.count
                          ? json_pack("{so so}", "min", vector_json(world->bounds.min), "max",
                                      vector_json(world->bounds.max))
                          : NULL;

@@ -45,11 +45,10 @@ static void find_sample_places(Device *device) {
     for (GLuint i = 0; i < 4; i++) {
         gl.GetMultisamplefv(GL_SAMPLE_POSITION, i, places[i]);
     }
-    features_define(&device->sample_places, "SAMPLES 4");
+    defines_add(&device->sample_places, "SAMPLES 4");
     for (int axis = 0; axis < 2; axis++) {
-        features_define(&device->sample_places, "SAMPLE_%c (vec4(%f, %f, %f, %f) - 0.5)",
-                        'X' + axis, places[0][axis], places[1][axis], places[2][axis],
-                        places[3][axis]);
+        defines_add(&device->sample_places, "SAMPLE_%c (vec4(%f, %f, %f, %f) - 0.5)", 'X' + axis,
+                    places[0][axis], places[1][axis], places[2][axis], places[3][axis]);
     }
     target_release(&probe);
 }

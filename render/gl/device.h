@@ -1,10 +1,10 @@
 // The GL objects that every pass shares.
 #pragma once
 
+#include "frame/view.h"
 #include "gl/programs.h"
 #include "gl/target.h"
 #include "gl/uploads.h"
-#include "plan/view.h"
 
 enum { BLOCK_COUNT = MAPS_BINDING + 1, SAMPLER_COUNT = 3 * 3 * 2 * 2 };
 
@@ -14,7 +14,7 @@ typedef struct Device {
     Limits limits;
     GLuint framebuffer, rectangle_array, instances;
     GLuint blocks[BLOCK_COUNT], samplers[SAMPLER_COUNT], unfiltered_shadows;
-    Features sample_places; // where in a pixel its four samples lie
+    Defines sample_places; // where in a pixel its four samples lie
 } Device;
 
 // Needs a current context.

@@ -51,7 +51,7 @@ static void add_file(Source *source, const char *name) {
     add_text(source, text, strlen(text));
 }
 
-static void attach(GLuint program, GLenum stage, const char *name, const Features *features) {
+static void attach(GLuint program, GLenum stage, const char *name, const Defines *features) {
     static const char version[] = "#version 450 core\n";
     Source source = {0};
     add_text(&source, version, strlen(version));
@@ -87,8 +87,8 @@ static bool link_program(GLuint program, const char *name, Error *error) {
     return linked || FAIL(error, ERROR_INTERNAL, "the shader %s did not compile: %s", name, log);
 }
 
-bool programs_use(Programs *programs, const char *vertex, const char *main,
-                  const Features *features, Error *error) {
+bool programs_use(Programs *programs, const char *vertex, const char *main, const Defines *features,
+                  Error *error) {
     Hash key = hash_more(hash_bytes(main, strlen(main)), features->text, features->length);
     GLuint *cached = cache_get(programs->cache, key);
     if (cached) {

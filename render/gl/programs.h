@@ -7,7 +7,7 @@
 
 #include "base/cache.h"
 #include "base/error.h"
-#include "plan/features.h"
+#include "gl/defines.h"
 
 typedef struct Programs {
     Cache *cache;
@@ -18,5 +18,5 @@ Programs programs_create(void);
 
 // Makes a program current. The names are of files in shaders/; with no `vertex`, `main` is a
 // compute shader.
-bool programs_use(Programs *programs, const char *vertex, const char *main,
-                  const Features *features, Error *error);
+bool programs_use(Programs *programs, const char *vertex, const char *main, const Defines *features,
+                  Error *error);

@@ -4,9 +4,9 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "frame/panorama.h"
+#include "frame/uniforms.h"
 #include "gl/target.h"
-#include "plan/panorama.h"
-#include "plan/uniforms.h"
 
 enum { MOST_LEVELS = 17, DECODED_AT_ONCE = 4, GL_OBJECT_BYTES = 4096 };
 

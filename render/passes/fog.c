@@ -5,51 +5,51 @@ enum {
     PLAIN_FOG = UNIFORM_FOG | LAYER_HEIGHT | LAYER_GROUND
 };
 
-static Features common_features(const Drawing *drawing, bool is_data) {
+static Defines common_features(const Drawing *drawing, bool is_data) {
     static const char *const channels[] = {[CHANNEL_DEPTH] = "DEPTH",
                                            [CHANNEL_DISTANCE] = "DISTANCE",
                                            [CHANNEL_TRANSMITTANCE] = "TRANSMITTANCE",
                                            [CHANNEL_NORMAL] = "NORMAL",
                                            [CHANNEL_ID] = "ID"};
     const Frame *frame = drawing->frame;
-    Features features = frame->fog->features;
-    features_flag(&features, "ORTHOGRAPHIC", frame->view.orthographic);
+    Defines features = frame->fog->features;
+    defines_flag(&features, "ORTHOGRAPHIC", frame->view.orthographic);
     if (drawing->photo) {
-        features_define(&features, "PHOTO %d", drawing->photo->color.type == SAMPLE_U8 ? 8 : 16);
-        features_flag(&features, "ALL_IN_SRGB",
-                      !is_data && frame->fog->is_srgb && frame->backdrop.keeps_light &&
-                          !(frame->fog->bits & LAYER_GLOW));
+        defines_add(&features, "PHOTO %d", drawing->photo->color.type == SAMPLE_U8 ? 8 : 16);
+        defines_flag(&features, "ALL_IN_SRGB",
+                     !is_data && frame->fog->is_srgb && frame->backdrop.keeps_light &&
+                         !(frame->fog->bits & LAYER_GLOW));
     }
     if (is_data) {
         // The one use of data in a colour frame is the transmittance that a photo refines.
-        features_define(&features, "CHANNEL_%s",
-                        channels[frame->is_data ? frame->channel : CHANNEL_TRANSMITTANCE]);
+        defines_add(&features, "CHANNEL_%s",
+                    channels[frame->is_data ? frame->channel : CHANNEL_TRANSMITTANCE]);
     } else {
-        features_join(&features, &frame->backdrop.features);
-        features_flag(&features, "REFINED", drawing->refine);
+        defines_join(&features, &frame->backdrop.features);
+        defines_flag(&features, "REFINED", drawing->refine);
     }
     if (!is_data && frame->fog->bits & LAYER_GLOW) {
-        features_join(&features, &frame->lighting.features);
+        defines_join(&features, &frame->lighting.features);
     }
     return features;
 }
 
-static Features tile_features(const Drawing *drawing, bool is_data, TileKind kind) {
+static Defines tile_features(const Drawing *drawing, bool is_data, TileKind kind) {
     const Frame *frame = drawing->frame;
-    Features features = common_features(drawing, is_data);
+    Defines features = common_features(drawing, is_data);
     if (kind == TILE_EMPTY) {
-        features_flag(&features, "NOTHING_DRAWN", true);
-        features_flag(&features, "ONE_COLOR",
-                      frame->backdrop.is_uniform && !(frame->fog->bits & ~UNIFORM_FOG) &&
-                          !frame->fog->sky_is_near);
+        defines_flag(&features, "NOTHING_DRAWN", true);
+        defines_flag(&features, "ONE_COLOR",
+                     frame->backdrop.is_uniform && !(frame->fog->bits & ~UNIFORM_FOG) &&
+                         !frame->fog->sky_is_near);
         return features;
     }
     if (frame->samples > 1) {
-        features_join(&features, &drawing->passes->device.sample_places);
+        defines_join(&features, &drawing->passes->device.sample_places);
     }
-    features_flag(&features, "WIDE_TEXELS", frame->wide_texels && !drawing->photo);
-    features_flag(&features, "NO_EDGES", kind == TILE_FLAT);
-    features_flag(&features, "BLENDED", kind == TILE_BLENDED);
+    defines_flag(&features, "WIDE_TEXELS", frame->wide_texels && !drawing->photo);
+    defines_flag(&features, "NO_EDGES", kind == TILE_FLAT);
+    defines_flag(&features, "BLENDED", kind == TILE_BLENDED);
     return features;
 }
 
@@ -69,7 +69,7 @@ static bool cover_picture(const Drawing *drawing, const Coverage *coverage, bool
         Rectangles rectangles = coverage_rectangles(coverage, least, kind, drawing->arena);
         least = kind + 1;
         if (rectangles.count) {
-            Features features = tile_features(drawing, is_data, kind);
+            Defines features = tile_features(drawing, is_data, kind);
             if (!programs_use(&device->programs, "screen.vert", is_data ? "data.frag" : "fog.frag",
                               &features, error)) {
                 return false;

@@ -6,17 +6,17 @@ _Static_assert(SLOT_COUNT == MAP_SLOTS, "every map needs a texture unit");
 enum { INDICES_BETWEEN_FLUSHES = 3 * 6000 };
 
 static bool needs_light(const Batch *batch, Purpose purpose) {
-    return (purpose == DRAW_OPAQUE || purpose == DRAW_BLENDED) && !batch->look->unlit;
+    return (purpose == DRAW_OPAQUE || purpose == DRAW_BLENDED) && !batch->material->unlit;
 }
 
 // The maps that a batch reads: a bit for each slot.
 static unsigned maps_read(const Batch *batch, Purpose purpose) {
-    const Maps *maps = batch->look->maps;
+    const TextureSet *maps = batch->material->maps;
     unsigned wanted =
         batch->cut_out || purpose == DRAW_BLENDED ? 1U << SLOT_COLOR | 1U << SLOT_OPACITY : 0;
     if (purpose == DRAW_OPAQUE || purpose == DRAW_BLENDED) {
         wanted |=
-            batch->look->unlit ? 1U << SLOT_COLOR | 1U << SLOT_EMISSIVE : ~(1U << SLOT_OPACITY);
+            batch->material->unlit ? 1U << SLOT_COLOR | 1U << SLOT_EMISSIVE : ~(1U << SLOT_OPACITY);
     }
     unsigned present = 0;
     for (int slot = 0; maps && slot < SLOT_COUNT; slot++) {
@@ -25,7 +25,7 @@ static unsigned maps_read(const Batch *batch, Purpose purpose) {
     return wanted & present;
 }
 
-static TextureWish wish_for(const Maps *maps, int slot) {
+static TextureWish wish_for(const TextureSet *maps, int slot) {
     return (TextureWish){maps->slots[slot].image,
                          slot == SLOT_COLOR || slot == SLOT_EMISSIVE ||
                              (slot == SLOT_METALLIC_ROUGHNESS && maps->specular_glossiness)};
@@ -38,7 +38,7 @@ static bool upload_maps(Device *device, const Draws *draws, Arena *arena, Error 
         unsigned read = maps_read(batch, draws->purpose);
         for (int slot = 0; slot < SLOT_COUNT; slot++) {
             if (read >> slot & 1) {
-                *LIST_PUSH(arena, &wishes) = wish_for(batch->look->maps, slot);
+                *LIST_PUSH(arena, &wishes) = wish_for(batch->material->maps, slot);
             }
         }
     }
@@ -53,7 +53,7 @@ static bool same_coordinates(const TextureUse *a, const TextureUse *b) {
     return same;
 }
 
-static bool occlusion_is_in_finish(const Maps *maps, unsigned read) {
+static bool occlusion_is_in_finish(const TextureSet *maps, unsigned read) {
     const TextureUse *occlusion = &maps->slots[SLOT_OCCLUSION],
                      *finish = &maps->slots[SLOT_METALLIC_ROUGHNESS];
     return read >> SLOT_OCCLUSION & read >> SLOT_METALLIC_ROUGHNESS & 1 &&
@@ -61,13 +61,13 @@ static bool occlusion_is_in_finish(const Maps *maps, unsigned read) {
            same_coordinates(occlusion, finish);
 }
 
-static void bind_maps(Device *device, const Maps *maps, unsigned read, Features *features) {
+static void bind_maps(Device *device, const TextureSet *maps, unsigned read, Defines *features) {
     static const char *const names[] = {"COLOR",    "FINISH",   "NORMAL", "OCCLUSION",
                                         "EMISSIVE", "METALLIC", "OPACITY"};
     MapsData data = {.specular = pack_color(maps->specular, 0),
                      .strengths = pack_numbers(maps->normal_scale, maps->occlusion_strength, 0, 0)};
     if (occlusion_is_in_finish(maps, read)) {
-        features_flag(features, "OCCLUSION_IN_FINISH", true);
+        defines_flag(features, "OCCLUSION_IN_FINISH", true);
         read &= ~(1U << SLOT_OCCLUSION);
     }
     int uv_sets = 0;
@@ -81,15 +81,15 @@ static void bind_maps(Device *device, const Maps *maps, unsigned read, Features 
             first++;
         }
         const Upload *texture = upload_find_texture(device->uploads, wish_for(maps, slot));
-        features_define(features, "%s_MAP %d", names[slot], first);
-        features_define(features, "%s_STATE %d", names[slot],
-                        device_bind_map(device, (GLuint)slot, texture, use));
+        defines_add(features, "%s_MAP %d", names[slot], first);
+        defines_add(features, "%s_STATE %d", names[slot],
+                    device_bind_map(device, (GLuint)slot, texture, use));
         uv_sets |= use->uv_set << 2 * slot;
         data.u[slot] = (vec4){use->transform[0], use->transform[1], use->transform[2], 0};
         data.v[slot] = (vec4){use->transform[3], use->transform[4], use->transform[5], 0};
     }
     if (uv_sets) {
-        features_define(features, "UV_SETS %d", uv_sets);
+        defines_add(features, "UV_SETS %d", uv_sets);
     }
     device_set_block(device, MAPS_BINDING, &data, sizeof data);
 }
@@ -101,13 +101,13 @@ typedef struct Style {
 } Style;
 
 static Style style_of(const Batch *batch, Purpose purpose) {
-    const Look *look = batch->look;
+    const DrawMaterial *material = batch->material;
     bool lit = needs_light(batch, purpose);
     unsigned read = maps_read(batch, purpose);
     bool colored = batch->cut_out || purpose == DRAW_OPAQUE || purpose == DRAW_BLENDED;
-    return (Style){.maps = look->maps && (read || lit) ? look->maps->identity : (Hash){0},
+    return (Style){.maps = material->maps && (read || lit) ? material->maps->identity : (Hash){0},
                    .lit = lit,
-                   .flat = look->flat && (lit || purpose == DRAW_FACTS),
+                   .flat = material->flat && (lit || purpose == DRAW_FACTS),
                    .cut_out = batch->cut_out,
                    .colors = colored && batch->mesh->colors,
                    .tangents = read >> SLOT_NORMAL & 1 && batch->mesh->tangents,
@@ -117,20 +117,20 @@ static Style style_of(const Batch *batch, Purpose purpose) {
 static bool use_style(Device *device, const Batch *batch, Purpose purpose,
                       const GeometryFeatures *common, Error *error) {
     Style style = style_of(batch, purpose);
-    Features features = common->always;
+    Defines features = common->always;
     if (style.lit) {
-        features_join(&features, &common->lit);
+        defines_join(&features, &common->lit);
     }
-    features_flag(&features, "UNLIT", !style.lit);
-    features_flag(&features, "FLAT", style.flat);
-    features_flag(&features, "CUT_OUT", style.cut_out);
-    features_flag(&features, "VERTEX_COLORS", style.colors);
-    features_flag(&features, "TANGENTS", style.tangents);
-    features_flag(&features, "POINTS", style.points);
+    defines_flag(&features, "UNLIT", !style.lit);
+    defines_flag(&features, "FLAT", style.flat);
+    defines_flag(&features, "CUT_OUT", style.cut_out);
+    defines_flag(&features, "VERTEX_COLORS", style.colors);
+    defines_flag(&features, "TANGENTS", style.tangents);
+    defines_flag(&features, "POINTS", style.points);
     if (!hash_equal(style.maps, (Hash){0})) {
-        features_flag(&features, "SPECULAR_GLOSSINESS",
-                      style.lit && batch->look->maps->specular_glossiness);
-        bind_maps(device, batch->look->maps, maps_read(batch, purpose), &features);
+        defines_flag(&features, "SPECULAR_GLOSSINESS",
+                     style.lit && batch->material->maps->specular_glossiness);
+        bind_maps(device, batch->material->maps, maps_read(batch, purpose), &features);
     }
     return programs_use(&device->programs, "surface.vert", "surface.frag", &features, error);
 }

@@ -14,9 +14,9 @@ bool march_pass(const Drawing *drawing, Error *error) {
     if (!(fog->bits & LAYER_MARCHED) || frame->is_data) {
         return true;
     }
-    Features features = fog->features;
-    features_flag(&features, "ORTHOGRAPHIC", frame->view.orthographic);
-    features_flag(&features, "SHADOWS", fog->bits & LAYER_SHAFTS && frame->shadows.count);
+    Defines features = fog->features;
+    defines_flag(&features, "ORTHOGRAPHIC", frame->view.orthographic);
+    defines_flag(&features, "SHADOWS", fog->bits & LAYER_SHAFTS && frame->shadows.count);
     if (!programs_use(&passes->device.programs, NULL, "march.comp", &features, error)) {
         return false;
     }

@@ -1,9 +1,9 @@
 // The passes that turn a frame into pixels, in order: shadow, march, surfaces, blended, fog.
 #pragma once
 
+#include "frame/frame.h"
 #include "gl/device.h"
 #include "photo/photo.h"
-#include "plan/frame.h"
 #include "render.h"
 
 // Opaque surfaces as they were drawn, for the next frame that differs only in fog or channel.

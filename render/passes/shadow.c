@@ -13,7 +13,7 @@ static bool draw_level(const Drawing *drawing, size_t level, Error *error) {
     gl.Viewport(0, 0, view->width, view->height);
     gl.Clear(GL_DEPTH_BUFFER_BIT);
     GeometryFeatures features = {0};
-    features_flag(&features.always, "DRAW_SHADOW", true);
+    defines_flag(&features.always, "DRAW_SHADOW", true);
     return geometry_draw(&passes->device, &draws, &features, drawing->arena, error);
 }
 

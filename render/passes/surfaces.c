@@ -12,19 +12,19 @@ static bool draw_world(const Drawing *drawing, const Draws *draws, Error *error)
     const Frame *frame = drawing->frame;
     bool blended = draws->purpose == DRAW_BLENDED;
     GeometryFeatures features = {.lit = frame->lighting.features};
-    features_define(&features.always, "SAMPLES %d", frame->samples);
-    features_flag(&features.always, "DRAW_FACTS", frame->is_data);
-    features_flag(&features.always, "DRAW_BLENDED", blended);
-    features_flag(&features.always, "WIDE_TEXELS", frame->wide_texels && !blended);
-    features_flag(blended ? &features.always : &features.lit, "ORTHOGRAPHIC",
-                  frame->view.orthographic);
-    features_flag(&features.lit, "SHADOWS", frame->surface_shadows);
+    defines_add(&features.always, "SAMPLES %d", frame->samples);
+    defines_flag(&features.always, "DRAW_FACTS", frame->is_data);
+    defines_flag(&features.always, "DRAW_BLENDED", blended);
+    defines_flag(&features.always, "WIDE_TEXELS", frame->wide_texels && !blended);
+    defines_flag(blended ? &features.always : &features.lit, "ORTHOGRAPHIC",
+                 frame->view.orthographic);
+    defines_flag(&features.lit, "SHADOWS", frame->surface_shadows);
     if (blended) {
-        features_flag(&features.always, "FLOAT_LAYER", needs_float_layer(frame));
-        features_join(&features.always, &frame->fog->features);
-        features_join(&features.always, &frame->lighting.features);
+        defines_flag(&features.always, "FLOAT_LAYER", needs_float_layer(frame));
+        defines_join(&features.always, &frame->fog->features);
+        defines_join(&features.always, &frame->lighting.features);
     } else if (frame->fog->bits & LAYER_DIMS) {
-        features_join(&features.lit, &frame->fog->features);
+        defines_join(&features.lit, &frame->fog->features);
     }
     return geometry_draw(&drawing->passes->device, draws, &features, drawing->arena, error);
 }
@@ -77,9 +77,9 @@ static bool clear_blended(const Drawing *drawing, const Coverage *coverage, Erro
     Device *device = &drawing->passes->device;
     Rectangles rectangles =
         coverage_rectangles(coverage, TILE_BLENDED, TILE_BLENDED, drawing->arena);
-    Features features = {0};
-    features_define(&features, "SAMPLES %d", drawing->frame->samples);
-    features_flag(&features, "FLOAT_LAYER", needs_float_layer(drawing->frame));
+    Defines features = {0};
+    defines_add(&features, "SAMPLES %d", drawing->frame->samples);
+    defines_flag(&features, "FLOAT_LAYER", needs_float_layer(drawing->frame));
     device_draw_into(device, &drawing->passes->blended, NULL, 0);
     if (!programs_use(&device->programs, "screen.vert", "clear.frag", &features, error)) {
         return false;

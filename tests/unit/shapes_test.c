@@ -4,8 +4,8 @@
 
 #include <cmocka.h>
 
-#include "plan/likeness.h"
-#include "plan/shapes.h"
+#include "world/likeness.h"
+#include "world/shapes.h"
 
 typedef struct Measures {
     double volume;
@@ -32,14 +32,15 @@ static void shapes_are_closed_and_hold_their_true_volume(void **state) {
                               [SHAPE_CYLINDER] = M_PI / 4,
                               [SHAPE_CONE] = M_PI / 12,
                               [SHAPE_TORUS] = M_PI * 0.125 * 0.5 * 2 * M_PI * 0.375};
-    const Maps maps = {0};
+    const TextureSet maps = {0};
     for (Shape shape = SHAPE_BOX; shape <= SHAPE_TORUS; shape++) {
         for (int step = 0; shape != SHAPE_PLANE && step < 24; step++) {
             Arena arena = {0};
             double tolerance = 0.02 * pow(0.8, step);
-            Look look = {.shape = shape, .tube = 0.25, .maps = step % 2 ? &maps : NULL};
-            ShapeCut cut = shape_cut(&look, &TRANSFORM_IDENTITY, (Vec3){0, 0, 9}, tolerance);
-            Mesh mesh = shape_mesh(&cut, &arena);
+            DrawMaterial material = {.shape = shape, .tube = 0.25, .maps = step % 2 ? &maps : NULL};
+            Tessellation tessellation =
+                shape_tessellation(&material, &TRANSFORM_IDENTITY, (Vec3){0, 0, 9}, tolerance);
+            Mesh mesh = shape_mesh(&tessellation, &arena);
             Measures measures = measure(&mesh);
             assert_true(vec3_length(measures.opening) < 1e-5);
             assert_true(fabs(measures.volume - volumes[shape]) < 2 * tolerance);
@@ -52,8 +53,9 @@ static void a_vast_box_is_still_a_box(void **state) {
     (void)state;
     Arena arena = {0};
     Transform vast = transform_place((Vec3){0}, (Vec3){0, 20, 0}, (Vec3){1e8, 3, 1e6});
-    ShapeCut cut = shape_cut(&(Look){.shape = SHAPE_BOX}, &vast, (Vec3){7000, 2, -40}, 0.01);
-    Mesh mesh = shape_mesh(&cut, &arena);
+    Tessellation tessellation =
+        shape_tessellation(&(DrawMaterial){.shape = SHAPE_BOX}, &vast, (Vec3){7000, 2, -40}, 0.01);
+    Mesh mesh = shape_mesh(&tessellation, &arena);
     assert_true(mesh.index_count > 36);
     assert_true(fabs(measure(&mesh).volume - 1) < 1e-6);
     arena_free(&arena);

@@ -1,0 +1,34 @@
+// Everything that is decided about one picture before it is drawn. The passes see this, never the
+// scene.
+#pragma once
+
+#include "frame/draws.h"
+#include "frame/fog.h"
+#include "frame/shadows.h"
+
+typedef struct Frame {
+    const World *world;
+    View view;
+    Lighting lighting;
+    Backdrop backdrop;
+    Shadows shadows; // none if nothing needs them
+    const FogPlan *fog;
+    Channel channel;
+    bool is_data;     // the channel holds ground truth, not colours
+    bool precise;     // colours are wanted finer than 8 bits
+    bool wide_texels; // surfaces are stored in 64 bits
+    bool surface_shadows;
+    int samples;
+    DrawOptions drawing;   // of the opaque surfaces
+    Hash surface_identity; // of all that they depend on
+} Frame;
+
+typedef struct FrameInputs {
+    const Scene *scene;
+    const World *world;
+    const View *view;
+    const Lighting *lighting;
+    Fog fog; // with every colour set
+} FrameInputs;
+
+const Frame *frame_plan(const FrameInputs *inputs, Channel channel, Arena *arena, Error *error);

@@ -1,0 +1,164 @@
+#include "world/material.h"
+
+#include "base/memory.h"
+
+static double number_or(double value, double fallback) {
+    return isnan(value) ? fallback : value;
+}
+
+static Color color_or(Color value, Color fallback) {
+    return isnan(value.r) ? fallback : value;
+}
+
+static const char *file_or(const char *value, const char *fallback) {
+    return value ? value : fallback;
+}
+
+Material material_inherit(const Material *own, const Material *inherited) {
+    const double *repeat = (isnan(own->texture_repeat[0]) ? inherited : own)->texture_repeat;
+    return (Material){
+        .color = color_or(own->color, inherited->color),
+        .roughness = number_or(own->roughness, inherited->roughness),
+        .metallic = number_or(own->metallic, inherited->metallic),
+        .emissive = color_or(own->emissive, inherited->emissive),
+        .emissive_intensity = number_or(own->emissive_intensity, inherited->emissive_intensity),
+        .opacity = number_or(own->opacity, inherited->opacity),
+        .alpha_cutoff = number_or(own->alpha_cutoff, inherited->alpha_cutoff),
+        .unlit = own->unlit ? own->unlit : inherited->unlit,
+        .flat = own->flat ? own->flat : inherited->flat,
+        .texture = file_or(own->texture, inherited->texture),
+        .normal_texture = file_or(own->normal_texture, inherited->normal_texture),
+        .metallic_roughness_texture =
+            file_or(own->metallic_roughness_texture, inherited->metallic_roughness_texture),
+        .occlusion_texture = file_or(own->occlusion_texture, inherited->occlusion_texture),
+        .emissive_texture = file_or(own->emissive_texture, inherited->emissive_texture),
+        .texture_repeat = {repeat[0], repeat[1]}};
+}
+
+static bool open_textures(TextureSet *maps, const Material *given, const FileSource *files,
+                          Arena *arena, Error *error) {
+    const struct {
+        const char *name, *field;
+    } named[] = {
+        [SLOT_COLOR] = {given->texture, "texture"},
+        [SLOT_METALLIC_ROUGHNESS] = {given->metallic_roughness_texture,
+                                     "metallic_roughness_texture"},
+        [SLOT_NORMAL] = {given->normal_texture, "normal_texture"},
+        [SLOT_OCCLUSION] = {given->occlusion_texture, "occlusion_texture"},
+        [SLOT_EMISSIVE] = {given->emissive_texture, "emissive_texture"},
+    };
+    for (size_t slot = 0; slot < COUNT_OF(named); slot++) {
+        if (!named[slot].name) {
+            continue;
+        }
+        File *image = ARENA_NEW(arena, File, 1);
+        if (!file_open(files, named[slot].name, NULL, arena, image, error)) {
+            error_locate(error, "/%s", named[slot].field);
+            return false;
+        }
+        maps->slots[slot] = (TextureUse){.image = image, .transform = {1, 0, 0, 0, 1, 0}};
+    }
+    return true;
+}
+
+// Gives NULL for maps that hold nothing.
+static const TextureSet *finish_maps(TextureSet *maps, const double repeat[2], Arena *arena) {
+    bool needed = maps->specular_glossiness;
+    for (size_t slot = 0; slot < SLOT_COUNT; slot++) {
+        TextureUse *use = &maps->slots[slot];
+        if (!use->image) {
+            continue;
+        }
+        for (size_t i = 0; i < COUNT_OF(use->transform); i++) {
+            use->transform[i] *= (float)number_or(repeat[i / 3], 1);
+        }
+        int sampling[] = {(int)slot,        use->uv_set,  (int)use->wrap_u,
+                          (int)use->wrap_v, use->nearest, use->no_mipmaps};
+        maps->identity = hash_more(maps->identity, &use->image->identity, sizeof(Hash));
+        maps->identity = hash_more(maps->identity, sampling, sizeof sampling);
+        maps->identity = hash_more(maps->identity, use->transform, sizeof use->transform);
+        needed = true;
+    }
+    if (!needed) {
+        return NULL;
+    }
+    double numbers[] = {maps->specular_glossiness, maps->specular.r,   maps->specular.g,
+                        maps->specular.b,          maps->normal_scale, maps->occlusion_strength};
+    maps->identity = hash_more(maps->identity, numbers, sizeof numbers);
+    return arena_copy(arena, maps, sizeof *maps);
+}
+
+static void resolve_alpha(DrawMaterial *material, const Material *given, const Surface *surface,
+                          bool translucent) {
+    material->alpha = number_or(given->opacity, surface->alpha);
+    material->alpha_cutoff = number_or(given->alpha_cutoff, surface->alpha_cutoff);
+    material->alpha_mode = surface->alpha_mode;
+    if (!isnan(given->alpha_cutoff)) {
+        material->alpha_mode = ALPHA_MASK;
+    } else if (given->opacity < 1 || translucent) {
+        material->alpha_mode = ALPHA_BLEND;
+    }
+}
+
+bool material_resolve(DrawMaterial *material, const Material *given, const Surface *surface,
+                      const TextureSource *textures, Arena *arena, Error *error) {
+    static const Surface plain = {.color = {0.603827, 0.603827, 0.603827}, // #cccccc
+                                  .alpha = 1,
+                                  .roughness = 0.8,
+                                  .normal_scale = 1,
+                                  .occlusion_strength = 1};
+    const Color white = {1, 1, 1};
+    const Surface *base = surface ? surface : &plain;
+    TextureSet maps = {.specular_glossiness = base->specular_glossiness && isnan(given->metallic),
+                       .specular = base->specular,
+                       .normal_scale = base->normal_scale,
+                       .occlusion_strength = base->occlusion_strength};
+    memcpy(maps.slots, base->textures, sizeof maps.slots);
+    if (!open_textures(&maps, given, textures->files, arena, error)) {
+        return false;
+    }
+    bool translucent = false;
+    if (given->texture &&
+        !textures->inspect(textures->context, maps.slots[SLOT_COLOR].image, &translucent, error)) {
+        error_locate(error, "/texture");
+        return false;
+    }
+    material->maps = finish_maps(&maps, given->texture_repeat, arena);
+
+    const Mesh *mesh = material->mesh;
+    bool painted = given->texture || (!surface && mesh && mesh->colors);
+    bool finish_mapped = given->metallic_roughness_texture;
+    material->color = color_or(given->color, painted ? white : base->color);
+    material->emissive =
+        color_scale(color_or(given->emissive, given->emissive_texture ? white : base->emissive),
+                    number_or(given->emissive_intensity, 1));
+    material->roughness = number_or(given->roughness, finish_mapped ? 1 : base->roughness);
+    material->metallic = number_or(given->metallic, finish_mapped ? 1 : base->metallic);
+    material->unlit = given->unlit ? given->unlit == TOGGLE_ON : base->unlit;
+    material->flat = given->flat == TOGGLE_ON || (mesh && !mesh->normals);
+    if (mesh && mesh->topology != TOPOLOGY_TRIANGLES) {
+        material->unlit |= !mesh->normals;
+        material->flat = false;
+    }
+    material->double_sided =
+        surface ? surface->double_sided : mesh || material->shape == SHAPE_PLANE;
+    resolve_alpha(material, given, base, translucent);
+    return true;
+}
+
+Hash material_key(Hash before, const DrawMaterial *material) {
+    struct {
+        Hash before, mesh, maps;
+        Color color, emissive;
+        double numbers[13];
+    } all = {before,
+             material->mesh ? material->mesh->identity : (Hash){0},
+             material->maps ? material->maps->identity : (Hash){0},
+             material->color,
+             material->emissive,
+             {material->shape, material->tube, material->alpha, material->alpha_cutoff,
+              material->roughness, material->metallic, material->alpha_mode, material->unlit,
+              material->flat, material->double_sided, material->clear_of_fog,
+              material->casts_shadow, material->id}};
+    return hash_bytes(&all, sizeof all);
+}

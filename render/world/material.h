@@ -1,0 +1,46 @@
+// What an instance is and how its surface looks. All the copies of an object share one.
+#pragma once
+
+#include "model/model.h"
+#include "scene/object.h"
+
+// The part of a material that instances must share to be drawn together.
+typedef struct TextureSet {
+    Hash identity;
+    TextureUse slots[SLOT_COUNT];
+    bool specular_glossiness;
+    Color specular;
+    double normal_scale, occlusion_strength;
+} TextureSet;
+
+typedef struct DrawMaterial {
+    const Mesh *mesh; // NULL for a shape, which is cut into triangles by its size on screen
+    Shape shape;
+    double tube;
+    const TextureSet *maps; // NULL: none
+    Color color, emissive;
+    double alpha, alpha_cutoff, roughness, metallic;
+    AlphaMode alpha_mode;
+    bool unlit, flat, double_sided;
+    bool clear_of_fog, casts_shadow;
+    uint32_t id;
+} DrawMaterial;
+
+// Where a scene's textures come from.
+typedef struct TextureSource {
+    const FileSource *files;
+    bool (*inspect)(void *context, const File *image, bool *translucent, Error *error);
+    void *context;
+} TextureSource;
+
+// `own` with what it leaves unset taken from `inherited`.
+Material material_inherit(const Material *own, const Material *inherited);
+
+// Fills in the surface of a material whose mesh or shape is set: from `material`, then from the
+// model's `surface` if there is one, then from the defaults. An error's pointer is relative to the
+// material.
+bool material_resolve(DrawMaterial *material, const Material *given, const Surface *surface,
+                      const TextureSource *textures, Arena *arena, Error *error);
+
+// Continues `before` with all that decides how the material is drawn.
+Hash material_key(Hash before, const DrawMaterial *material);

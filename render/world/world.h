@@ -1,0 +1,50 @@
+// Everything that a scene puts in the world, as a flat list: groups, instances, scattering and
+// models are expanded, and materials are resolved. It does not depend on the camera.
+#pragma once
+
+#include "model/library.h"
+#include "scene/scene.h"
+#include "world/material.h"
+
+// Well short of what the shaders take for infinity.
+#define LARGEST_WORLD 1e11
+
+static inline Transform transform_of(const Placement *placement) {
+    return transform_place(placement->position, placement->rotation, placement->scale);
+}
+
+// One mesh or shape at one place.
+typedef struct Instance {
+    Transform transform;
+    Bounds bounds;
+    size_t material; // an index, so that instances can be hashed as they are
+    double tint;     // multiplies its colour
+} Instance;
+
+// Ids count objects from 1, depth first, so a group's instances have those from `id` to `last_id`.
+typedef struct NamedObject {
+    const char *name;
+    uint32_t id, last_id;
+} NamedObject;
+
+typedef struct World {
+    Hash identity; // of the instances and their looks
+    LIST_OF(Instance) instances;
+    LIST_OF(DrawMaterial) materials;
+    LIST_OF(Light) lights; // of models
+    LIST_OF(ModelCamera) cameras;
+    LIST_OF(NamedObject) names;
+    uint32_t object_count;
+    Bounds bounds;
+    bool any_clear_of_fog, any_blended;
+} World;
+
+typedef struct WorldSources {
+    ModelLibrary *models;
+    TextureSource textures;
+    const Limits *limits;
+} WorldSources;
+
+// The world lives in `arena`, and holds models until their library is trimmed.
+bool world_build(const Scene *scene, const WorldSources *sources, Arena *arena, World *world,
+                 Warnings *warnings, Error *error);
