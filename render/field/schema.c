@@ -33,6 +33,12 @@ static void add_relations(const Table *table, const Field *field, json_t *schema
         json_object_set_new(schema, "x-when",
                             json_pack("{so}", selector->name,
                                       words_to_json(selector->keywords, field->when.among)));
+        if (field->when.tolerated) {
+            unsigned idle = field->when.tolerated & ~field->when.among;
+            json_object_set_new(
+                schema, "x-idle",
+                json_pack("{so}", selector->name, words_to_json(selector->keywords, idle)));
+        }
     }
     if (field->excludes) {
         json_object_set_new(schema, "x-excludes", words_to_json(field->excludes, ~0U));

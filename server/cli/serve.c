@@ -184,6 +184,7 @@ static bool serve(ServeSettings *settings, const Address *address, RenderSetting
     service->renderer = process_fingerprint(&pool_options.setup, arena);
     service->workers = render->workers;
     service->log = &settings->log;
+    service->render_timeout = pool_options.timeout;
     service->clients.timeout = lesser(service->clients.timeout, service->request_timeout);
 
     Listener listener;

@@ -4,7 +4,7 @@
 
 #include "base/embedded.h"
 #include "batch/options.h"
-#include "field/field.h"
+#include "field/types.h"
 #include "http/problem.h"
 #include "http/routes.h"
 #include "jobs/format.h"
@@ -105,7 +105,37 @@ static json_t *describe_paths(const json_t *parts) {
     return paths;
 }
 
-json_t *openapi_describe(void) {
+// The limits that the operator's flags set, by the names of those flags.
+static json_t *describe_limits(const ServiceOptions *options) {
+    const Limits *limits = &options->limits;
+    const struct {
+        const char *flag;
+        double value;
+        const char *unit, *description;
+    } rows[] = {
+        {"max-body", (double)options->max_body, "bytes", "An upload or a multipart request"},
+        {"max-json", (double)limits->json_bytes, "bytes", "The JSON of a scene or a batch"},
+        {"max-pixels", (double)limits->pixels, "pixels", "A picture or a photo"},
+        {"max-triangles", (double)limits->triangles, "triangles", "A scene's meshes and models"},
+        {"max-parts", (double)limits->parts, "meshes", "All that is placed, with every copy"},
+        {"max-texture-size", (double)limits->texture_size, "pixels", "A side of a texture"},
+        {"max-unpacked", (double)limits->unpacked_bytes, "bytes", "A ZIP's files, unpacked"},
+        {"max-variants", (double)options->max_variants, "pictures", "A batch"},
+        {"max-batches", options->max_batches, "batches", "Under way at once"},
+        {"max-connections", options->clients.max_connections, "connections", "Open at once"},
+        {"max-store", (double)options->store.capacity, "bytes", "The asset store"},
+        {"timeout", options->render_timeout, "s", "One render"},
+        {"request-timeout", options->request_timeout, "s", "A request, with its upload and wait"}};
+    json_t *described = json_object();
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        json_object_set_new(described, rows[i].flag,
+                            json_pack("{so ss ss}", "value", number_to_json(rows[i].value), "unit",
+                                      rows[i].unit, "description", rows[i].description));
+    }
+    return described;
+}
+
+json_t *openapi_describe(const ServiceOptions *options) {
     json_t *parts = memory_require(json_loads((const char *)api_files[0].bytes.data, 0, NULL));
     json_t *pictures = json_object_get(part(parts, "replies", "picture"), "content");
     for (int format = 0; format < FORMAT_COUNT; format++) {
@@ -115,6 +145,7 @@ json_t *openapi_describe(void) {
     }
     json_t *document = json_incref(json_object_get(parts, "document"));
     json_object_set_new(json_object_get(document, "info"), "version", json_string(BRUME_VERSION));
+    json_object_set_new(json_object_get(document, "info"), "x-limits", describe_limits(options));
     json_object_set_new(document, "paths", describe_paths(parts));
     json_object_set_new(json_object_get(document, "components"), "schemas",
                         describe_schemas(parts));

@@ -28,6 +28,11 @@ const Route routes[] = {
      .description = "On a service with a token, the URL is signed and expires.",
      .body_name = "scene", .parameters = {"ttl"}, .replies = {{200, "url"}},
      .errors = BODY_ERRORS},
+    {"POST", "/v1/resolve", handle_resolve, .body = BODY_JSON, .name = "resolve",
+     .summary = "Say which values are in force in a scene",
+     .description = "Defaults, presets and engines' spellings are worked out, and the scene is "
+                    "checked. Nothing is drawn, and no file is opened.",
+     .body_name = "scene", .replies = {{200, "resolution"}}, .errors = BODY_ERRORS},
     {"POST", "/v1/batch", handle_batch, .body = BODY_SUBMISSION, .name = "batch",
      .summary = "Render many variants of a scene",
      .description = "All variants are checked first, and the result is streamed. If one fails "

@@ -46,14 +46,15 @@ Server *server_start(const ServiceOptions *options, Pool *pool, int listener, Er
     Server *server = memory_zeroed(1, sizeof *server);
     Arena *arena = &server->arena;
     Service *service = &server->service;
-    *service = (Service){.options = *options,
-                         .pool = pool,
-                         .clients = clients_create(&options->clients),
-                         .metrics = metrics_create(arena),
-                         .known_objects = known_objects_create(arena),
-                         .schema = arena_json_text(arena, arena_json(arena, scene_schema())),
-                         .openapi = arena_json_text(arena, arena_json(arena, openapi_describe())),
-                         .parsing = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0}};
+    *service =
+        (Service){.options = *options,
+                  .pool = pool,
+                  .clients = clients_create(&options->clients),
+                  .metrics = metrics_create(arena),
+                  .known_objects = known_objects_create(arena),
+                  .schema = arena_json_text(arena, arena_json(arena, scene_schema())),
+                  .openapi = arena_json_text(arena, arena_json(arena, openapi_describe(options))),
+                  .parsing = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0}};
     fcntl(listener, F_SETFL, O_NONBLOCK);
     unsigned connections = 2 * (unsigned)options->clients.max_connections + SPARE_CONNECTIONS;
     // clang-format off

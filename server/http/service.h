@@ -23,7 +23,7 @@ typedef struct ServiceOptions {
     const char *renderer; // changes whenever the same scene might give another picture
     int workers, max_batches;
     size_t max_body, max_variants;
-    double request_timeout, drain_timeout;
+    double render_timeout, request_timeout, drain_timeout;
     const Log *log;
 } ServiceOptions;
 

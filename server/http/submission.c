@@ -2,6 +2,7 @@
 
 #include "field/json_text.h"
 #include "http/multipart.h"
+#include "scene/resolve.h"
 #include "json/member.h"
 
 enum { SMALL_JSON_BYTES = 16 << 10, GATE_BYTES = 4 << 20 };
@@ -115,4 +116,20 @@ const Scene *submission_scene(Request *request, const Submission *submission, Er
         known_objects_add(request->service->known_objects, listed, scene);
     }
     return scene && scene_visit_files(scene, supplied_pin, submission->files, error) ? scene : NULL;
+}
+
+json_t *submission_resolve(Request *request, Error *error) {
+    Service *service = request->service;
+    const Limits *limits = &service->options.limits;
+    enter_gate(&service->parsing, request->body.size);
+    json_t *json = json_text_parse(request->body, limits, error);
+    json_t *resolution = json ? scene_resolve(json, limits) : NULL;
+    Error fault = {0};
+    if (json && !scene_read(json, limits, &request->arena, &fault)) {
+        json_object_set_new(resolution, "problem",
+                            json_pack("{ss ss}", "detail", fault.detail, "pointer", fault.pointer));
+    }
+    json_decref(json);
+    leave_gate(&service->parsing, request->body.size);
+    return resolution;
 }

@@ -18,3 +18,7 @@ const Batch *submission_batch(Request *request, const Submission *submission, Er
 
 // The text as a scene, with its files pinned. It lives in the request's arena.
 const Scene *submission_scene(Request *request, const Submission *submission, Error *error);
+
+// A new reference: what is in force in the scene that is the request's body, and its first fault.
+// NULL only if the body is not JSON.
+json_t *submission_resolve(Request *request, Error *error);

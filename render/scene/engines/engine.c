@@ -23,10 +23,9 @@ static const Engine ENGINES[] = {
     {&BEVY_TABLE, NULL},
 };
 
-// Fields of Brume's own that go on top of any engine's translation.
-static const char *const OWN_FIELDS[] = {"max_opacity", "noise", "sky", "space"};
+const char *const ENGINE_OWN_FIELDS[] = {"max_opacity", "noise", "sky", "space", NULL};
 
-static const Table *find_table(Reader *reader, const json_t *name) {
+const Table *engine_table(Reader *reader, const json_t *name) {
     const char *names[COUNT_OF(ENGINES) + 1] = {0};
     for (size_t i = 0; i < COUNT_OF(ENGINES); i++) {
         names[i] = table_field(ENGINES[i].table, "engine")->keywords[0];
@@ -86,8 +85,8 @@ static bool translate(Reader *reader, const Table *table, const json_t *json, Na
     native->sun_color = (EngineColor){{1, 1, 1}, 1};
     table_reset(table, native);
     json_t *parameters = spelling_unify(reader, table, json);
-    for (size_t i = 0; i < COUNT_OF(OWN_FIELDS); i++) {
-        json_object_del(parameters, OWN_FIELDS[i]);
+    for (const char *const *name = ENGINE_OWN_FIELDS; *name; name++) {
+        json_object_del(parameters, *name);
     }
     bool read = parameters && table_read(reader, table, parameters, native) &&
                 check_mode_is_chosen(reader, table, parameters, native);
@@ -99,8 +98,8 @@ static bool translate(Reader *reader, const Table *table, const json_t *json, Na
 }
 
 static bool read_own_fields(Reader *reader, const json_t *json, FogLayer *layer) {
-    for (size_t i = 0; i < COUNT_OF(OWN_FIELDS); i++) {
-        if (!field_read(reader, table_field(&FOG_LAYER_TABLE, OWN_FIELDS[i]), json, layer)) {
+    for (const char *const *name = ENGINE_OWN_FIELDS; *name; name++) {
+        if (!field_read(reader, table_field(&FOG_LAYER_TABLE, *name), json, layer)) {
             return false;
         }
     }
@@ -108,7 +107,7 @@ static bool read_own_fields(Reader *reader, const json_t *json, FogLayer *layer)
 }
 
 bool engine_read(Reader *reader, const json_t *json, FogLayer *layers, size_t *count) {
-    const Table *table = find_table(reader, json_object_get(json, "engine"));
+    const Table *table = engine_table(reader, json_object_get(json, "engine"));
     Native *native = ARENA_NEW(reader->arena, Native, 1);
     if (!table || !translate(reader, table, json, native) ||
         !read_own_fields(reader, json, &native->layer) ||
@@ -128,10 +127,10 @@ void engine_describe(json_t *forms, json_t *definitions) {
     for (const Engine *engine = ENGINES; engine < ENGINES + COUNT_OF(ENGINES); engine++) {
         json_array_append_new(forms, table_reference(engine->table, definitions));
         json_t *schema = json_object_get(definitions, engine->table->name);
-        for (size_t i = 0; i < COUNT_OF(OWN_FIELDS); i++) {
+        for (const char *const *name = ENGINE_OWN_FIELDS; *name; name++) {
             json_object_update_new(json_object_get(schema, "patternProperties"),
-                                   json_pack("{s++ {ss+}}", "^", OWN_FIELDS[i], "$", "$ref",
-                                             "#/$defs/fog_layer/properties/", OWN_FIELDS[i]));
+                                   json_pack("{s++ {ss+}}", "^", *name, "$", "$ref",
+                                             "#/$defs/fog_layer/properties/", *name));
         }
     }
 }

@@ -108,10 +108,16 @@ static void rgba_reset(const Field *field, void *slot) {
     *(EngineColor *)slot = make_color(field->initial, 1, field->type == &SRGB_RGBA_FIELD);
 }
 
-// Only ever the default, for the schema.
-static json_t *rgba_write(const Field *field, UNUSED const void *slot) {
-    return json_pack("[ooo]", number_to_json(field->initial[0]), number_to_json(field->initial[1]),
-                     number_to_json(field->initial[2]));
+// As a list in the field's own space, without the digits that the way to linear and back adds.
+static json_t *rgba_write(const Field *field, const void *slot) {
+    const Color *color = &((const EngineColor *)slot)->color;
+    const double parts[] = {color->r, color->g, color->b};
+    json_t *list = json_array();
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        double part = field->type == &LINEAR_RGBA_FIELD ? parts[i] : linear_to_srgb(parts[i]);
+        json_array_append_new(list, number_to_json(round(part * 1e9) / 1e9));
+    }
+    return list;
 }
 
 static json_t *rgba_describe(const Field *field, json_t *definitions) {

@@ -4,7 +4,7 @@
 
 #include "field/messages.h"
 
-static const Field *find_row(const Table *table, const char *key) {
+const Field *spelling_find(const Table *table, const char *key) {
     key += strncmp(key, "m_", 2) == 0 ? 2 : 0;
     for (const Field *field = table->fields; field < table->fields + table->count; field++) {
         bool matches = same_word(field->name, key);
@@ -26,7 +26,7 @@ json_t *spelling_unify(Reader *reader, const Table *table, const json_t *json) {
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach((json_t *)json, key, value) {
-        const Field *field = find_row(table, key);
+        const Field *field = spelling_find(table, key);
         json_t *member = NULL;
         if (field && json_object_get(unified, field->name)) {
             error_set(reader->error, ERROR_INVALID, "\"%s\" is given twice, in two spellings",
@@ -56,7 +56,7 @@ static const char *respell(const Table *table, const json_t *json, const char *p
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach((json_t *)json, key, value) {
-        if (field && find_row(table, key) == field) {
+        if (field && spelling_find(table, key) == field) {
             return arena_printf(arena, "/%s%s", key,
                                 respell(field->table, value, pointer + 1 + length, arena));
         }

@@ -5,6 +5,9 @@
 
 #include "field/field.h"
 
+// The row that `key` spells, or NULL.
+const Field *spelling_find(const Table *table, const char *key);
+
 // A new reference: the object with the table's own names for keys. Unknown keys stay as they are.
 json_t *spelling_unify(Reader *reader, const Table *table, const json_t *json);
 
