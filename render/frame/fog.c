@@ -29,37 +29,26 @@ static void fill_slots(FogPlan *plan, const PackedLayer *packed, size_t count, c
     plan->tile_rows = view->height / VOLUME_TILE_SIZE + 1;
     uint64_t *tiles =
         ARENA_NEW(arena, uint64_t, (size_t)plan->tile_columns * (size_t)plan->tile_rows);
-    const char *each_layer = "";
-    size_t layers = 0, volumes = 0;
-    int volume_bits = 0;
+    size_t volumes = 0;
     uint64_t dimming = 0;
     for (const PackedLayer *next = packed; next < packed + count; next++) {
         plan->bits |= next->features;
         if (next->layer->mode == FOG_VOLUME) {
             cover_tiles(plan, tiles, next->layer, volumes, view);
             dimming |= next->features & LAYER_DIMS ? 1ULL << volumes : 0;
-            volume_bits |= next->features;
+            plan->volume_bits |= next->features;
             plan->volumes[volumes++] = next->data;
         } else {
-            each_layer =
-                arena_printf(arena, "%s DO(%zu, %d, a, b)", each_layer, layers, next->features);
-            plan->data.layers[layers++] = next->data;
+            plan->layer_bits[plan->layer_count] = next->features;
+            plan->data.layers[plan->layer_count++] = next->data;
         }
     }
     plan->tiles = tiles;
     plan->has_volumes = volumes > 0;
-    plan->one_layer = layers == 1 && volumes == 0;
+    plan->one_layer = plan->layer_count == 1 && volumes == 0;
     plan->is_srgb = count && packed->layer->space == FOG_SPACE_SRGB;
     plan->data.dimming = (vec4){(uint16_t)dimming, (uint16_t)(dimming >> 16),
                                 (uint16_t)(dimming >> 32), (uint16_t)(dimming >> 48)};
-    if (count) {
-        defines_add(&plan->features, "FOG_FEATURES %d", plan->bits);
-        defines_add(&plan->features, "VOLUME_FEATURES %d", volume_bits);
-        defines_add(&plan->features, "EACH_LAYER(DO, a, b)%s", each_layer);
-        defines_flag(&plan->features, "ONE_LAYER", plan->one_layer);
-        defines_flag(&plan->features, "SPECTRAL", plan->bits & (LAYER_TINTED | LAYER_INSCATTERING));
-        defines_flag(&plan->features, "MIX_IN_SRGB", plan->is_srgb);
-    }
 }
 
 // Rounded up in coarse steps, so that a slider seldom changes what is drawn.
@@ -103,6 +92,12 @@ const FogPlan *fog_plan(const Fog *fog, const Scene *scene, const World *world, 
         plan->one_layer && !world->any_clear_of_fog && scene->quality.detail == DETAIL_AUTO;
     plan->hidden_beyond = may_cull ? hidden_beyond(packed) : INFINITY;
     return plan;
+}
+
+Hash fog_hash(Hash hash, const FogPlan *plan) {
+    hash = hash_more(hash, &plan->data, sizeof plan->data);
+    hash = hash_more(hash, plan->volumes, sizeof plan->volumes);
+    return hash_more(hash, plan->layer_bits, sizeof plan->layer_bits);
 }
 
 bool fog_needs_color(const Fog *fog) {

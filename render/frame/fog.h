@@ -1,12 +1,13 @@
 // All of a scene's fog, as the shaders take it.
 #pragma once
 
+#include "frame/fog_uniforms.h"
 #include "frame/lighting.h"
 
 typedef struct FogPlan {
     FogData data;
-    Defines features;
-    int bits; // the LAYER_ bits of all its layers
+    int layer_bits[LAYER_SLOTS], layer_count, volume_bits; // LAYER_ bits, by slot
+    int bits;                                              // the LAYER_ bits of all its layers
     bool one_layer, is_srgb;
     bool has_volumes;
     bool sky_is_near; // to some layer
@@ -19,6 +20,9 @@ typedef struct FogPlan {
 // Every colour in `fog` is set.
 const FogPlan *fog_plan(const Fog *fog, const Scene *scene, const World *world, const View *view,
                         const Lighting *lighting, Arena *arena, Error *error);
+
+// Adds all that the fog does to the light on surfaces.
+Hash fog_hash(Hash hash, const FogPlan *plan);
 
 // The fog with `automatic` in place of each "auto" colour.
 Fog fog_with_color(const Fog *fog, Color automatic, Arena *arena);

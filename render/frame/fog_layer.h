@@ -1,7 +1,7 @@
 // One fog layer, as the shaders take it.
 #pragma once
 
-#include "frame/uniforms.h"
+#include "frame/fog_uniforms.h"
 #include "scene/fog.h"
 
 // What a layer's numbers are relative to.

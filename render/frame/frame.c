@@ -26,9 +26,7 @@ static Hash surface_identity(const Frame *frame) {
     identity = hash_more(identity, lighting->features.text, lighting->features.length);
     identity = hash_more(identity, &lighting->panorama_identity, sizeof(Hash));
     if (frame->fog->bits & LAYER_DIMS) {
-        identity = hash_more(identity, &frame->fog->data, sizeof frame->fog->data);
-        identity = hash_more(identity, frame->fog->volumes, sizeof frame->fog->volumes);
-        identity = hash_more(identity, frame->fog->features.text, frame->fog->features.length);
+        identity = fog_hash(identity, frame->fog);
     }
     return identity;
 }

@@ -14,8 +14,6 @@ typedef struct MapsData MapsData;
 typedef struct LightData LightData;
 typedef struct SkyData SkyData;
 typedef struct LightingData LightingData;
-typedef struct LayerData LayerData;
-typedef struct FogData FogData;
 typedef struct BackdropData BackdropData;
 
 #include "../../shaders/interface.h"

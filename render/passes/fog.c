@@ -12,7 +12,8 @@ static Defines common_features(const Drawing *drawing, bool is_data) {
                                            [CHANNEL_NORMAL] = "NORMAL",
                                            [CHANNEL_ID] = "ID"};
     const Frame *frame = drawing->frame;
-    Defines features = frame->fog->features;
+    Defines features = {0};
+    fog_add_defines(&features, frame->fog);
     defines_flag(&features, "ORTHOGRAPHIC", frame->view.orthographic);
     if (drawing->photo) {
         defines_add(&features, "PHOTO %d", drawing->photo->color.type == SAMPLE_U8 ? 8 : 16);

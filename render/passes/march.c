@@ -14,7 +14,8 @@ bool march_pass(const Drawing *drawing, Error *error) {
     if (!(fog->bits & LAYER_MARCHED) || frame->is_data) {
         return true;
     }
-    Defines features = fog->features;
+    Defines features = {0};
+    fog_add_defines(&features, fog);
     defines_flag(&features, "ORTHOGRAPHIC", frame->view.orthographic);
     defines_flag(&features, "SHADOWS", fog->bits & LAYER_SHAFTS && frame->shadows.count);
     if (!programs_use(&passes->device.programs, NULL, "march.comp", &features, error)) {
@@ -23,9 +24,9 @@ bool march_pass(const Drawing *drawing, Error *error) {
     int groups = ((int)fog->data.grid.x + GROUP_WIDTH - 1) / GROUP_WIDTH;
     TargetShape shape = {GL_TEXTURE_3D, GL_RGBA32F, (int)fog->data.grid.z + 2, groups * GROUP_WIDTH,
                          (int)fog->data.grid.y};
-    prepare_table(&passes->marched_depths, shape, MARCHED_DEPTH_IMAGE, MARCHED_DEPTH_UNIT);
+    prepare_table(&passes->fog.marched_depths, shape, MARCHED_DEPTH_IMAGE, MARCHED_DEPTH_UNIT);
     if (!fog->one_layer) {
-        prepare_table(&passes->marched_colors, shape, MARCHED_COLOR_IMAGE, MARCHED_COLOR_UNIT);
+        prepare_table(&passes->fog.marched_colors, shape, MARCHED_COLOR_IMAGE, MARCHED_COLOR_UNIT);
     }
     // Slices are far longer than texels, so filtering the shadow maps would buy nothing.
     gl.BindSampler(SHADOW_UNIT, passes->device.unfiltered_shadows);

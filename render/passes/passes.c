@@ -15,21 +15,11 @@ static void fill_target(Target *target, TargetShape shape, GLenum layout, GLenum
 }
 
 static void set_uniforms(Passes *passes, const Frame *frame) {
-    const FogPlan *fog = frame->fog;
     device_set_block(&passes->device, LIGHTING_BINDING, &frame->lighting.data,
                      sizeof(LightingData));
     device_set_block(&passes->device, BACKDROP_BINDING, &frame->backdrop.data,
                      sizeof(BackdropData));
-    device_set_block(&passes->device, FOG_BINDING, &fog->data, sizeof(FogData));
-    if (fog->has_volumes) {
-        fill_target(
-            &passes->volumes,
-            target_picture(GL_RGBA32F, sizeof(LayerData) / sizeof(vec4), VOLUME_SLOTS + 1, 1),
-            GL_RGBA, GL_FLOAT, fog->volumes, VOLUMES_UNIT);
-        fill_target(&passes->volume_tiles,
-                    target_picture(GL_RG32UI, fog->tile_columns, fog->tile_rows, 1), GL_RG_INTEGER,
-                    GL_UNSIGNED_INT, fog->tiles, VOLUME_TILES_UNIT);
-    }
+    fog_bind(&passes->fog, &passes->device, frame->fog);
 }
 
 static void set_view(const Drawing *drawing) {

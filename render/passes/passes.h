@@ -3,6 +3,7 @@
 
 #include "frame/frame.h"
 #include "gl/device.h"
+#include "passes/fog_resources.h"
 #include "photo/photo.h"
 #include "render.h"
 
@@ -23,7 +24,7 @@ typedef struct Passes {
     Surfaces surfaces[KEPT_SURFACES]; // the latest first
     Target shadow_maps;
     Hash shadow_identities[SHADOW_LEVELS];
-    Target volumes, volume_tiles, marched_depths, marched_colors;
+    FogResources fog;
     Target blended, refined, output;
     Target photo;
 } Passes;

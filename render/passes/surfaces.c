@@ -21,10 +21,10 @@ static bool draw_world(const Drawing *drawing, const Draws *draws, Error *error)
     defines_flag(&features.lit, "SHADOWS", frame->surface_shadows);
     if (blended) {
         defines_flag(&features.always, "FLOAT_LAYER", needs_float_layer(frame));
-        defines_join(&features.always, &frame->fog->features);
+        fog_add_defines(&features.always, frame->fog);
         defines_join(&features.always, &frame->lighting.features);
     } else if (frame->fog->bits & LAYER_DIMS) {
-        defines_join(&features.lit, &frame->fog->features);
+        fog_add_defines(&features.lit, frame->fog);
     }
     return geometry_draw(&drawing->passes->device, draws, &features, drawing->arena, error);
 }

@@ -7,9 +7,6 @@ layout(std140, binding = VIEW_BINDING) uniform View {
 layout(std140, binding = LIGHTING_BINDING) uniform Lighting {
     LightingData lighting;
 };
-layout(std140, binding = FOG_BINDING) uniform Fog {
-    FogData fog;
-};
 layout(std140, binding = BACKDROP_BINDING) uniform Backdrop {
     BackdropData backdrop;
 };
@@ -18,11 +15,6 @@ layout(std140, binding = MAPS_BINDING) uniform Maps {
 };
 
 // Features that are absent.
-#ifndef FOG_FEATURES
-#define FOG_FEATURES 0
-#define VOLUME_FEATURES 0
-#define EACH_LAYER(DO, a, b)
-#endif
 #ifndef SUNS
 #define SUNS 0
 #define LAMPS 0
@@ -34,6 +26,7 @@ layout(std140, binding = MAPS_BINDING) uniform Maps {
 #define UV_SETS 0
 #endif
 
+#include "lib/fog/block.glsl"
 #include "lib/handed.glsl"
 
 const float PI = 3.14159265;

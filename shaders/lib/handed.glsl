@@ -14,24 +14,7 @@
     X(vec3, backdrop_horizon, backdrop.sky.horizon.rgb)                                            \
     X(vec3, backdrop_ground, backdrop.sky.ground.rgb)                                              \
     X(vec4, sun_disc, backdrop.sun)                                                                \
-    X(vec4, to_sun, fog.to_sun)                                                                    \
-    X(vec4, mixing, fog.mixing)                                                                    \
-    X(vec3, table_spacing, fog.marching.xyz)                                                       \
-    X(float, table_slices, fog.grid.z)
-
-#define LAYER_VALUES(X, n)                                                                         \
-    X(vec4, layer_color##n, fog.layers[n].color)                                                   \
-    X(vec3, layer_profile##n, fog.layers[n].profile.xyz)                                           \
-    X(vec4, layer_distances##n, fog.layers[n].distances)                                           \
-    X(vec4, layer_shaping##n, fog.layers[n].shaping)
-
-#define FIRST_LAYER_VALUES(X) LAYER_VALUES(X, 0)
-#define LATER_LAYER_VALUES(X)                                                                      \
-    LAYER_VALUES(X, 1)                                                                             \
-    LAYER_VALUES(X, 2)                                                                             \
-    X(vec4, layer_sun0, fog.layers[0].sun)                                                         \
-    X(vec4, layer_sun1, fog.layers[1].sun)                                                         \
-    X(vec4, layer_sun2, fog.layers[2].sun)
+    X(vec4, to_sun, fog.to_sun)
 
 #define LIGHT_VALUES(X)                                                                            \
     X(vec3, sun_direction, lighting.lights[0].direction.xyz)                                       \
@@ -58,20 +41,20 @@
 #define HAND(type, name, value) flat VARYING type name;
 
 // clang-format off
-#define FOG_VALUES(X) BACKDROP_VALUES(X) LATER_LAYER_VALUES(X)
+#define FOG_VALUES(X) BACKDROP_VALUES(X) FURTHER_FOG_VALUES(X)
 #define SUN_VALUES(X) LIGHT_VALUES(X) SHADOW_VALUES(X)
 #if defined(SCREEN_STAGE)
-#define HANDED(X) VIEW_VALUES(X) FIRST_LAYER_VALUES(X) FOG_VALUES(X)
+#define HANDED(X) VIEW_VALUES(X) FIRST_FOG_VALUES(X) FOG_VALUES(X)
 #define KEPT(X) SUN_VALUES(X) FIRST_LAMP_VALUES(X)
 #elif defined(SURFACE_STAGE) && defined(DRAW_BLENDED)
-#define HANDED(X) VIEW_VALUES(X) FIRST_LAYER_VALUES(X) SUN_VALUES(X)
+#define HANDED(X) VIEW_VALUES(X) FIRST_FOG_VALUES(X) SUN_VALUES(X)
 #define KEPT(X) FOG_VALUES(X) FIRST_LAMP_VALUES(X)
 #elif defined(SURFACE_STAGE)
-#define HANDED(X) FIRST_LAYER_VALUES(X) SUN_VALUES(X) FIRST_LAMP_VALUES(X)
+#define HANDED(X) FIRST_FOG_VALUES(X) SUN_VALUES(X) FIRST_LAMP_VALUES(X)
 #define KEPT(X) VIEW_VALUES(X) FOG_VALUES(X)
 #else
 #define HANDED(X)
-#define KEPT(X) VIEW_VALUES(X) FIRST_LAYER_VALUES(X) FOG_VALUES(X) SUN_VALUES(X) FIRST_LAMP_VALUES(X)
+#define KEPT(X) VIEW_VALUES(X) FIRST_FOG_VALUES(X) FOG_VALUES(X) SUN_VALUES(X) FIRST_LAMP_VALUES(X)
 #endif
 
 HANDED(HAND)
