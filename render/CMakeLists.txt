@@ -1,8 +1,9 @@
-# Each library may use only those above it. The daemon links the first two.
+# Each library may use only those above it. The daemon links the first three.
 brume_library(brume_base FOLDERS base PACKAGES libxxhash LINK Threads::Threads unistring m)
 target_include_directories(brume_base PUBLIC .)
 
 add_subdirectory(scene)
+add_subdirectory(assets)
 add_subdirectory(image)
 add_subdirectory(model)
 

@@ -4,11 +4,11 @@
 // and must not fork after creating it.
 #pragma once
 
+#include "assets/file.h"
 #include "base/arena.h"
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/limits.h"
-#include "file/file.h"
 #include "scene/scene.h"
 
 // BACKEND_AUTO is OSMesa where it exists, else EGL.

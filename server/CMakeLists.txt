@@ -1,7 +1,7 @@
 brume_library(brume_server
   FOLDERS animation batch cli dataset files http jobs json observe store
   PACKAGES libarchive libmicrohttpd libseccomp libwebpmux nettle zlib
-  LINK brume_scene)
+  LINK brume_scene brume_assets)
 target_sources(brume_server PRIVATE worker/sandbox.c worker/wire.c)
 target_include_directories(brume_server PUBLIC .)
 target_compile_definitions(brume_server PUBLIC BRUME_VERSION="${PROJECT_VERSION}")

@@ -1,2 +1,2 @@
-brume_library(brume_model FOLDERS . ../file PACKAGES assimp draco libarchive libsodium
-              LINK brume_image brume_scene brume_base meshoptimizer)
+brume_library(brume_model PACKAGES assimp draco libarchive
+              LINK brume_image brume_assets brume_scene brume_base meshoptimizer)

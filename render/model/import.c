@@ -3,9 +3,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "assets/path.h"
+#include "assets/search.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "model/side_file.h"
 
 enum { MOST_WARNINGS = 24, LONGEST_MESSAGE = 400 };
 
@@ -108,6 +109,18 @@ const File *import_image(Import *import, const char *name, Bytes bytes) {
     return image;
 }
 
+bool import_open(Import *import, const char *name, const char *folder, Arena *arena, File *file) {
+    Error error;
+    if (file_search(import->files, (Reference){name, folder, import->referrer}, arena, file,
+                    &error)) {
+        return true;
+    }
+    if (error.kind != ERROR_NOT_FOUND) {
+        *import->error = error;
+    }
+    return false;
+}
+
 static void note_missing(Import *import, const char *name) {
     const char *before = import->rig->missing_textures;
     if (!before || strlen(before) < LONGEST_MESSAGE) {
@@ -122,10 +135,10 @@ static bool open_converted(Import *import, const char *name, const char *folder,
                            File *file) {
     static const char *const extensions[] = {"png", "jpg", "jpeg"};
     const char *path = path_tidy(name, arena);
-    const char *dot = strrchr(path_leaf(path), '.');
+    const char *dot = strrchr(path_name(path), '.');
     for (size_t i = 0; dot && i < COUNT_OF(extensions) && !import_failed(import); i++) {
         const char *other = arena_printf(arena, "%.*s.%s", (int)(dot - path), path, extensions[i]);
-        if (side_file_open(import, other, folder, arena, file)) {
+        if (import_open(import, other, folder, arena, file)) {
             import_warn(import, "%.150s stands in for the missing \"%.150s\"", file->name, name);
             return true;
         }
@@ -143,7 +156,7 @@ const File *import_texture(Import *import, const char *name, const char *folder)
     cache_put(import->seen, key, (void *)image, 0);
     Arena opened = {0};
     File file;
-    if (side_file_open(import, name, folder, &opened, &file) ||
+    if (import_open(import, name, folder, &opened, &file) ||
         open_converted(import, name, folder, &opened, &file)) {
         *image = import_image(import, file.name, file.bytes);
     } else if (!import_failed(import)) {

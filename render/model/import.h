@@ -48,6 +48,10 @@ const char *import_name(Import *import, const char *name);
 // Keeps a copy of an encoded image.
 const File *import_image(Import *import, const char *name, Bytes bytes);
 
+// Opens a file that the model names, from `folder` or the model's own. If the result is false and
+// the import has not failed, the file is missing.
+bool import_open(Import *import, const char *name, const char *folder, Arena *arena, File *file);
+
 // The image that a model names, from `folder` or the model's own. If it is missing, the rig notes
 // that and the result is NULL, but the import has not failed.
 const File *import_texture(Import *import, const char *name, const char *folder);

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
+#include "assets/uri.h"
 #include "base/cache.h"
 #include "base/memory.h"
-#include "file/uri.h"
 #include "model/formats.h"
 #include "model/inline_mesh.h"
 #include "model/lookups.h"
@@ -134,7 +134,7 @@ static Entry *load_file(ModelLibrary *library, const ModelUse *use, const FileSo
             return entry;
         }
     }
-    if (is_data && !file_open(files, use->file, NULL, scratch, &request.file, error)) {
+    if (is_data && !file_from_data_uri(use->file, scratch, &request.file, error)) {
         return NULL;
     }
     return read_file(library, key, &request, error);

@@ -18,6 +18,3 @@ const Model *model_library_load(ModelLibrary *library, const Object *object, dou
 
 // Call between renders.
 void model_library_trim(ModelLibrary *library);
-
-// The height of a terrain's mesh over a point of its unit square; NAN outside it.
-double terrain_height(const Mesh *terrain, double x, double z);

@@ -2,7 +2,7 @@
 // each of those names gives the same answer.
 #pragma once
 
-#include "file/file.h"
+#include "assets/file.h"
 
 typedef struct Lookup {
     const char *name;

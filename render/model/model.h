@@ -4,9 +4,9 @@
 
 #include <stdint.h>
 
+#include "assets/file.h"
 #include "base/color.h"
 #include "base/vector.h"
-#include "file/file.h"
 #include "scene/camera.h"
 #include "scene/light.h"
 

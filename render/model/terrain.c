@@ -3,7 +3,6 @@
 #include "base/parallel.h"
 #include "image/image.h"
 #include "model/hills.h"
-#include "model/library.h"
 #include "model/mesh.h"
 
 // Cells are listed in bands this wide, so that a row's vertices are still cached for the next row.

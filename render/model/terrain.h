@@ -9,3 +9,6 @@
 Hash terrain_identity(const Terrain *terrain, const File *height_map);
 const Mesh *terrain_build(const Terrain *terrain, const File *height_map, const Limits *limits,
                           Arena *arena, Warnings *warnings, Error *error);
+
+// The height of a terrain's mesh over a point of its unit square; NAN outside it.
+double terrain_height(const Mesh *terrain, double x, double z);

@@ -4,45 +4,25 @@
 #include <archive_entry.h>
 #include <locale.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <strings.h>
-#include <unicase.h>
 
+#include "assets/file_set.h"
+#include "assets/path.h"
 #include "base/memory.h"
-#include "model/side_file.h"
 
 enum { MOST_MEMBERS = 20000 };
 
-typedef struct Member {
-    File file;
-    const char *folded; // the name without case, for comparing
-} Member;
-
 struct Zip {
     Import *import;
-    LIST_OF(Member) members;
+    LIST_OF(File) members;
+    FileSet names;
 };
 
 typedef bool (*MemberVisitor)(Zip *zip, struct archive *reader, const char *name, size_t size);
 
-static const char *fold(const char *name, Arena *arena) {
-    size_t size = 0;
-    uint8_t *folded = memory_require(
-        u8_casefold((const uint8_t *)name, strlen(name) + 1, NULL, UNINORM_NFC, NULL, &size));
-    const char *copy = arena_copy(arena, folded, size);
-    free(folded);
-    return copy;
-}
-
-static bool has_extension(const char *name, const char *extension) {
-    const char *dot = strrchr(name, '.');
-    return dot && strcasecmp(dot + 1, extension) == 0;
-}
-
-static bool is_model(const Member *member) {
+static bool is_model(const File *member) {
     static const char *const extensions[] = {"gltf", "glb", "obj", "stl", "ply", "fbx"};
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {
-        if (has_extension(member->folded, extensions[i])) {
+        if (path_has_extension(member->name, extensions[i])) {
             return true;
         }
     }
@@ -70,8 +50,11 @@ static bool read_member(Zip *zip, struct archive *reader, const char *name, size
     if (archive_read_data(reader, data, size + 1) != (la_ssize_t)size) {
         return refuse_damaged(zip, reader);
     }
-    *LIST_PUSH(scratch, &zip->members) =
-        (Member){{name, {data, size}, hash_bytes(data, size)}, fold(name, scratch)};
+    File member = {name, {data, size}, hash_bytes(data, size)};
+    file_set_add(&zip->names,
+                 (FileSetEntry){name, .identity = member.identity, .index = zip->members.count},
+                 scratch);
+    *LIST_PUSH(scratch, &zip->members) = member;
     return true;
 }
 
@@ -84,7 +67,7 @@ static bool visit_member(Zip *zip, struct archive *reader, struct archive_entry 
     }
     const char *name = path_tidy(arena_printf(scratch, "%s%s", folder, stored), scratch);
     // macOS adds a file of attributes for each real one.
-    if (strstr(name, "__MACOSX/") || strncmp(path_leaf(name), "._", 2) == 0) {
+    if (strstr(name, "__MACOSX/") || strncmp(path_name(name), "._", 2) == 0) {
         return true;
     }
     if (archive_entry_is_encrypted(header)) {
@@ -124,7 +107,7 @@ static bool add_members(Zip *zip, Bytes bytes, const char *folder) {
 
 Zip *zip_unpack(Import *import, Bytes bytes) {
     Zip *zip = ARENA_NEW(&import->scratch, Zip, 1);
-    zip->import = import;
+    *zip = (Zip){import, .names = {.title = "the ZIP"}};
     if (!add_members(zip, bytes, "")) {
         return NULL;
     }
@@ -133,8 +116,8 @@ Zip *zip_unpack(Import *import, Bytes bytes) {
         if (is_model(&zip->members.items[i])) {
             return zip;
         }
-        if (has_extension(zip->members.items[i].folded, "zip")) {
-            inner = &zip->members.items[i].file;
+        if (path_has_extension(zip->members.items[i].name, "zip")) {
+            inner = &zip->members.items[i];
         }
     }
     // Model sites pack the author's own ZIP inside theirs, beside the textures.
@@ -143,96 +126,29 @@ Zip *zip_unpack(Import *import, Bytes bytes) {
     return added ? zip : NULL;
 }
 
-// How many whole steps, the leaf first, two paths share at their ends.
-static size_t shared_ending(const char *a, const char *b) {
-    size_t steps = 0;
-    size_t i = strlen(a);
-    size_t j = strlen(b);
-    for (; i && j && a[i - 1] == b[j - 1]; i--, j--) {
-        steps += a[i - 1] == '/';
-    }
-    return steps + ((!i || a[i - 1] == '/') && (!j || b[j - 1] == '/'));
-}
-
-static size_t shared_folders(const char *a, const char *b) {
-    size_t steps = 0;
-    for (; *a && *a == *b; a++, b++) {
-        steps += *a == '/';
-    }
-    return steps;
-}
-
-// Zero unless the leaves match. The very path is best, then the longest ending, then the nearest.
-static size_t likeness(const Member *member, const char *path, const char *folded) {
-    size_t ending = shared_ending(member->folded, folded);
-    if (!ending) {
-        return 0;
-    }
-    size_t exact = (strcmp(member->folded, folded) == 0) + (strcmp(member->file.name, path) == 0);
-    return exact << 32 | ending << 16 | shared_folders(member->folded, folded);
-}
-
-static bool find_member(Zip *zip, const char *path, File *file, Error *error) {
-    const char *folded = fold(path, &zip->import->scratch);
-    const File *best = NULL;
-    const File *rival = NULL;
-    size_t best_likeness = 0;
-    for (size_t i = 0; i < zip->members.count; i++) {
-        const Member *member = &zip->members.items[i];
-        size_t alike = likeness(member, path, folded);
-        if (alike > best_likeness) {
-            best_likeness = alike;
-            best = &member->file;
-            rival = NULL;
-        } else if (best && alike == best_likeness &&
-                   !hash_equal(best->identity, member->file.identity)) {
-            rival = &member->file;
-        }
-    }
-    if (!best) {
-        return FAIL(error, ERROR_NOT_FOUND, "the ZIP has no \"%.200s\"", path);
-    }
-    *file = *best;
-    return !rival || FAIL(error, ERROR_INVALID,
-                          "\"%.200s\" could be \"%.200s\" or \"%.200s\" in the ZIP, which differ",
-                          path, best->name, rival->name);
-}
-
 static bool open_member(void *context, const char *name, const char *referrer, Arena *arena,
                         File *file, Error *error) {
-    int folder = (int)(path_leaf(referrer) - referrer);
-    const char *path = path_tidy(arena_printf(arena, "%.*s%s", folder, referrer, name), arena);
-    return find_member(context, path, file, error);
+    const Zip *zip = context;
+    const FileSetEntry *found = file_set_find(&zip->names, name, referrer, arena, error);
+    if (found) {
+        *file = zip->members.items[found->index];
+    }
+    return found != NULL;
 }
 
 FileSource zip_source(Zip *zip) {
     return (FileSource){open_member, zip};
 }
 
-// An entry may leave out folders at its start, but must not name other ones.
-static bool choose_entry(Zip *zip, const char *entry, File *model, Error *error) {
-    Arena *scratch = &zip->import->scratch;
-    const char *path = path_tidy(entry, scratch);
-    const char *folded = fold(path, scratch);
-    Error search;
-    if (find_member(zip, path, model, &search)) {
-        return shared_ending(fold(model->name, scratch), folded) == shared_ending(folded, folded);
-    }
-    if (search.kind != ERROR_NOT_FOUND) {
-        *error = search;
-    }
-    return false;
-}
-
 bool zip_choose_model(Zip *zip, const char *entry, File *model, Error *error) {
-    if (entry && choose_entry(zip, entry, model, error)) {
+    if (entry && open_member(zip, entry, NULL, &zip->import->scratch, model, error)) {
         return true;
     }
     char names[sizeof error->detail] = "no .gltf, .glb, .obj, .stl, .ply or .fbx file";
     size_t count = 0;
     for (size_t i = 0, used = 0; i < zip->members.count && used < sizeof names; i++) {
         if (is_model(&zip->members.items[i])) {
-            *model = zip->members.items[i].file;
+            *model = zip->members.items[i];
             used += (size_t)snprintf(names + used, sizeof names - used, "%s\"%.200s\"",
                                      count++ ? ", " : "", model->name);
         }
@@ -241,7 +157,7 @@ bool zip_choose_model(Zip *zip, const char *entry, File *model, Error *error) {
         return count == 1 || FAIL(error, ERROR_INVALID, "the ZIP holds %s%s",
                                   count ? "several models, so `entry` must name one: " : "", names);
     }
-    if (error->kind == ERROR_NONE) {
+    if (error->kind == ERROR_NOT_FOUND) {
         error_set(error, ERROR_INVALID, "the ZIP has no \"%.200s\"; it holds %s", entry, names);
     }
     error_locate(error, "/entry");

@@ -1,7 +1,7 @@
 // Photos that come as arrays of floats, as training pipelines hold them: sRGB from 0 to 1.
 #pragma once
 
-#include "file/file.h"
+#include "assets/file.h"
 #include "image/image.h"
 
 // Turns `image`, the floats decoded from `file`, into 16-bit samples in `arena`. It fails if they

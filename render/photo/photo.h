@@ -1,9 +1,9 @@
 // A photo and its depth map, read, aligned and completed, ready for the fog pass.
 #pragma once
 
+#include "assets/file.h"
 #include "base/color.h"
 #include "base/limits.h"
-#include "file/file.h"
 #include "image/image.h"
 #include "scene/scene.h"
 

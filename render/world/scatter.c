@@ -1,6 +1,6 @@
 #include "world/scatter.h"
 
-#include "model/library.h"
+#include "model/terrain.h"
 
 enum { TRIES_FOR_A_PLACE = 10000 };
 

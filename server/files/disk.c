@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "files/path.h"
+#include "assets/path.h"
 
 struct OutputFile {
     const char *path;

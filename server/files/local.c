@@ -6,7 +6,6 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,33 +13,41 @@
 #include "files/disk.h"
 #include "store/store.h"
 
-// Respells `name` in place as the entry of `folder` that differs from it only in letter case.
-static void match_case(const char *folder, char *name) {
+static char *path_from(const char *folder, const char *name, Arena *arena) {
+    return name[0] == '/' || strcmp(folder, ".") == 0 ? arena_printf(arena, "%s", name)
+                                                      : arena_printf(arena, "%s/%s", folder, name);
+}
+
+// The entry of `folder` that differs from `name` only as path_fold allows, or else `name`.
+static const char *stored_spelling(const char *folder, const char *name, Arena *arena) {
     DIR *listing = opendir(folder);
     if (!listing) {
-        return;
+        return name;
     }
+    Arena scratch = {0};
+    const char *wanted = path_fold(name, &scratch);
     for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
-        if (strcasecmp(entry->d_name, name) == 0) {
-            memcpy(name, entry->d_name, strlen(entry->d_name));
+        if (strcmp(path_fold(entry->d_name, &scratch), wanted) == 0) {
+            name = arena_printf(arena, "%s", entry->d_name);
             break;
         }
     }
+    arena_free(&scratch);
     closedir(listing);
+    return name;
 }
 
-// Does that for each part of the path that does not exist as written.
-static void mend_case(char *path, Arena *arena) {
-    for (char *name = path; *name;) {
-        char *end = strchrnul(name, '/');
-        char separator = *end;
-        *end = '\0';
-        if (*name && access(path, F_OK) != 0) {
-            match_case(path_folder(path, arena), name);
-        }
-        *end = separator;
-        name = separator ? end + 1 : end;
+// Respells each step of the path that does not exist as written.
+static const char *stored_path(const char *path, Arena *arena) {
+    if (access(path, F_OK) == 0 || errno != ENOENT || strcmp(path, ".") == 0) {
+        return path;
     }
+    const char *folder = stored_path(path_folder(path, arena), arena);
+    const char *name = path_name(path);
+    const char *written = path_from(folder, name, arena);
+    return access(written, F_OK) == 0
+               ? written
+               : path_from(folder, stored_spelling(folder, name, arena), arena);
 }
 
 static bool open_path(const char *path, Arena *arena, SharedFile *file, Error *error) {
@@ -65,11 +72,6 @@ static bool open_path(const char *path, Arena *arena, SharedFile *file, Error *e
     return true;
 }
 
-static char *path_from(const char *folder, const char *name, Arena *arena) {
-    return name[0] == '/' || strcmp(folder, ".") == 0 ? arena_printf(arena, "%s", name)
-                                                      : arena_printf(arena, "%s/%s", folder, name);
-}
-
 static bool lies_below(const char *path, const char *root, Arena *arena) {
     char folder[PATH_MAX];
     char top[PATH_MAX];
@@ -87,16 +89,14 @@ static bool leads_down(const char *name, Arena *arena) {
 
 static bool open_for_model(const LocalFiles *files, const char *name, const char *folder,
                            Arena *arena, SharedFile *file, Error *error) {
-    char *path = path_from(folder, name, arena);
-    mend_case(path, arena);
+    const char *path = stored_path(path_from(folder, name, arena), arena);
     if (!open_path(path, arena, file, error)) {
         return false;
     }
     if (leads_down(name, arena)) {
         return true;
     }
-    char *textures = path_from(folder, "../textures", arena);
-    mend_case(textures, arena);
+    const char *textures = stored_path(path_from(folder, "../textures", arena), arena);
     const char *const roots[] = {folder, textures, files->folder, files->allowed};
     for (size_t i = 0; i < COUNT_OF(roots); i++) {
         if (lies_below(path, roots[i], arena)) {

@@ -1,8 +1,8 @@
 // Files that the user of a command names. No client of the service can reach them.
 #pragma once
 
+#include "assets/path.h"
 #include "base/bytes.h"
-#include "files/path.h"
 #include "files/source.h"
 
 typedef struct LocalFiles {

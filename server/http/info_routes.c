@@ -1,9 +1,9 @@
 // What the service says about itself, and the preview page's files.
 #include <microhttpd.h>
 
+#include "assets/path.h"
 #include "base/embedded.h"
 #include "base/memory.h"
-#include "files/path.h"
 #include "http/metrics.h"
 #include "http/routes.h"
 

@@ -1,7 +1,7 @@
 #include "jobs/format.h"
 
+#include "assets/path.h"
 #include "field/field.h"
-#include "files/path.h"
 #include "json/merge_patch.h"
 
 static const struct {

@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "assets/path.h"
 #include "files/disk.h"
-#include "files/path.h"
 #include "store/layout.h"
 #include "store/upload.h"
 #include "store/usage.h"

@@ -9,6 +9,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "assets/resolver.h"
 #include "base/memory.h"
 #include "worker/sandbox.h"
 #include "worker/wire.h"
@@ -91,7 +92,7 @@ static bool serve_job(Renderer *renderer, Wire *wire) {
     bool served = wire_receive(wire, SIZE_MAX, &arena, &message, NULL);
     if (served) {
         const Scene *scene = scene_unpack((void *)message.payload.data);
-        FileSource files = {ask_for_file, wire};
+        FileSource files = resolver_create((FileSource){ask_for_file, wire}, &arena);
         RenderResult result = {0};
         Error error = {0};
         bool rendered = renderer_render(renderer, scene, &files, &arena, &result, &error);

@@ -1,12 +1,24 @@
 """Textures beside a model or with it in a ZIP, and files that are no model."""
+import random
+import re
 import struct
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from models.gltf import Gltf, data_uri, square
 from models.test_obj import PAINTED
-from models.viewing import BLUE, GREEN, QUARTERS, RED, at, image, quartered, quarters, zipped
+from models.viewing import (BLUE, GREEN, QUARTERS, RED, View, at, image, quartered, quarters,
+                            zipped)
+from support.service import Service
+
+
+def peak_worker_bytes(service):
+    tasks = Path(f"/proc/{service.process.pid}/task").glob("*/children")
+    workers = [pid for children in tasks for pid in children.read_text().split()]
+    return max(1024 * int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
+               for pid in workers)
 
 
 def naming(texture):
@@ -113,6 +125,18 @@ def test_the_same_model_with_other_side_files(view):
             assert at(view.picture(model, {"a.png": image([[color]])}), 0, 0) == color
         else:
             assert "a.png" in view.refusal(model)
+
+
+@pytest.mark.parametrize("as_uri", [False, True])
+def test_a_texture_on_a_large_group_is_opened_once(as_uri):
+    noise = random.Random(1).randbytes(2 << 20)
+    texture = image([[RED]]) + noise
+    group = {"children": [{"shape": "box", "scale": 2}] * 1500,
+             "material": {"texture": data_uri(texture) if as_uri else "a.png", "unlit": True}}
+    with Service("--workers", "1") as service:
+        picture = View(service).picture(b"unused", {"a.png": texture}, scene={"objects": [group]})
+        assert peak_worker_bytes(service) < 1 << 30
+    assert at(picture, 0, 0) == RED
 
 
 def test_a_model_cannot_read_the_server_s_files(view, tmp_path):

@@ -6,11 +6,13 @@
 
 #include <cmocka.h>
 
+#include "assets/path.h"
+#include "assets/resolver.h"
 #include "base/memory.h"
 #include "model/library.h"
 #include "model/mesh.h"
 #include "model/polygon.h"
-#include "model/side_file.h"
+#include "model/terrain.h"
 #include "model/words.h"
 
 #define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl paint\nf 1 2 3\n"
@@ -51,6 +53,24 @@ static const Model *load(ModelLibrary *library, Host *host, const Object *object
         abort();
     }
     return model;
+}
+
+static void the_host_is_asked_once_for_each_name(void **state) {
+    (void)state;
+    Arena arena = {0};
+    Host host = {.model = "text"};
+    FileSource files = resolver_create((FileSource){open_file, &host}, &arena);
+    File file;
+    Error error;
+    for (int round = 0; round < 3; round++) {
+        assert_true(file_open(&files, "model", NULL, &arena, &file, &error));
+        assert_memory_equal(file.bytes.data, "text", 4);
+        assert_false(file_open(&files, "absent", NULL, &arena, &file, &error));
+        assert_non_null(strstr(error.detail, "absent"));
+        assert_true(file_open(&files, "model", "other/model", &arena, &file, &error));
+    }
+    assert_string_equal(host.asked, "<model><absent><model>");
+    arena_free(&arena);
 }
 
 static double chance(uint32_t *seed) {
@@ -233,12 +253,12 @@ static void data_uris_in_each_spelling(void **state) {
     File file;
     Error error = {0};
     for (size_t i = 0; i < COUNT_OF(same); i++) {
-        assert_true(file_open(NULL, same[i], NULL, &arena, &file, &error));
+        assert_true(file_from_data_uri(same[i], &arena, &file, &error));
         assert_int_equal(file.bytes.size, 4);
         assert_memory_equal(file.bytes.data, "~~~?", 4);
     }
     for (size_t i = 0; i < COUNT_OF(damaged); i++) {
-        assert_false(file_open(NULL, damaged[i], NULL, &arena, &file, &error));
+        assert_false(file_from_data_uri(damaged[i], &arena, &file, &error));
         assert_int_equal(error.kind, ERROR_INVALID);
     }
     arena_free(&arena);
@@ -246,6 +266,7 @@ static void data_uris_in_each_spelling(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_host_is_asked_once_for_each_name),
         cmocka_unit_test(a_model_is_kept_until_a_side_file_differs),
         cmocka_unit_test(any_budget_gives_the_same_models),
         cmocka_unit_test(the_host_is_asked_only_for_relative_names),

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "model/side_file.h"
+#include "assets/path.h"
 
 typedef struct Reading {
     Import *import;
@@ -38,12 +38,12 @@ static const File *find_image(const Reading *reading, const char *name) {
             best = texture;
             break;
         }
-        best = strcasecmp(path_leaf(own), path_leaf(path)) == 0 ? texture : best;
+        best = strcasecmp(path_name(own), path_name(path)) == 0 ? texture : best;
     }
     if (!best || best->mHeight) {
         return import_texture(reading->import, name, "");
     }
-    return import_image(reading->import, path_leaf(path_tidy(best->mFilename.data, scratch)),
+    return import_image(reading->import, path_name(path_tidy(best->mFilename.data, scratch)),
                         (Bytes){(const uint8_t *)best->pcData, best->mWidth});
 }
 

@@ -2,8 +2,6 @@
 
 #include <meshoptimizer.h>
 
-#include "model/side_file.h"
-
 typedef enum MeshoptMode { MODE_ATTRIBUTES, MODE_TRIANGLES, MODE_INDICES } MeshoptMode;
 typedef enum MeshoptFilter {
     FILTER_NONE,
@@ -22,7 +20,7 @@ static bool open_buffer(Gltf *gltf, const json_t *buffer, Bytes *bytes) {
     if (!uri && !file.bytes.data) {
         return GLTF_FAIL(gltf, buffer, "it has no uri, and the file has no binary chunk");
     }
-    if (uri && !side_file_open(gltf->import, uri, "", &gltf->import->scratch, &file)) {
+    if (uri && !import_open(gltf->import, uri, "", &gltf->import->scratch, &file)) {
         return gltf_ok(gltf) ? GLTF_FAIL(gltf, buffer,
                                          "the file \"%.300s\" is missing. Send it with the model, "
                                          "as a part, in a ZIP or beside it",

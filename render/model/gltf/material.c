@@ -1,6 +1,6 @@
 #include "model/gltf/material.h"
 
-#include "file/uri.h"
+#include "assets/uri.h"
 #include "model/gltf/buffer.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include "model/obj/mtl.h"
 
+#include "assets/path.h"
 #include "base/memory.h"
-#include "model/side_file.h"
 #include "model/words.h"
 
 typedef struct Definition {
@@ -20,7 +20,7 @@ typedef struct Reading {
 static bool index_library(Import *import, const char *name, Cache *definitions) {
     Arena *scratch = &import->scratch;
     File file;
-    if (!side_file_open(import, name, "", scratch, &file)) {
+    if (!import_open(import, name, "", scratch, &file)) {
         return false;
     }
     Hash key = hash_more(file.identity, "library", strlen("library"));
@@ -33,7 +33,7 @@ static bool index_library(Import *import, const char *name, Cache *definitions) 
         return false;
     }
     char *folder = path_tidy(name, scratch);
-    folder[path_leaf(folder) - folder] = '\0';
+    folder[path_name(folder) - folder] = '\0';
     Definition definition = {file.name, folder, text_start(file.bytes), 0};
     for (Bytes line; text_take_line(&definition.text, &line);) {
         definition.line++;
@@ -49,7 +49,7 @@ static bool index_library(Import *import, const char *name, Cache *definitions) 
 
 // For an OBJ and its library that were renamed together.
 static bool index_namesake(Import *import, Cache *definitions) {
-    const char *model = path_leaf(import->referrer);
+    const char *model = path_name(import->referrer);
     const char *dot = strrchr(model, '.');
     return dot && !import_failed(import) &&
            index_library(import,

@@ -1,4 +1,4 @@
-#include "file/uri.h"
+#include "assets/uri.h"
 
 #include <sodium.h>
 #include <strings.h>

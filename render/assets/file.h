@@ -20,6 +20,10 @@ typedef struct FileSource {
     void *context;
 } FileSource;
 
-// Decodes a data: URI, or asks `source`. A missing file is ERROR_INVALID, with its name.
+// The file's bytes live in `arena`.
+bool file_from_data_uri(const char *uri, Arena *arena, File *file, Error *error);
+
+// Opens a file that the scene names, through the render's resolver. A missing file is
+// ERROR_INVALID, with its name.
 bool file_open(const FileSource *source, const char *name, const char *referrer, Arena *arena,
                File *file, Error *error);

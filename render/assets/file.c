@@ -1,13 +1,14 @@
-#include "file/file.h"
+#include "assets/file.h"
 
-#include "file/uri.h"
+#include "assets/uri.h"
+
+bool file_from_data_uri(const char *uri, Arena *arena, File *file, Error *error) {
+    *file = (File){.name = "a data: URI", .identity = hash_bytes(uri, strlen(uri))};
+    return uri_decode_data(uri, arena, &file->bytes, error);
+}
 
 bool file_open(const FileSource *source, const char *name, const char *referrer, Arena *arena,
                File *file, Error *error) {
-    if (uri_is_data(name)) {
-        *file = (File){.name = "a data: URI", .identity = hash_bytes(name, strlen(name))};
-        return uri_decode_data(name, arena, &file->bytes, error);
-    }
     if (source->open(source->context, name, referrer, arena, file, error)) {
         return true;
     }

@@ -1,0 +1,1 @@
+brume_library(brume_assets PACKAGES libsodium LINK brume_base)
