@@ -68,8 +68,8 @@ Span matrix_span(UNUSED const Field *field, UNUSED const void *slot) {
     return (Span){.count = 1, .size = sizeof(Transform)};
 }
 
-static const FieldType POSE_FIELD = {"matrix", pose_read, .describe = matrix_describe,
-                                     .span = matrix_span};
+const FieldType POSE_FIELD = {"matrix", pose_read, .describe = matrix_describe,
+                              .span = matrix_span};
 
 static void infer_intrinsics(UNUSED const json_t *json, void *value) {
     Intrinsics *intrinsics = value;

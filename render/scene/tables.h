@@ -31,6 +31,7 @@ extern const Table OBJECT_TABLE, MATERIAL_TABLE, MESH_TABLE, TERRAIN_TABLE, SCAT
 extern const Table FOG_LAYER_TABLE, FOG_SUN_TABLE;
 
 extern const FieldType BACKGROUND_FIELD; // Background
+extern const FieldType POSE_FIELD;       // const Transform *
 extern const FieldType FOG_FIELD;        // Fog
 
 // The parts of a field that points to a Transform. `matrix_read` takes 3 or 4 rows of 4 numbers,

@@ -20,12 +20,13 @@ typedef struct Inherited {
     Transform to_world; // of the first copy
     const Material *material;
     bool fog, cast_shadow;
+    size_t number; // of the ObjectCopy that it is part of; 0: none yet
 } Inherited;
 
-// An object's instances and lights are those from here to the ends of the world's lists. They are
-// in the space of its parent until that has been placed.
+// An object's instances, lights and copies are those from here to the ends of the world's lists.
+// They are in the space of its parent until that has been placed.
 typedef struct Mark {
-    size_t instance, light;
+    size_t instance, light, copy;
 } Mark;
 
 static Light moved_light(Light light, const Transform *by) {
@@ -48,13 +49,32 @@ static bool check_counts(const Builder *builder, double instances, double lights
     return true;
 }
 
+// Groups can add any number of copies to each part.
+static bool number_copies(Builder *builder, Mark mark, size_t count, Error *error) {
+    enum { COPIES_PER_PART = 4 };
+    World *world = builder->world;
+    size_t each = world->copies.count - mark.copy;
+    size_t limit = COPIES_PER_PART * builder->sources->limits->parts;
+    if ((double)mark.copy + (double)each * (double)count > (double)limit) {
+        return FAIL(error, ERROR_INVALID,
+                    "the scene would have more than %zu copies of objects and named groups", limit);
+    }
+    LIST_RESIZE(builder->arena, &world->copies, mark.copy + each * count);
+    for (size_t i = mark.copy + each; i < world->copies.count; i++) {
+        world->copies.items[i] = world->copies.items[i - each];
+    }
+    return true;
+}
+
 // Puts the copies in place of what follows the mark.
 static bool replicate(Builder *builder, Mark mark, const Copy *copies, size_t count, Error *error) {
     World *world = builder->world;
     size_t instances = world->instances.count - mark.instance,
            lights = world->lights.count - mark.light;
+    size_t numbers = world->copies.count - mark.copy;
     if (!check_counts(builder, (double)mark.instance + (double)instances * (double)count,
-                      (double)mark.light + (double)lights * (double)count, error)) {
+                      (double)mark.light + (double)lights * (double)count, error) ||
+        !number_copies(builder, mark, count, error)) {
         return false;
     }
     LIST_RESIZE(builder->arena, &world->instances, mark.instance + instances * count);
@@ -66,6 +86,7 @@ static bool replicate(Builder *builder, Mark mark, const Copy *copies, size_t co
             Instance instance = world->instances.items[i];
             instance.transform = transform_compose(by, &instance.transform);
             instance.tint *= copies[copy].tint;
+            instance.number += copy * numbers;
             world->instances.items[i + copy * instances] = instance;
         }
         for (size_t i = mark.light; i < mark.light + lights; i++) {
@@ -126,7 +147,10 @@ static bool add_instance(Builder *builder, const Object *object, const Inherited
     world->any_clear_of_fog |= material->clear_of_fog;
     world->any_blended |= material->alpha_mode == ALPHA_BLEND;
     *LIST_PUSH(builder->arena, &world->instances) =
-        (Instance){.transform = part->transform, .material = world->materials.count - 1, .tint = 1};
+        (Instance){.transform = part->transform,
+                   .material = world->materials.count - 1,
+                   .tint = 1,
+                   .number = inherited->number};
     return true;
 }
 
@@ -205,10 +229,22 @@ static bool add_content(Builder *builder, const Object *object, const Inherited 
     }
 }
 
+// Gives the number that the object's parts get.
+static size_t begin_copy(const Builder *builder, const Object *object, size_t enclosing) {
+    World *world = builder->world;
+    bool is_labelled = object->name || object->instances.items || object->scatter;
+    if (!is_labelled && (enclosing || object->kind == OBJECT_GROUP)) {
+        return enclosing;
+    }
+    *LIST_PUSH(builder->arena, &world->copies) =
+        (ObjectCopy){object->name, world->object_count, .is_labelled = is_labelled};
+    return world->copies.count;
+}
+
 static bool add_object(Builder *builder, const Object *object, const Inherited *parent,
                        Error *error) {
     World *world = builder->world;
-    Mark mark = {world->instances.count, world->lights.count};
+    Mark mark = {world->instances.count, world->lights.count, world->copies.count};
     size_t name = world->names.count;
     world->object_count++;
     if (object->name) {
@@ -219,10 +255,15 @@ static bool add_object(Builder *builder, const Object *object, const Inherited *
     Material material =
         parent->material ? material_inherit(&object->material, parent->material) : object->material;
     Inherited inherited = {transform_compose(&parent->to_world, &placed.transform), &material,
-                           parent->fog && object->fog, parent->cast_shadow && object->cast_shadow};
+                           parent->fog && object->fog, parent->cast_shadow && object->cast_shadow,
+                           begin_copy(builder, object, parent->number)};
     if (!add_content(builder, object, &inherited, error) ||
         !replicate(builder, mark, &placed, 1, error)) {
         return false;
+    }
+    if (inherited.number > mark.copy) {
+        world->copies.items[mark.copy].descendants =
+            (uint32_t)(world->copies.count - mark.copy - 1);
     }
     if (object->name) {
         world->names.items[name].last_id = world->object_count;

@@ -19,7 +19,17 @@ typedef struct Instance {
     Bounds bounds;
     size_t material; // an index, so that instances can be hashed as they are
     double tint;     // multiplies its colour
+    size_t number;   // in the `instance` channel: that of the ObjectCopy that it is part of, from 1
 } Instance;
+
+// What the `instance` channel tells apart: each copy of an object, depth first. In a group that is
+// named or copied, only children that are named or copied themselves have numbers of their own.
+typedef struct ObjectCopy {
+    const char *name; // NULL if it has none
+    uint32_t id;
+    uint32_t descendants; // how many of the following copies lie inside this one
+    bool is_labelled;     // the object is named or copied
+} ObjectCopy;
 
 // Ids count objects from 1, depth first, so a group's instances have those from `id` to `last_id`.
 typedef struct NamedObject {
@@ -34,6 +44,7 @@ typedef struct World {
     LIST_OF(Light) lights; // of models
     LIST_OF(ModelCamera) cameras;
     LIST_OF(NamedObject) names;
+    LIST_OF(ObjectCopy) copies; // number n is at n - 1
     uint32_t object_count;
     Bounds bounds;
     bool any_clear_of_fog, any_blended;
