@@ -1,9 +1,8 @@
 #include "batch/batch.h"
 
-#include <math.h>
-
-#include "batch/options.h"
+#include "batch/frames.h"
 #include "jobs/format.h"
+#include "scene/random_fog.h"
 #include "json/merge_patch.h"
 #include "json/owned.h"
 
@@ -38,11 +37,20 @@ const Scene *batch_scene(const Batch *batch, size_t index, Arena *arena, Error *
     return scene;
 }
 
+json_t *batch_drawn_fog(const Batch *batch, size_t index) {
+    json_t *merged =
+        merge_patch(batch->scene_without_objects, json_array_get(batch->variants, index));
+    json_t *drawn = random_fog_drawn(merged);
+    json_decref(merged);
+    return drawn;
+}
+
 static json_t *surface_changes(const Batch *batch, size_t index) {
     json_t *changes = json_copy(json_array_get(batch->variants, index));
     json_object_del(changes, "fog");
     json_object_del(changes, "output");
     json_object_del(changes, "name");
+    json_object_del(changes, "seed");
     return changes;
 }
 
@@ -120,27 +128,17 @@ static const json_t *follow_pointer(const json_t *json, const char *pointer) {
 
 void batch_blame(const Batch *batch, size_t index, Error *error) {
     const json_t *patch = json_array_get(batch->variants, index);
-    if (batch->has_frames ||
-        (!follow_pointer(patch, error->pointer) && follow_pointer(batch->scene, error->pointer))) {
+    const char *field = error->pointer;
+    if (batch->has_path && strncmp(field, "/camera/", strlen("/camera/")) == 0) {
+        error->pointer[0] = '\0';
+        error_locate(error, "/path");
+    } else if (batch->has_frames || (!follow_pointer(patch, error->pointer) &&
+                                     follow_pointer(batch->scene, error->pointer))) {
         error_locate(error, "/scene");
     } else {
         error_locate(error, "/variants/%zu", index);
     }
     error_explain(error, "%s %zu", batch->has_frames ? "frame" : "variant", index);
-}
-
-static json_t *generate_frames(const BatchOptions *options, const Scene *scene) {
-    json_t *frames = json_array();
-    double first_turn = isnan(scene->camera.turn) ? 0 : scene->camera.turn;
-    for (int i = 0; i < options->frames; i++) {
-        json_t *patch = json_pack("{sf}", "time", scene->time + i / options->fps);
-        if (options->turn != 0) {
-            double turn = first_turn + options->turn * i / options->frames;
-            json_object_set_new(patch, "camera", json_pack("{sf}", "turn", turn));
-        }
-        json_array_append_new(frames, patch);
-    }
-    return frames;
 }
 
 static bool list_variants(Batch *batch, const BatchOptions *options, size_t max, Arena *arena,
@@ -150,7 +148,9 @@ static bool list_variants(Batch *batch, const BatchOptions *options, size_t max,
         error_set(error, ERROR_INVALID,
                   "a batch may have %zu pictures, not %zu: split it, or raise --max-variants", max,
                   batch->count);
-        error_locate(error, options->variants ? "/variants" : "/frames");
+        error_locate(error, options->variants     ? "/variants"
+                            : options->path.count ? "/path"
+                                                  : "/frames");
         return false;
     }
     if (options->variants) {
@@ -162,17 +162,18 @@ static bool list_variants(Batch *batch, const BatchOptions *options, size_t max,
         error_locate(error, "/scene");
         return false;
     }
-    batch->variants = arena_json(arena, generate_frames(options, scene));
+    batch->variants = arena_json(arena, frames_generate(options, scene));
     return true;
 }
 
 const Batch *batch_read(json_t *json, const BatchRules *rules, Arena *arena, Error *error) {
     BatchOptions options;
-    if (!batch_options_read(json, &rules->limits, &options, error)) {
+    if (!batch_options_read(json, &rules->limits, arena, &options, error)) {
         return NULL;
     }
     Batch *batch = ARENA_NEW(arena, Batch, 1);
     *batch = (Batch){.has_frames = !options.variants,
+                     .has_path = options.path.count > 0,
                      .format = options.format,
                      .fps = options.fps,
                      .limits = rules->limits};
@@ -184,6 +185,9 @@ const Batch *batch_read(json_t *json, const BatchRules *rules, Arena *arena, Err
     json_object_del(batch->scene_without_objects, "objects");
     if (!list_variants(batch, &options, rules->max_variants, arena, error)) {
         return NULL;
+    }
+    if (options.draw == DRAW_EACH) {
+        batch->variants = arena_json(arena, frames_name_each(batch->variants));
     }
     Check check = {.batch = batch, .rules = rules, .arena = arena};
     for (size_t i = 0; i < batch->count; i++) {

@@ -16,7 +16,8 @@ typedef struct BatchRules {
 typedef struct Batch {
     json_t *scene, *variants;
     size_t count;
-    bool has_frames; // the variants were made from `frames`
+    bool has_frames; // the variants were made from `frames` or `path`
+    bool has_path;
     BatchFormat format;
     double fps;
     Limits limits;
@@ -30,6 +31,9 @@ const Batch *batch_read(json_t *json, const BatchRules *rules, Arena *arena, Err
 
 // The scene of one variant, which lives in `arena` and the batch's. Thread-safe.
 const Scene *batch_scene(const Batch *batch, size_t index, Arena *arena, Error *error);
+
+// A new reference: the variant's random fog as it is drawn, or NULL if it has none. Thread-safe.
+json_t *batch_drawn_fog(const Batch *batch, size_t index);
 
 // Points a variant's error at that variant, unless the field at fault is the scene's alone.
 void batch_blame(const Batch *batch, size_t index, Error *error);

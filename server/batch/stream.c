@@ -47,8 +47,9 @@ static json_t *describe(const BatchStream *stream, const char *name, const Rende
     for (size_t i = 0; i < result->warnings.count; i++) {
         json_array_append_new(warnings, json_string(result->warnings.items[i]));
     }
-    return json_pack("{sI ss sO sI so* so}", "index", (json_int_t)stream->index, "file", name,
-                     "variant", json_array_get(stream->batch->variants, stream->index), "size",
+    return json_pack("{sI ss sO so* sI so* so}", "index", (json_int_t)stream->index, "file", name,
+                     "variant", json_array_get(stream->batch->variants, stream->index), "fog",
+                     batch_drawn_fog(stream->batch, stream->index), "size",
                      (json_int_t)result->body.size, "scale",
                      result->scale > 0 ? json_real(result->scale) : NULL, "warnings", warnings);
 }

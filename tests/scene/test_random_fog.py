@@ -111,3 +111,15 @@ def test_a_mistake_shows_whatever_is_drawn(service, fog, pointer, words):
     reply = service.request({"output": REPORT, "fog": fog})
     assert reply.status_code == 422
     assert reply.json()["pointer"] == pointer and words in reply.json()["detail"]
+
+
+@pytest.mark.parametrize("draw, different", [("once", 1), ("each", 4)])
+def test_a_batch_records_its_draws(service, draw, different):
+    scene = {"output": REPORT, "fog": WIDE, "seed": 3}
+    archive = zipfile.ZipFile(io.BytesIO(
+        service.post("/v1/batch", json={"scene": scene, "frames": 4, "draw": draw}).content))
+    entries = json.loads(archive.read("manifest.json"))["files"]
+    recorded = [entry["fog"]["visibility"] for entry in entries]
+    assert len(set(recorded)) == different
+    assert recorded == pytest.approx([visibility(json.loads(archive.read(entry["file"]))["fog"][0])
+                                      for entry in entries])
