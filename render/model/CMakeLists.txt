@@ -1,2 +1,3 @@
-brume_library(brume_model PACKAGES assimp draco libarchive
-              LINK brume_image brume_assets brume_scene brume_base meshoptimizer)
+# Debian 13 has a draco.pc with relative paths, so the library is named directly.
+brume_library(brume_model PACKAGES assimp libarchive
+              LINK brume_image brume_assets brume_scene brume_base draco meshoptimizer)

@@ -1,8 +1,12 @@
 #include "model/assimp/fbx.h"
 
+#include <assimp/version.h>
+
 #include "model/assimp/convert.h"
 #include "model/assimp/fbx_material.h"
 #include "model/assimp/load.h"
+
+#define PIVOT_MARK "_$AssimpFbx$"
 
 typedef struct Source {
     const struct aiNode *node;
@@ -19,6 +23,38 @@ typedef struct Fbx {
 static Transform from_rows(const struct aiMatrix4x4 *m) {
     return (Transform){
         {m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}, {m->a4, m->b4, m->c4}};
+}
+
+// A file's root has no transform. assimp 5.4 puts the turn to Y-up there, and 5.2 does not.
+static Transform local_transform(const struct aiNode *node) {
+    return node->mParent ? from_rows(&node->mTransformation) : TRANSFORM_IDENTITY;
+}
+
+// The node above the helpers that assimp puts in for a node's pivots.
+static const struct aiNode *parent_in_file(const struct aiNode *node) {
+    const struct aiString *name = &node->mName;
+    const struct aiNode *parent = node->mParent;
+    while (parent && strncmp(parent->mName.data, name->data, name->length) == 0 &&
+           strncmp(parent->mName.data + name->length, PIVOT_MARK, strlen(PIVOT_MARK)) == 0) {
+        parent = parent->mParent;
+    }
+    return parent ? parent : node;
+}
+
+// A bone's offset should end with the mesh's transform to the world. assimp 5.4, and no release
+// before or after it, ends it with the local transform of the mesh's parent.
+static Transform bone_offset_correction(const struct aiNode *node) {
+    if (aiGetVersionMajor() != 5 || aiGetVersionMinor() != 4) {
+        return TRANSFORM_IDENTITY;
+    }
+    Transform world = TRANSFORM_IDENTITY;
+    for (const struct aiNode *above = node; above; above = above->mParent) {
+        Transform local = local_transform(above);
+        world = transform_compose(&local, &world);
+    }
+    Transform mistaken = local_transform(parent_in_file(node));
+    Transform undone = transform_inverse(&mistaken);
+    return transform_compose(&undone, &world);
 }
 
 static double setting(const struct aiScene *scene, const char *key, double fallback) {
@@ -67,7 +103,7 @@ static void add_source(Fbx *fbx, const struct aiNode *source, size_t parent) {
     Arena *scratch = &fbx->import->scratch;
     size_t index = fbx->import->rig->nodes.count;
     *LIST_PUSH(scratch, &fbx->sources) = (Source){source};
-    add_node(fbx, parent, from_rows(&source->mTransformation));
+    add_node(fbx, parent, local_transform(source));
     if (!cache_get(fbx->by_name, name_key(&source->mName))) {
         cache_put(fbx->by_name, name_key(&source->mName), arena_copy(scratch, &index, sizeof index),
                   0);
@@ -85,21 +121,24 @@ static void add_tree(Fbx *fbx) {
     }
 }
 
-static bool read_mesh(Fbx *fbx, const struct aiMesh *mesh, Node *node) {
+static bool read_mesh(Fbx *fbx, const struct aiNode *source, size_t index, Node *node) {
     Import *import = fbx->import;
+    const struct aiMesh *mesh = fbx->scene->mMeshes[index];
     ClassicMaterial material =
         fbx_material(import, fbx->scene, fbx->scene->mMaterials[mesh->mMaterialIndex]);
     // Beside a texture, vertex colours are usually masks for a game's shaders.
     bool colors = mesh->mColors[0] && !material.textures[SLOT_COLOR].image;
     Conversion conversion = {classic_surface(import, &material, colors), .colors = colors};
     Joint *joints = ARENA_NEW(import->arena, Joint, mesh->mNumBones);
+    Transform correction = mesh->mNumBones ? bone_offset_correction(source) : TRANSFORM_IDENTITY;
     for (size_t b = 0; b < mesh->mNumBones; b++) {
         const size_t *bone = cache_get(fbx->by_name, name_key(&mesh->mBones[b]->mName));
         if (!bone) {
             return REFUSE(import, "the FBX is damaged: the bone \"%.100s\" has no node",
                           mesh->mBones[b]->mName.data);
         }
-        joints[b] = (Joint){*bone, from_rows(&mesh->mBones[b]->mOffsetMatrix)};
+        Transform offset = from_rows(&mesh->mBones[b]->mOffsetMatrix);
+        joints[b] = (Joint){*bone, transform_compose(&offset, &correction)};
     }
     *node = (Node){
         .shown = true, .rest = POSTURE_NEUTRAL, .joints = joints, .joint_count = mesh->mNumBones};
@@ -112,7 +151,7 @@ static bool add_meshes(Fbx *fbx) {
         const struct aiNode *source = fbx->sources.items[n].node;
         for (size_t m = 0; m < source->mNumMeshes; m++) {
             Node *mesh = &fbx->meshes[source->mMeshes[m]];
-            if (!mesh->shown && !read_mesh(fbx, fbx->scene->mMeshes[source->mMeshes[m]], mesh)) {
+            if (!mesh->shown && !read_mesh(fbx, source, source->mMeshes[m], mesh)) {
                 return false;
             }
             mesh->parent = n + 1;
