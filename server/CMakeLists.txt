@@ -1,6 +1,6 @@
 brume_library(brume_server
   FOLDERS animation batch cli dataset files http jobs json observe store
-  PACKAGES libarchive libmicrohttpd libseccomp libwebp libwebpmux nettle zlib
+  PACKAGES libdeflate libmicrohttpd libseccomp libwebp libwebpmux nettle zlib
   LINK brume_scene brume_assets)
 target_sources(brume_server PRIVATE worker/sandbox.c worker/wire.c)
 target_include_directories(brume_server PUBLIC .)
