@@ -106,9 +106,34 @@ bool json_check_start(Bytes text, Error *error) {
     return !cause;
 }
 
-// `previous` is the last byte before `at` that is not white space.
-static const char *hint_at(Bytes text, size_t at, uint8_t previous) {
+// Where a pass over the text has come to.
+typedef struct Scan {
+    uint8_t previous; // the last byte that is not white space
+    bool after_key;   // which ended a key
+    size_t depth;
+    bool in_object[1024]; // by depth
+} Scan;
+
+static bool is_one_of(uint8_t byte, const char *set) {
+    return byte && strchr(set, byte);
+}
+
+// Whether a value begins here although another has just ended.
+static bool lacks_separator(Bytes text, size_t at, const Scan *scan) {
+    bool after_word = isalnum(scan->previous);
+    if (scan->depth == 0 || !(after_word || is_one_of(scan->previous, "\"]}"))) {
+        return false;
+    }
+    Bytes rest = from(text, at);
+    bool begins_word = is_one_of(text.data[at], "-0123456789") || bytes_start_with(rest, "true") ||
+                       bytes_start_with(rest, "false") || bytes_start_with(rest, "null");
+    return is_one_of(text.data[at], "\"[{") ||
+           (begins_word && (!after_word || isspace(text.data[at - 1])));
+}
+
+static const char *hint_at(Bytes text, size_t at, const Scan *scan) {
     uint8_t byte = text.data[at];
+    uint8_t previous = scan->previous;
     if (byte == ',') {
         size_t next = skip_space(text, at + 1);
         bool closes = next < text.size && (text.data[next] == '}' || text.data[next] == ']');
@@ -117,9 +142,9 @@ static const char *hint_at(Bytes text, size_t at, uint8_t previous) {
     if (byte == '.' && !isdigit(previous) && previous != '.') {
         return "a number needs a digit before its point, as in 0.5";
     }
-    if (byte == '"' &&
-        (previous == '"' || previous == ']' || previous == '}' || isdigit(previous))) {
-        return "a comma or colon is missing before this";
+    if (lacks_separator(text, at, scan)) {
+        return scan->after_key ? "a colon is missing before this"
+                               : "a comma is missing before this";
     }
     if (byte == '#' && previous == ':') {
         return "a colour needs double quotes";
@@ -131,26 +156,57 @@ static const char *hint_at(Bytes text, size_t at, uint8_t previous) {
     return cause;
 }
 
-// The first known mistake outside strings, among the bytes that the parser read.
-static const char *find_stray_token(Bytes text, size_t end, size_t *offset) {
-    // The token at fault is the last one, so earlier bytes only tell where strings are.
+// The offset of the quote, line break or end of the text that ends the string opened at `at`.
+static size_t string_end(Bytes text, size_t at) {
+    for (at++; at < text.size && !is_one_of(text.data[at], "\"\r\n"); at++) {
+        at += text.data[at] == '\\' && at + 1 < text.size;
+    }
+    return at;
+}
+
+// Without its quote, a string swallows punctuation up to the next string or the end of the line.
+static bool is_unclosed(Bytes text, size_t start, size_t end) {
+    size_t last = end - 1;
+    while (last > start && isspace(text.data[last])) {
+        last--;
+    }
+    if (end == text.size) {
+        return is_one_of(text.data[last], "}]"); // else the text may be cut short
+    }
+    size_t next = skip_space(text, end + 1);
+    return text.data[end] != '"' || (is_one_of(text.data[last], ",:[{") && next == end + 1 &&
+                                     next < text.size && !is_one_of(text.data[next], ",:]}"));
+}
+
+static void step(Scan *scan, uint8_t byte) {
+    bool in_object = scan->in_object[scan->depth % COUNT_OF(scan->in_object)];
+    scan->after_key = byte == '"' && in_object && is_one_of(scan->previous, "{,");
+    scan->previous = byte;
+    if (is_one_of(byte, "[{")) {
+        scan->in_object[++scan->depth % COUNT_OF(scan->in_object)] = byte == '{';
+    } else if (is_one_of(byte, "]}") && scan->depth > 0) {
+        scan->depth--;
+    }
+}
+
+// The first known mistake among the bytes that the parser read.
+static const char *find_mistake(Bytes text, size_t end, size_t *offset) {
+    // The token at fault is the last one, so earlier bytes only give its context.
     enum { LOOK_BACK = 4096 };
-    bool in_string = false;
-    uint8_t previous = 0;
-    for (size_t at = 0; at < end; at++) {
-        uint8_t byte = text.data[at];
-        if (in_string) {
-            at += byte == '\\';
-            in_string = byte != '"';
-        } else if (!isspace(byte)) {
-            const char *cause = at + LOOK_BACK > end ? hint_at(text, at, previous) : NULL;
-            if (cause) {
-                *offset = at;
-                return cause;
-            }
-            in_string = byte == '"';
-            previous = byte;
+    Scan scan = {0};
+    for (size_t at = skip_space(text, 0); at < end; at = skip_space(text, at + 1)) {
+        bool opens_string = text.data[at] == '"';
+        size_t last = opens_string ? string_end(text, at) : at;
+        const char *cause = last + LOOK_BACK > end ? hint_at(text, at, &scan) : NULL;
+        if (!cause && opens_string && is_unclosed(text, at, last)) {
+            cause = "the closing quote of this string is missing";
         }
+        if (cause) {
+            *offset = at;
+            return cause;
+        }
+        step(&scan, text.data[at]);
+        at = last;
     }
     return NULL;
 }
@@ -178,7 +234,7 @@ static const char *advice_for(const json_error_t *failure) {
 void json_explain_failure(Bytes text, const json_error_t *failure, Error *error) {
     size_t end = (size_t)failure->position < text.size ? (size_t)failure->position : text.size;
     size_t offset = end > 0 ? end - 1 : 0;
-    const char *hint = find_stray_token(text, end, &offset);
+    const char *hint = find_mistake(text, end, &offset);
     if (hint) {
         report(text, offset, hint, "", error);
     } else {
