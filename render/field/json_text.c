@@ -59,6 +59,22 @@ static bool check_structure(Bytes text, const Limits *limits, Error *error) {
     return check_size(text.size - embedded, limits, error);
 }
 
+// The costs are jansson's blocks with malloc's overhead, and the structs that a scene is read into.
+size_t json_text_memory(Bytes text) {
+    static const uint16_t COSTS[256] = {[','] = 64, [':'] = 96, ['['] = 192, ['{'] = 640};
+    enum { STRING_COST = 48, STRING_COPIES = 3 };
+    size_t bytes = 0;
+    for (size_t at = 0; at < text.size; at++) {
+        bytes += COSTS[text.data[at]];
+        if (text.data[at] == '"') {
+            size_t length = skip_string(text, at) - at;
+            bytes += STRING_COST + STRING_COPIES * length;
+            at += length;
+        }
+    }
+    return bytes;
+}
+
 static json_t *parse(Bytes text, size_t flags, const Limits *limits, Error *error) {
     if (bytes_start_with(text, "\xef\xbb\xbf")) {
         text = (Bytes){text.data + 3, text.size - 3};

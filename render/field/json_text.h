@@ -17,3 +17,6 @@ json_t *json_text_parse(Bytes text, const Limits *limits, Error *error);
 // may end in \u0000 and an id may have any number of digits. Embedded data does not count towards
 // the size.
 json_t *json_text_parse_exported(Bytes text, const Limits *limits, Error *error);
+
+// About the most memory that parsing `text` and reading a scene from it takes, in bytes.
+size_t json_text_memory(Bytes text);

@@ -1,11 +1,10 @@
 #include "batch/run.h"
 
-#include <poll.h>
 #include <pthread.h>
 
 #include "base/memory.h"
 
-enum { MAX_SHARE = 8, MAX_HELD_BYTES = 64 << 20 };
+enum { MAX_SHARE = 8 };
 
 typedef struct Slot {
     bool done;
@@ -59,7 +58,7 @@ static Range claim(BatchRun *run) {
 static bool await_room(BatchRun *run, size_t index) {
     pthread_mutex_lock(&run->mutex);
     while (index < run->end && index != run->taken &&
-           (index >= run->taken + run->slot_count || run->held_bytes >= MAX_HELD_BYTES)) {
+           (index >= run->taken + run->slot_count || run->held_bytes > run->job.max_ahead)) {
         pthread_cond_wait(&run->changed, &run->mutex);
     }
     bool wanted = index < run->end;
@@ -69,7 +68,7 @@ static bool await_room(BatchRun *run, size_t index) {
 
 static bool render_variant(const Lane *lane, size_t index, Picture *picture, Error *error) {
     const BatchJob *batch_job = &lane->run->job;
-    if (batch_job->client && poll(&(struct pollfd){*batch_job->client, POLLRDHUP, 0}, 1, 0) > 0) {
+    if (job_client_has_left(batch_job->client)) {
         return FAIL(error, ERROR_BUSY, "the client left");
     }
     Arena scratch = {0};

@@ -4,12 +4,18 @@
 #include "batch/batch.h"
 #include "jobs/pool.h"
 
+enum { BATCH_MAX_AHEAD = 64 << 20 };
+
 typedef struct BatchJob {
     const Batch *batch;
     Pool *pool;
     int lanes; // how many workers to keep busy
     JobFiles files;
     const int *client; // as in Job
+    size_t max_ahead;  // bytes of finished pictures that may wait for the reader
+    // Optional: hears of memory that the result keeps until its end, and may refuse it.
+    bool (*hold)(void *context, size_t bytes, Error *error);
+    void *context;
 } BatchJob;
 
 typedef struct Picture {

@@ -9,6 +9,7 @@
 
 struct BatchStream {
     const Batch *batch;
+    BatchJob job;
     BatchRun *run;
     size_t index;           // of the next variant
     Picture first, current; // `current` holds the last piece
@@ -31,6 +32,7 @@ BatchStream *batch_stream_start(const BatchJob *job, Arena *arena) {
     const Batch *batch = job->batch;
     BatchStream *stream = ARENA_NEW(arena, BatchStream, 1);
     stream->batch = batch;
+    stream->job = *job;
     stream->run = batch_run_start(job, arena);
     if (batch->format == BATCH_ZIP) {
         stream->zip = zip_create(arena);
@@ -87,11 +89,18 @@ static Bytes report_failure(BatchStream *stream) {
     return zip_take(stream->zip);
 }
 
+// An animated WebP keeps its frames until the last has come.
+static bool hold_frame(BatchStream *stream, const Picture *picture) {
+    const BatchJob *job = &stream->job;
+    return stream->batch->format != BATCH_WEBP || !job->hold ||
+           job->hold(job->context, picture->result.body.size, &stream->failure);
+}
+
 static Bytes advance(BatchStream *stream) {
     arena_free(&stream->current.arena);
     Picture *picture = stream->index == 0 ? &stream->first : &stream->current;
     Bytes piece = {0};
-    if (!batch_run_next(stream->run, picture, &stream->failure) ||
+    if (!batch_run_next(stream->run, picture, &stream->failure) || !hold_frame(stream, picture) ||
         (stream->animation && !animation_add(stream->animation, picture->result.body,
                                              &picture->arena, &piece, &stream->failure))) {
         return report_failure(stream);

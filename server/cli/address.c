@@ -5,13 +5,18 @@
 #include <netdb.h>
 #include <netinet/tcp.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <sys/un.h>
 #include <unistd.h>
 
-static const Flag flags[] = {{"host", FLAG_TEXT, offsetof(Address, host), "ADDRESS",
-                              .help = "The service's address; 0.0.0.0 or :: is every interface"},
-                             {"port", FLAG_INTEGER, offsetof(Address, port), "N",
-                              "The service's port; 0 picks a free one", .max = 65535},
-                             {0}};
+static const Flag flags[] = {
+    {"host", FLAG_TEXT, offsetof(Address, host), "ADDRESS",
+     .help = "The service's address; 0.0.0.0 or :: is every interface"},
+    {"port", FLAG_INTEGER, offsetof(Address, port), "N", "The service's port; 0 picks a free one",
+     .max = 65535},
+    {"socket", FLAG_TEXT, offsetof(Address, socket_path), "FILE",
+     .help = "A Unix socket that only its owner can use, in place of a host and port"},
+    {0}};
 
 FlagGroup address_flags(Address *address) {
     return (FlagGroup){flags, address, .has_twins = true};
@@ -61,8 +66,66 @@ static int open_socket(const Address *address, bool (*start)(int, const struct a
     return opened;
 }
 
+// As open_socket. A failure leaves its cause in errno too.
+static int open_unix_socket(const char *path, bool (*start)(int, const struct addrinfo *, int),
+                            int seconds, Error *error) {
+    struct sockaddr_un name = {.sun_family = AF_UNIX};
+    if (!path[0] || strlen(path) >= sizeof name.sun_path) {
+        error_set(error, ERROR_INVALID, "%s: a socket's path has 1 to %zu bytes", path,
+                  sizeof name.sun_path - 1);
+        errno = ENAMETOOLONG;
+        return -1;
+    }
+    memcpy(name.sun_path, path, strlen(path));
+    struct addrinfo place = {.ai_addr = (struct sockaddr *)&name, .ai_addrlen = sizeof name};
+    int opened = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    // The file that bind makes takes this mode, so it is never open to others.
+    if (opened >= 0 && fchmod(opened, S_IRUSR | S_IWUSR) == 0 && start(opened, &place, seconds)) {
+        return opened;
+    }
+    int cause = errno;
+    error_set(error, ERROR_INVALID, "%s: %s", path, strerror(cause));
+    close(opened);
+    errno = cause;
+    return -1;
+}
+
+// A service that was killed leaves its socket's file behind.
+static void remove_stale_socket(const char *path) {
+    struct stat status;
+    if (lstat(path, &status) != 0 || !S_ISSOCK(status.st_mode)) {
+        return;
+    }
+    int probe = open_unix_socket(path, start_talking, 1, &(Error){0});
+    if (probe >= 0) {
+        close(probe);
+    } else if (errno == ECONNREFUSED) {
+        unlink(path);
+    }
+}
+
+static void remove_socket(void *path) {
+    remove_stale_socket(path);
+}
+
+static bool listen_on_path(const char *path, Arena *arena, Listener *listener, Error *error) {
+    remove_stale_socket(path);
+    *listener = (Listener){.socket = open_unix_socket(path, start_listening, 0, error),
+                           .is_loopback = true,
+                           .is_unix = true,
+                           .url = arena_printf(arena, "unix:%s", path)};
+    if (listener->socket < 0) {
+        return FAIL(error, ERROR_INVALID, "cannot listen on %s; see --socket", error->detail);
+    }
+    arena_defer(arena, remove_socket, (void *)path);
+    return true;
+}
+
 bool address_listen(const Address *address, Arena *arena, Listener *listener, Error *error) {
-    listener->socket = open_socket(address, start_listening, 0, error);
+    if (address->socket_path) {
+        return listen_on_path(address->socket_path, arena, listener, error);
+    }
+    *listener = (Listener){.socket = open_socket(address, start_listening, 0, error)};
     if (listener->socket < 0) {
         return FAIL(error, ERROR_INVALID, "cannot listen on %s; see --host and --port",
                     error->detail);
@@ -81,5 +144,7 @@ bool address_listen(const Address *address, Arena *arena, Listener *listener, Er
 }
 
 int address_connect(const Address *address, int seconds, Error *error) {
-    return open_socket(address, start_talking, seconds, error);
+    return address->socket_path
+               ? open_unix_socket(address->socket_path, start_talking, seconds, error)
+               : open_socket(address, start_talking, seconds, error);
 }

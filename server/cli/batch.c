@@ -2,6 +2,7 @@
 #include "batch/stream.h"
 #include "cli/commands.h"
 #include "cli/conversion.h"
+#include "cli/output_name.h"
 #include "field/json_text.h"
 #include "files/disk.h"
 #include "json/owned.h"
@@ -14,6 +15,15 @@ static void take_format_from_path(json_t *json, const char *path) {
         (is_webp || path_has_extension(path, "png") || path_has_extension(path, "apng"))) {
         json_object_set_new(json, "format", json_string(is_webp ? "webp" : "apng"));
     }
+}
+
+static bool check_output_name(const Conversion *conversion, const Batch *batch, Error *error) {
+    static const char *const extensions[] = {
+        [BATCH_ZIP] = "zip", [BATCH_APNG] = "png", [BATCH_WEBP] = "webp"};
+    return output_name_check(conversion->output_path, extensions[batch->format],
+                             "a batch is written as .zip, or as an animated .png or .webp, and its "
+                             "\"format\" must agree",
+                             error);
 }
 
 static bool copy_stream(BatchStream *stream, OutputFile *output, Error *error) {
@@ -39,8 +49,12 @@ static bool render_batch(Conversion *conversion, void *unused, Error *error) {
     BatchJob job = {.batch = batch_read(json, &rules, arena, error),
                     .pool = conversion->pool,
                     .lanes = conversion->settings.workers,
-                    .files = local_files(&conversion->files)};
-    OutputFile *output = job.batch ? output_file_open(conversion->output_path, arena, error) : NULL;
+                    .files = local_files(&conversion->files),
+                    .max_ahead = BATCH_MAX_AHEAD};
+    if (!job.batch || !check_output_name(conversion, job.batch, error)) {
+        return false;
+    }
+    OutputFile *output = output_file_open(conversion->output_path, arena, error);
     return output && copy_stream(batch_stream_start(&job, arena), output, error);
 }
 

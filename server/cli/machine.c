@@ -35,6 +35,7 @@ static void apply_group(Machine *machine, const char *folder, Arena *arena) {
                 read_limit(folder, "cpu.cfs_period_us", 0, arena));
     double memory = lesser(read_limit(folder, "memory.max", 0, arena),
                            read_limit(folder, "memory.limit_in_bytes", 0, arena));
+    machine->is_confined |= memory < machine->memory_bytes;
     machine->memory_bytes = lesser(machine->memory_bytes, memory);
 }
 
@@ -66,7 +67,8 @@ Machine machine_apply_cgroups(Machine machine, const char *membership, const cha
 Machine machine_measure(void) {
     cpu_set_t allowed;
     bool known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
-    Machine machine = {known ? CPU_COUNT(&allowed) : (int)sysconf(_SC_NPROCESSORS_ONLN),
-                       (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE)};
+    Machine machine = {.cores = known ? CPU_COUNT(&allowed) : (int)sysconf(_SC_NPROCESSORS_ONLN),
+                       .memory_bytes =
+                           (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE)};
     return machine_apply_cgroups(machine, "/proc/self/cgroup", "/sys/fs/cgroup");
 }

@@ -1,9 +1,12 @@
 // What this process may use of the machine, by its CPU affinity and its control groups.
 #pragma once
 
+#include <stdbool.h>
+
 typedef struct Machine {
     int cores;
     double memory_bytes;
+    bool is_confined; // a control group, not the hardware, sets the memory
 } Machine;
 
 Machine machine_measure(void);

@@ -1,6 +1,8 @@
 // `brume render`: one picture, with no server.
+#include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/conversion.h"
+#include "cli/output_name.h"
 #include "field/json_text.h"
 #include "files/disk.h"
 #include "files/supplied.h"
@@ -25,8 +27,15 @@ static const Flag flags[] = {
 // Text that is nearly JSON, with a comment, a code fence or a UTF-16 mark in front, counts as a
 // scene, so that the reader of scenes can say what is wrong with it.
 static bool is_model(const char *path, Bytes content) {
-    if (path_has_extension(path, "json") || path_has_extension(path, "gltf")) {
-        return path_has_extension(path, "gltf");
+    static const char *const models[] = {"gltf", "glb", "obj", "stl", "ply",
+                                         "fbx",  "dae", "3mf", "zip"};
+    for (size_t i = 0; i < COUNT_OF(models); i++) {
+        if (path_has_extension(path, models[i])) {
+            return true;
+        }
+    }
+    if (path_has_extension(path, "json")) {
+        return false;
     }
     const char *text = (const char *)content.data;
     text += bytes_start_with(content, "\xEF\xBB\xBF") ? 3 : 0;
@@ -96,18 +105,20 @@ static const Scene *read_scene(Conversion *conversion, const Changes *changes, J
     return json ? scene_read(json, limits, arena, error) : NULL;
 }
 
-static void warn_of_wrong_extension(const char *path, Format written) {
-    Format named = written;
-    if (strchr(path_name(path), '.') && (!format_from_path(path, &named) || named != written)) {
-        (void)fprintf(stderr, "brume: warning: %s is in the format \"%s\", despite its name\n",
-                      path, format_keyword(written));
-    }
+static bool check_output_name(const char *path, Format format, Error *error) {
+    Format named = format;
+    return output_name_check(
+        path, format_extension(format),
+        format_from_path(path, &named)
+            ? "change the name, or the scene's \"output.format\""
+            : "Brume does not write that format; 'brume render --help' lists its own",
+        error);
 }
 
 static bool render(Conversion *conversion, void *changes, Error *error) {
     Job job = {.files = local_files(&conversion->files)};
     const Scene *scene = read_scene(conversion, changes, &job.files, error);
-    if (!scene) {
+    if (!scene || !check_output_name(conversion->output_path, scene->output.format, error)) {
         return false;
     }
     job.scene = scene_pack(scene, &conversion->arena);
@@ -123,7 +134,6 @@ static bool render(Conversion *conversion, void *changes, Error *error) {
         return false;
     }
     conversion_warn(&result.render.warnings);
-    warn_of_wrong_extension(conversion->output_path, scene->output.format);
     return true;
 }
 

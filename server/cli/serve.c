@@ -1,13 +1,18 @@
 // `brume serve`: the service, from its flags to its last request.
 #include <malloc.h>
 #include <nettle/base16.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
 
+#include "base/memory.h"
 #include "base/vector.h"
 #include "cli/address.h"
 #include "cli/commands.h"
+#include "cli/machine.h"
 #include "cli/settings.h"
 #include "files/local.h"
 #include "http/server.h"
@@ -19,9 +24,9 @@ enum { TOKEN_BYTES = 24, MALLOC_ARENAS = 2, LARGEST_HEAP_BLOCK = 8 << 20 };
 typedef struct ServeSettings {
     ServiceOptions service;
     const char *token_file;
-    bool no_token;
+    bool no_token, exits_with_stdin;
     int queue_length;
-    double queue_timeout;
+    double queue_timeout, drain_timeout;
     Log log;
 } ServeSettings;
 
@@ -44,14 +49,19 @@ static const Flag flags[] = {
      "Time from a request's first line until its reply is ready", .min = 0.1, .max = 1e6},
     {"client-timeout", FLAG_NUMBER, AT(service.clients.timeout), "SECONDS",
      "How far a client may fall behind 16 KiB/s, sending, reading or idle", .min = 0.1, .max = 1e6},
-    {"drain-timeout", FLAG_NUMBER, AT(service.drain_timeout), "SECONDS",
+    {"drain-timeout", FLAG_NUMBER, AT(drain_timeout), "SECONDS",
      "Time that requests get to finish after SIGTERM", .max = 1e6},
+    {"exit-with-stdin", FLAG_SWITCH, AT(exits_with_stdin),
+     .help = "Stop at once when standard input closes, as it does when a parent program ends"},
     {"max-connections", FLAG_INTEGER, AT(service.clients.max_connections), "N",
      "Most connections at once", .min = 1, .max = 100000},
     {"max-body", FLAG_BYTES, AT(service.max_body), "SIZE", "Largest upload or multipart request",
      .min = 1},
     {"max-buffered", FLAG_BYTES, AT(service.clients.max_buffered), "SIZE",
-     "Memory for all requests and replies in transit", .min = 1},
+     "Memory for all requests and replies in transit; by default an eighth of all, up to 1G",
+     .min = 1},
+    {"max-request-memory", FLAG_BYTES, AT(service.max_request_memory), "SIZE",
+     "Memory for reading one request; by default an eighth of all, up to 2G", .min = 1},
     {"max-store", FLAG_BYTES, AT(service.store.capacity), "SIZE",
      .help = "Size of the asset store"},
     {"max-variants", FLAG_COUNT, AT(service.max_variants), "N", "Most pictures in a batch",
@@ -62,15 +72,15 @@ static const Flag flags[] = {
     {0}};
 
 static const ServeSettings defaults = {
-    .service = {.clients = {.timeout = 30, .max_connections = 512, .max_buffered = 1 << 30},
+    .service = {.clients = {.timeout = 30, .max_connections = 512},
                 .store = {.capacity = 10ULL << 30},
                 .request_timeout = 600,
-                .drain_timeout = 25,
                 .max_body = 256 << 20,
                 .max_variants = 10000,
                 .max_batches = 8},
     .queue_length = 64,
-    .queue_timeout = 60};
+    .queue_timeout = 60,
+    .drain_timeout = 25};
 
 static bool read_token_file(const char *path, Arena *arena, const char **token, Error *error) {
     Bytes content;
@@ -108,7 +118,8 @@ static const char *generate_token(Arena *arena) {
     return token;
 }
 
-static bool settle_access(ServeSettings *settings, bool is_loopback, Arena *arena, Error *error) {
+static bool settle_access(ServeSettings *settings, const Listener *listener, Arena *arena,
+                          Error *error) {
     Access *access = &settings->service.access;
     if ((access->token != NULL) + (settings->token_file != NULL) + settings->no_token > 1) {
         return FAIL(error, ERROR_INVALID,
@@ -119,10 +130,11 @@ static bool settle_access(ServeSettings *settings, bool is_loopback, Arena *aren
         (access->token && !trim_token(&access->token, arena, error))) {
         return false;
     }
-    if (!access->token && !is_loopback && !settings->no_token) {
+    if (!access->token && !listener->is_loopback && !settings->no_token) {
         access->token = generate_token(arena);
     }
-    access->checks_host = is_loopback && !access->token;
+    // No web page can reach a Unix socket, whatever name it uses.
+    access->checks_host = listener->is_loopback && !listener->is_unix && !access->token;
     return true;
 }
 
@@ -142,12 +154,39 @@ static void prepare_process(sigset_t *stop_signals) {
     pthread_sigmask(SIG_BLOCK, stop_signals, NULL);
 }
 
+// The server's own quarter of the memory; settings.c shares out the workers' part.
+static void share_memory(ServiceOptions *service, const Machine *machine) {
+    double eighth = machine->memory_bytes / 8;
+    if (!service->clients.max_buffered) {
+        service->clients.max_buffered = (size_t)lesser(eighth, 1 << 30);
+    }
+    if (!service->max_request_memory) {
+        service->max_request_memory = (size_t)lesser(eighth, 2U << 30);
+    }
+}
+
+static void warn_of_overcommit(const ServiceOptions *service, const WorkerSetup *setup,
+                               const Machine *machine) {
+    double allowed = (double)setup->memory_bytes * service->workers +
+                     (double)service->clients.max_buffered + (double)service->max_request_memory;
+    if (machine->is_confined && allowed > machine->memory_bytes) {
+        log_event(service->log, LOG_LEVEL_WARNING, "memory is overcommitted",
+                  json_pack("{so}", "detail",
+                            json_sprintf("the settings allow %.0f MiB, and the control group %.0f: "
+                                         "lower --workers or --worker-memory",
+                                         allowed / (1 << 20), machine->memory_bytes / (1 << 20))));
+    }
+}
+
 static void announce(const Listener *listener, const ServiceOptions *service,
                      const WorkerSetup *setup) {
     // Whatever the log's level, because with --port 0 this is the only way to find the service.
     log_event(&(Log){LOG_LEVEL_INFO}, LOG_LEVEL_INFO, "listening",
-              json_pack("{ss ss si si sb so*}", "url", listener->url, "version", BRUME_VERSION,
-                        "workers", service->workers, "threads", setup->threads, "needs_token",
+              json_pack("{ss ss si si sI sI sI sb so*}", "url", listener->url, "version",
+                        BRUME_VERSION, "workers", service->workers, "threads", setup->threads,
+                        "worker_memory", (json_int_t)setup->memory_bytes, "max_buffered",
+                        (json_int_t)service->clients.max_buffered, "max_request_memory",
+                        (json_int_t)service->max_request_memory, "needs_token",
                         service->access.token != NULL, "data_dir",
                         json_string(service->store.folder)));
     if (setup->unconfined || !sandbox_hides_files()) {
@@ -158,14 +197,26 @@ static void announce(const Listener *listener, const ServiceOptions *service,
     }
 }
 
-static bool await_stop(const sigset_t *stop_signals, Pool *pool, Error *error) {
-    const struct timespec interval = {.tv_nsec = 200000000};
-    while (sigtimedwait(stop_signals, NULL, &interval) < 0) {
-        if (!pool_is_sound(pool, error)) {
-            return false;
+typedef enum Stop { STOP_NOT_YET, STOP_SIGNAL, STOP_END_OF_INPUT, STOP_FAILURE } Stop;
+
+static Stop await_stop(const sigset_t *stop_signals, bool watches_input, Pool *pool, Error *error) {
+    enum { POOL_CHECK_MS = 200 };
+    struct pollfd watched[] = {{.fd = signalfd(-1, stop_signals, SFD_CLOEXEC), .events = POLLIN},
+                               {.fd = watches_input ? STDIN_FILENO : -1, .events = POLLIN}};
+    Stop stop = STOP_NOT_YET;
+    while (stop == STOP_NOT_YET) {
+        char ignored[256];
+        poll(watched, COUNT_OF(watched), POOL_CHECK_MS);
+        if (sigtimedwait(stop_signals, NULL, &(struct timespec){0}) >= 0) {
+            stop = STOP_SIGNAL;
+        } else if (watched[1].revents && read(STDIN_FILENO, ignored, sizeof ignored) <= 0) {
+            stop = STOP_END_OF_INPUT;
+        } else if (!pool_is_sound(pool, error)) {
+            stop = STOP_FAILURE;
         }
     }
-    return true;
+    close(watched[0].fd);
+    return stop;
 }
 
 static bool serve(ServeSettings *settings, const Address *address, RenderSettings *render,
@@ -186,10 +237,12 @@ static bool serve(ServeSettings *settings, const Address *address, RenderSetting
     service->log = &settings->log;
     service->render_timeout = pool_options.timeout;
     service->clients.timeout = lesser(service->clients.timeout, service->request_timeout);
+    Machine machine = machine_measure();
+    share_memory(service, &machine);
 
     Listener listener;
     if (!address_listen(address, arena, &listener, error) ||
-        !settle_access(settings, listener.is_loopback, arena, error)) {
+        !settle_access(settings, &listener, arena, error)) {
         return false;
     }
     // Without a home that can be written, everything but uploads still works.
@@ -198,20 +251,22 @@ static bool serve(ServeSettings *settings, const Address *address, RenderSetting
         return false;
     }
     announce(&listener, service, &pool_options.setup);
+    warn_of_overcommit(service, &pool_options.setup, &machine);
     if (!has_store) {
         log_event(service->log, LOG_LEVEL_WARNING, "assets cannot be stored",
                   json_pack("{ss}", "detail", error->detail));
     }
     Pool *pool = pool_create(&pool_options);
     Server *server = server_start(service, pool, listener.socket, error);
-    bool sound = server && await_stop(&stop_signals, pool, error);
+    Stop stop =
+        server ? await_stop(&stop_signals, settings->exits_with_stdin, pool, error) : STOP_FAILURE;
     if (server) {
         // A second signal ends the process at once.
         pthread_sigmask(SIG_UNBLOCK, &stop_signals, NULL);
-        server_stop(server);
+        server_stop(server, stop == STOP_END_OF_INPUT ? 0 : settings->drain_timeout);
     }
     pool_destroy(pool);
-    return sound;
+    return stop != STOP_FAILURE;
 }
 
 int serve_main(int argc, char **argv) {
@@ -219,6 +274,7 @@ int serve_main(int argc, char **argv) {
     Address address = ADDRESS_DEFAULT;
     RenderSettings render = RENDER_SETTINGS_DEFAULT;
     render.timeout = 60;
+    render.is_service = true;
     CommandLine line = {.usage = "serve [flags]",
                         .description = "Serves the API and the preview page until SIGTERM.\n"
                                        "Each flag may also be given as the variable in brackets.\n",

@@ -12,6 +12,10 @@
 #define MIB (1024.0 * 1024.0)
 #define AT(field) offsetof(RenderSettings, field)
 
+// Of the memory. The rest is for this process, which as a service holds requests and replies.
+#define COMMAND_WORKERS_SHARE 0.8
+#define SERVICE_WORKERS_SHARE (2.0 / 3)
+
 // Past these, more cores add only memory: llvmpipe sets up triangles on one thread.
 enum { MAX_DEFAULT_WORKERS = 32, MAX_DEFAULT_THREADS = 8 };
 
@@ -32,8 +36,7 @@ static const Flag flags[] = {
     {"cache-dir", FLAG_TEXT, AT(cache_dir), "FOLDER",
      .help = "Home of compiled shaders; by default $XDG_CACHE_HOME/brume or ~/.cache/brume"},
     {"worker-memory", FLAG_BYTES, AT(worker_memory), "SIZE",
-     "Memory that a worker may use; by default its share of the machine's, at least 2G",
-     .min = 64 * MIB},
+     "Memory that a worker may use; by default its share of the machine's", .min = 64 * MIB},
     {"worker-cache", FLAG_BYTES, AT(worker_cache), "SIZE",
      "Models and textures that a worker keeps; by default a quarter of its share, up to 1G",
      .min = 1},
@@ -96,21 +99,27 @@ static void choose_folders(RenderSettings *settings, WorkerSetup *setup, Arena *
     }
 }
 
+// When a control group runs out of memory, Kubernetes has the kernel kill every process in it, so
+// there the workers' limits must fit together. On a whole machine the kernel takes one worker, and
+// they may be overcommitted: a limit counts reserved memory too, and few workers peak at once.
 static void share_machine(RenderSettings *settings) {
     Machine machine = machine_measure();
+    double budget = (settings->is_service ? SERVICE_WORKERS_SHARE : COMMAND_WORKERS_SHARE) *
+                    machine.memory_bytes;
     if (!settings->workers) {
-        double affordable = floor(machine.memory_bytes / (400 * MIB));
+        double wanted = settings->worker_memory ? (double)settings->worker_memory : 1024 * MIB;
+        double affordable =
+            machine.is_confined ? budget / wanted : machine.memory_bytes / (400 * MIB);
         settings->workers = (int)clamp(lesser(machine.cores, affordable), 1, MAX_DEFAULT_WORKERS);
     }
     if (!settings->threads) {
         settings->threads = (int)lesser(machine.cores, MAX_DEFAULT_THREADS);
     }
-    double share = 0.8 * machine.memory_bytes / settings->workers;
+    double share = budget / settings->workers;
     if (settings->worker_memory) {
         share = lesser(share, (double)settings->worker_memory);
     } else {
-        // The limit counts reserved memory, such as thread stacks, and few workers peak at once.
-        settings->worker_memory = (size_t)greater(share, 2048 * MIB);
+        settings->worker_memory = (size_t)greater(share, (machine.is_confined ? 320 : 2048) * MIB);
     }
     if (!settings->worker_cache) {
         settings->worker_cache = (size_t)lesser(share / 4, 1024 * MIB);

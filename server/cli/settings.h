@@ -12,6 +12,7 @@ typedef struct RenderSettings {
     size_t worker_memory, worker_cache;
     const char *data_dir, *cache_dir;
     bool no_sandbox;
+    bool is_service; // leaves more of the memory to this process
     Limits limits;
 } RenderSettings;
 

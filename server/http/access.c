@@ -38,7 +38,7 @@ static bool is_allowed_host(const Access *access, const char *host) {
 }
 
 static bool is_own_origin(const Request *request, const char *origin) {
-    const char *host = headers_find(&request->headers, "Host");
+    const char *host = request->host;
     const char *authority = strstr(origin, "://");
     // A proxy may have changed the Host, but only a browser sets this, and no page can.
     const char *site = headers_find(&request->headers, "Sec-Fetch-Site");
@@ -48,7 +48,7 @@ static bool is_own_origin(const Request *request, const char *origin) {
 
 bool access_check_site(const Request *request, Error *error) {
     const Access *access = &request->service->options.access;
-    const char *host = headers_find(&request->headers, "Host");
+    const char *host = request->host;
     if (access->checks_host && host && !is_allowed_host(access, host)) {
         return FAIL(error, ERROR_FORBIDDEN,
                     "this service has no token, so it answers only to localhost and not to the "

@@ -4,6 +4,7 @@
 #include <netinet/in.h>
 #include <poll.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/queue.h>
@@ -28,8 +29,9 @@ struct Client {
     bool is_surplus;
     ClientState state;
     bool is_cut;
-    double lag, checked; // seconds behind the least rate, and when that was last worked out
-    uint64_t moved;      // bytes both ways until then
+    double lag, checked;      // seconds behind the least rate, and when that was last worked out
+    uint64_t moved;           // bytes both ways until then
+    _Atomic uint64_t counted; // by client_count_bytes
     size_t held;
 };
 
@@ -55,9 +57,11 @@ static void cut(Client *client) {
 }
 
 // The kernel's count covers headers, bodies and replies alike.
-static uint64_t bytes_moved(int socket) {
+static uint64_t bytes_moved(const Client *client) {
     struct tcp_info info = {0};
-    getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info});
+    if (getsockopt(client->socket, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info}) != 0) {
+        return client->counted;
+    }
     return info.tcpi_bytes_acked + info.tcpi_bytes_received;
 }
 
@@ -71,7 +75,7 @@ static void update_lag(Client *client, double now) {
 static void check(Client *client, double now) {
     const Clients *clients = client->clients;
     update_lag(client, now);
-    uint64_t moved = bytes_moved(client->socket);
+    uint64_t moved = bytes_moved(client);
     client->lag = greater(0, client->lag - (double)(moved - client->moved) / BYTES_PER_SECOND);
     client->moved = moved;
     double patience = client->is_surplus ? SURPLUS_PATIENCE : clients->limits.timeout;
@@ -199,6 +203,10 @@ void client_set_state(Client *client, ClientState state) {
     }
     client->state = state;
     pthread_mutex_unlock(&clients->mutex);
+}
+
+void client_count_bytes(Client *client, size_t bytes) {
+    client->counted += bytes;
 }
 
 bool client_hold(Client *client, size_t bytes) {

@@ -42,6 +42,9 @@ bool client_is_surplus(const Client *client);
 // CLIENT_IDLE also gives back what the client held, and restores its patience.
 void client_set_state(Client *client, ClientState state);
 
+// Tells of a body's progress, which the kernel counts for TCP and not for a Unix socket.
+void client_count_bytes(Client *client, size_t bytes);
+
 // Counts memory as held for the client. False if all of them together now hold too much.
 bool client_hold(Client *client, size_t bytes);
 

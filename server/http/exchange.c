@@ -47,7 +47,7 @@ static enum MHD_Result collect(void *context, enum MHD_ValueKind kind, const cha
 }
 
 static const char *printable(const char *text, Arena *arena) {
-    char *copy = arena_printf(arena, "%.200s", text);
+    char *copy = arena_printf(arena, "%.500s", text);
     text_make_printable(copy);
     return copy;
 }
@@ -80,11 +80,31 @@ static ssize_t read_stream(void *context, uint64_t position, char *buffer, size_
     memcpy(buffer, reply->body.data, size);
     reply->body = (Bytes){reply->body.data + size, reply->body.size - size};
     exchange->sent = position + size;
+    client_count_bytes(exchange->request.client, size);
     return (ssize_t)size;
+}
+
+// A 304 may give no Content-Length but that of the 200, which is not known without the work.
+static struct MHD_Response *create_not_modified(Exchange *exchange) {
+#if MHD_VERSION >= 0x00097701
+    (void)exchange;
+    return MHD_create_response_empty(MHD_RF_HEAD_ONLY_RESPONSE);
+#else
+    // Older releases leave it out only for a stream that is not chunked, and then hang up.
+    struct MHD_Response *response =
+        MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, 1, read_stream, exchange, NULL);
+    if (response) {
+        MHD_set_response_options(response, MHD_RF_HTTP_1_0_COMPATIBLE_STRICT, MHD_RO_END);
+    }
+    return response;
+#endif
 }
 
 static struct MHD_Response *create_response(Exchange *exchange) {
     const Reply *reply = &exchange->request.reply;
+    if (reply->status == MHD_HTTP_NOT_MODIFIED) {
+        return create_not_modified(exchange);
+    }
     client_hold(exchange->request.client, reply->body.size);
     if (reply->stream.next) {
         return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BLOCK_BYTES, read_stream,
@@ -184,10 +204,10 @@ enum MHD_Result exchange_continue(void *service, struct MHD_Connection *connecti
                                   const char *path, const char *method, const char *version,
                                   const char *data, size_t *size, void **context) {
     (void)service;
-    (void)version;
     Exchange *exchange = *context;
     Request *request = &exchange->request;
     if (!request->id) {
+        request->is_http_1_0 = strcmp(version, MHD_HTTP_VERSION_1_0) == 0;
         return take_headers(exchange, connection, method, path);
     }
     if (*size) {

@@ -1,5 +1,6 @@
 #include "http/intake.h"
 
+#include <microhttpd.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -22,8 +23,28 @@ static bool check_framing(Intake *intake, const Headers *headers, Error *error) 
         return FAIL(error, ERROR_SYNTAX,
                     "a request may have one Content-Length, or else Transfer-Encoding: chunked");
     }
-    return headers_count(headers, "Host") <= 1 ||
-           FAIL(error, ERROR_SYNTAX, "a request may have only one Host");
+    return true;
+}
+
+// A target such as "http://host/path", as clients send to a proxy, overrides Host (RFC 9112, 3.2).
+static bool check_target(Request *request, Error *error) {
+    size_t hosts = headers_count(&request->headers, "Host");
+    if (hosts > 1 || (hosts == 0 && !request->is_http_1_0)) {
+        return FAIL(error, ERROR_SYNTAX, "a request must have one Host header");
+    }
+    const char *path = request->path;
+    if (strncasecmp(path, "http://", strlen("http://")) != 0 &&
+        strncasecmp(path, "https://", strlen("https://")) != 0) {
+        return true;
+    }
+    const char *authority = strchr(path, '/') + 2;
+    size_t length = strcspn(authority, "/@");
+    if (length == 0 || authority[length] == '@') {
+        return FAIL(error, ERROR_SYNTAX, "the request's URL must name a host, and no user");
+    }
+    request->host = arena_printf(&request->arena, "%.*s", (int)length, authority);
+    request->path = authority[length] ? authority + length : "/";
+    return true;
 }
 
 static bool check_size(const Request *request, uint64_t size, Error *error) {
@@ -34,6 +55,13 @@ static bool check_size(const Request *request, uint64_t size, Error *error) {
         (kind == BODY_SUBMISSION && is_multipart(headers_find(&request->headers, "Content-Type")));
     bool by_json = !has_files && options->limits.json_bytes < options->max_body;
     size_t limit = by_json ? options->limits.json_bytes : options->max_body;
+    // The parts of a form are copied once, for the worker. An asset goes straight to the disk.
+    if (kind != BODY_ASSET && size <= limit && size > options->max_request_memory / 2) {
+        return FAIL(error, ERROR_TOO_LARGE,
+                    "the body has more than %zu bytes, half of --max-request-memory: upload large "
+                    "files as assets",
+                    options->max_request_memory / 2);
+    }
     return size <= limit ||
            FAIL(error, ERROR_TOO_LARGE, "the body has more than the %zu bytes that %s", limit,
                 by_json ? "--max-json allows: send large files as assets or multipart parts"
@@ -45,7 +73,10 @@ static bool check_encoding(Intake *intake, Request *request, Error *error) {
     if (!encoding || strcasecmp(encoding, "identity") == 0) {
         return true;
     }
-    if (strcasecmp(encoding, "gzip") != 0 && strcasecmp(encoding, "deflate") != 0) {
+    if (strcasecmp(encoding, "gzip") != 0 && strcasecmp(encoding, "x-gzip") != 0 &&
+        strcasecmp(encoding, "deflate") != 0) {
+        request->reply.status = MHD_HTTP_UNSUPPORTED_MEDIA_TYPE;
+        reply_header(request, "Accept-Encoding", "gzip, deflate");
         return FAIL(error, ERROR_SYNTAX,
                     "the Content-Encoding \"%.40s\" is not supported: use gzip, deflate or none",
                     encoding);
@@ -78,9 +109,11 @@ static void release_buffer(void *intake) {
 bool intake_begin(Intake *intake, Request *request, Error *error) {
     arena_defer(&request->arena, release_buffer, intake);
     request->body = (Bytes){(const uint8_t *)"", 0};
-    if (!check_framing(intake, &request->headers, error) || !access_check_site(request, error) ||
-        !route_find(request, error) || !access_check_token(request, error) ||
-        !check_seat(request, error) || !check_size(request, intake->declared, error) ||
+    request->host = headers_find(&request->headers, "Host");
+    if (!check_framing(intake, &request->headers, error) || !check_target(request, error) ||
+        !access_check_site(request, error) || !route_find(request, error) ||
+        !access_check_token(request, error) || !check_seat(request, error) ||
+        !check_size(request, intake->declared, error) ||
         (request->route->body != BODY_NONE &&
          (!check_encoding(intake, request, error) || !check_type(request, error)))) {
         return false;
@@ -122,6 +155,7 @@ static bool keep(Intake *intake, Request *request, Bytes bytes, Error *error) {
 
 bool intake_add(Intake *intake, Request *request, Bytes bytes, Error *error) {
     intake->received += bytes.size;
+    client_count_bytes(request->client, bytes.size);
     if (!request_is_in_time(request, error) || !check_size(request, intake->received, error)) {
         return false;
     }

@@ -62,10 +62,12 @@ static void print_values(Service *service, const PoolStats *pool, FILE *out) {
         {"brume_program_cache_hits_total", "Shader programs reused.", pool->program_cache_hits},
         {"brume_surfaces_reused_total", "Renders that drew only fog.", pool->surfaces_reused},
         {"brume_worker_restarts_total", "Workers replaced.", pool->restarts},
-        {"brume_jobs_dropped_total", "Queued renders whose client left.", pool->jobs_dropped},
+        {"brume_jobs_dropped_total", "Renders whose client left.", pool->jobs_dropped},
+        {"brume_jobs_retried_total", "Renders repeated on a new worker.", pool->jobs_retried},
         {"brume_workers_alive", "Workers that have started.", (uint64_t)pool->workers_alive},
         {"brume_workers_busy", "Workers that are rendering.", (uint64_t)pool->workers_busy},
-        {"brume_queue_length", "Renders waiting for a worker.", (uint64_t)pool->jobs_waiting},
+        {"brume_queue_length", "Single renders waiting.", (uint64_t)pool->jobs_waiting},
+        {"brume_batch_queue_length", "Batch pictures waiting.", (uint64_t)pool->lane_jobs_waiting},
         {"brume_batches_running", "Batches under way.", (uint64_t)atomic_load(&service->batches)},
         {"brume_connections", "Open connections.", (uint64_t)clients_count(service->clients)}};
     for (size_t i = 0; i < COUNT_OF(values); i++) {

@@ -1,6 +1,7 @@
 #include "http/openapi.h"
 
 #include <ctype.h>
+#include <microhttpd.h>
 
 #include "base/embedded.h"
 #include "batch/options.h"
@@ -55,6 +56,12 @@ static void add_reply(json_t *replies, unsigned status, json_t *reply) {
     json_object_set_new(replies, key, reply);
 }
 
+static void add_problem(json_t *replies, unsigned status, const char *meaning) {
+    add_reply(replies, status,
+              json_pack("{ss s{s{s{ss}}}}", "description", meaning, "content", PROBLEM_MEDIA_TYPE,
+                        "schema", "$ref", COMPONENTS "problem"));
+}
+
 static json_t *describe_replies(const Route *route, const json_t *parts) {
     json_t *replies = json_object();
     for (size_t i = 0; i < COUNT_OF(route->replies) && route->replies[i].name; i++) {
@@ -66,10 +73,12 @@ static json_t *describe_replies(const Route *route, const json_t *parts) {
                       (route->audience == AUDIENCE_ANYONE ? 0 : BIT(ERROR_UNAUTHORIZED));
     for (ErrorKind kind = ERROR_SYNTAX; kind < ERROR_KIND_COUNT; kind++) {
         if (errors & BIT(kind)) {
-            add_reply(replies, problem_status(kind),
-                      json_pack("{ss s{s{s{ss}}}}", "description", problem_meaning(kind), "content",
-                                PROBLEM_MEDIA_TYPE, "schema", "$ref", COMPONENTS "problem"));
+            add_problem(replies, problem_status(kind), problem_meaning(kind));
         }
+    }
+    if (route->body != BODY_NONE) {
+        add_problem(replies, MHD_HTTP_UNSUPPORTED_MEDIA_TYPE,
+                    "The Content-Encoding is neither gzip nor deflate.");
     }
     return replies;
 }

@@ -55,12 +55,22 @@ void reply_json(Request *request, const char *media_type, json_t *json) {
     json_decref(json);
 }
 
+// "*" asks whether the target has a representation at all, and that of a POST has none.
+static bool matches_tag(const Request *request, const char *condition, const char *quoted) {
+    bool is_any = condition[0] == '*' && condition[1 + strspn(condition + 1, " \t")] == '\0';
+    return is_any ? strcmp(request->method, "POST") != 0 : strstr(condition, quoted) != NULL;
+}
+
 bool reply_is_cached(Request *request, const char *tag, const char *cache_control) {
     const char *quoted = arena_printf(&request->arena, "\"%s\"", tag);
     reply_header(request, "ETag", quoted);
     reply_header(request, "Cache-Control", cache_control);
-    const char *known = headers_find(&request->headers, "If-None-Match");
-    bool cached = known && (strstr(known, quoted) || strcmp(known, "*") == 0);
+    bool cached = false;
+    for (size_t i = 0; i < request->headers.count; i++) {
+        const Header *header = &request->headers.items[i];
+        cached |= strcasecmp(header->name, "If-None-Match") == 0 &&
+                  matches_tag(request, header->value, quoted);
+    }
     request->reply.status = cached ? STATUS_NOT_MODIFIED : 0;
     return cached;
 }

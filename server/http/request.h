@@ -30,6 +30,8 @@ typedef struct Request {
     Service *service;
     Client *client;
     const char *id, *method, *path;
+    const char *host; // from the target or the Host header; NULL if HTTP/1.0 gave none
+    bool is_http_1_0;
     Headers headers, arguments; // an argument with no "=" has an empty value
     const struct Route *route;  // NULL if there is none
     double opened, start;       // on clock_seconds: when its first line, and all of it, had arrived

@@ -100,14 +100,14 @@ static bool await_clients(Clients *clients, double seconds) {
     return clients_count(clients) == 0;
 }
 
-void server_stop(Server *server) {
+void server_stop(Server *server, double drain_timeout) {
     Service *service = &server->service;
     log_event(service->options.log, LOG_LEVEL_INFO, "draining", NULL);
     atomic_store(&service->draining, true);
     int listener = MHD_quiesce_daemon(server->daemon);
     stop_listening(server->daemon, listener);
     clients_drain(service->clients);
-    if (!await_clients(service->clients, service->options.drain_timeout)) {
+    if (!await_clients(service->clients, drain_timeout)) {
         pool_abort(service->pool);
         await_clients(service->clients, ABORT_GRACE);
     }

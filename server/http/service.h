@@ -22,8 +22,8 @@ typedef struct ServiceOptions {
     Store store;
     const char *renderer; // changes whenever the same scene might give another picture
     int workers, max_batches;
-    size_t max_body, max_variants;
-    double render_timeout, request_timeout, drain_timeout;
+    size_t max_body, max_request_memory, max_variants;
+    double render_timeout, request_timeout;
     const Log *log;
 } ServiceOptions;
 

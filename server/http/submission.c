@@ -5,7 +5,8 @@
 #include "scene/resolve.h"
 #include "json/member.h"
 
-enum { SMALL_JSON_BYTES = 16 << 10, GATE_BYTES = 4 << 20 };
+// Of memory for parsing: what never waits, and the total above which nothing else begins.
+enum { SMALL_PARSE_BYTES = 512 << 10, GATE_BYTES = 64 << 20 };
 
 static size_t count_named(const Parts *parts, const char *name) {
     size_t count = 0;
@@ -46,13 +47,25 @@ bool submission_read(Request *request, const char *json_part, Submission *submis
             read_parts(&parts, json_part, submission, error));
 }
 
-static void enter_gate(ParseGate *gate, size_t bytes) {
+// Waits for the text's turn. `bytes` is then what leave_gate must be given.
+static bool enter_gate(Service *service, Bytes text, size_t *bytes, Error *error) {
+    size_t limit = service->options.max_request_memory;
+    *bytes = json_text_memory(text);
+    if (*bytes > limit) {
+        return FAIL(error, ERROR_TOO_LARGE,
+                    "reading this JSON would take about %zu MiB, and --max-request-memory allows "
+                    "%zu: send large meshes as model files",
+                    *bytes >> 20, limit >> 20);
+    }
+    ParseGate *gate = &service->parsing;
     pthread_mutex_lock(&gate->mutex);
-    while (bytes > SMALL_JSON_BYTES && gate->bytes > GATE_BYTES) {
+    while (*bytes > SMALL_PARSE_BYTES &&
+           (gate->bytes > GATE_BYTES || gate->bytes + *bytes > limit)) {
         pthread_cond_wait(&gate->left, &gate->mutex);
     }
-    gate->bytes += bytes;
+    gate->bytes += *bytes;
     pthread_mutex_unlock(&gate->mutex);
+    return true;
 }
 
 static void leave_gate(ParseGate *gate, size_t bytes) {
@@ -66,19 +79,25 @@ const Batch *submission_batch(Request *request, const Submission *submission, Er
     Service *service = request->service;
     BatchRules rules = {service->options.limits, service->options.max_variants, supplied_pin,
                         submission->files};
-    enter_gate(&service->parsing, submission->text.size);
+    size_t bytes = 0;
+    if (!enter_gate(service, submission->text, &bytes, error)) {
+        return NULL;
+    }
     json_t *json = json_text_parse(submission->text, &rules.limits, error);
     const Batch *batch = json ? batch_read(json, &rules, &request->arena, error) : NULL;
     json_decref(json);
-    leave_gate(&service->parsing, submission->text.size);
+    leave_gate(&service->parsing, bytes);
     return batch;
 }
 
 static const Scene *parse_scene(Request *request, Bytes text, Error *error) {
     Service *service = request->service;
-    enter_gate(&service->parsing, text.size);
+    size_t bytes = 0;
+    if (!enter_gate(service, text, &bytes, error)) {
+        return NULL;
+    }
     const Scene *scene = scene_parse(text, &service->options.limits, &request->arena, error);
-    leave_gate(&service->parsing, text.size);
+    leave_gate(&service->parsing, bytes);
     return scene;
 }
 
@@ -121,7 +140,10 @@ const Scene *submission_scene(Request *request, const Submission *submission, Er
 json_t *submission_resolve(Request *request, Error *error) {
     Service *service = request->service;
     const Limits *limits = &service->options.limits;
-    enter_gate(&service->parsing, request->body.size);
+    size_t bytes = 0;
+    if (!enter_gate(service, request->body, &bytes, error)) {
+        return NULL;
+    }
     json_t *json = json_text_parse(request->body, limits, error);
     json_t *resolution = json ? scene_resolve(json, limits) : NULL;
     Error fault = {0};
@@ -130,6 +152,6 @@ json_t *submission_resolve(Request *request, Error *error) {
                             json_pack("{ss ss}", "detail", fault.detail, "pointer", fault.pointer));
     }
     json_decref(json);
-    leave_gate(&service->parsing, request->body.size);
+    leave_gate(&service->parsing, bytes);
     return resolution;
 }

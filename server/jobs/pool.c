@@ -10,23 +10,30 @@
 #include "base/vector.h"
 #include "jobs/pool_state.h"
 
-enum { MAX_ATTEMPTS = 3 };
+enum { MAX_ATTEMPTS = 4 };
+
+// In seconds: how long a render goes on after its client has left. Stopping it costs a new process
+// and the old one's caches, so a short one is left to finish.
+#define ABANDON_GRACE 2.0
+
+// A job's use of one worker.
+typedef struct Loan {
+    const Job *job;
+    Worker *worker;
+    bool worker_is_new;
+    double client_left; // on clock_seconds; 0 while it is there
+} Loan;
 
 void pool_count_programs(Pool *pool, const RenderStats *stats) {
     pool->stats.program_compiles += stats->program_compiles;
     pool->stats.program_cache_hits += stats->program_cache_hits;
 }
 
-static void leave_queue(Pool *pool, Waiter *waiter) {
-    TAILQ_REMOVE(&pool->queue, waiter, link);
-    pool->stats.jobs_waiting--;
-}
-
 void pool_offer(Pool *pool, Worker *worker) {
-    Waiter *waiter = TAILQ_FIRST(&pool->queue);
+    Waiter *waiter = queue_next(&pool->queue, !worker->last_used, worker->lane_mark);
     worker->state = waiter ? WORKER_BUSY : WORKER_IDLE;
     if (waiter) {
-        leave_queue(pool, waiter);
+        queue_remove(&pool->queue, waiter);
         waiter->worker = worker;
         eventfd_write(waiter->wake, 1);
     }
@@ -58,8 +65,14 @@ static bool is_sound(const Pool *pool, Error *error) {
     return pool->failure.kind == ERROR_NONE;
 }
 
+// A worker that a lane holds is one more place, or batches would shut a short queue.
 static bool has_room(Pool *pool, Error *error) {
-    return pool->stats.jobs_waiting < pool->options.queue_length || choose_idle(pool, 0) ||
+    int places = pool->options.queue_length;
+    for (const Worker *worker = pool->workers; worker < pool->workers + pool->options.workers;
+         worker++) {
+        places += worker->state == WORKER_IDLE || (worker->state == WORKER_BUSY && worker->lane);
+    }
+    return pool->queue.lengths[WAIT_SINGLE] < places ||
            FAIL(error, ERROR_BUSY,
                 "every worker is busy and the queue of %d is full: try again shortly",
                 pool->options.queue_length);
@@ -70,14 +83,13 @@ static double time_left(const Job *job, double most) {
 }
 
 // Called, and returns, with the mutex held.
-static Worker *wait_in_queue(Pool *pool, const Job *job, Error *error) {
-    Waiter waiter = {.wake = eventfd(0, EFD_CLOEXEC)};
+static Worker *wait_in_queue(Pool *pool, const Job *job, WaitKind kind, Error *error) {
+    Waiter waiter = {.kind = kind, .wake = eventfd(0, EFD_CLOEXEC)};
     if (waiter.wake < 0) {
         error_set(error, ERROR_BUSY, "too many files are open: try again shortly");
         return NULL;
     }
-    TAILQ_INSERT_TAIL(&pool->queue, &waiter, link);
-    pool->stats.jobs_waiting++;
+    queue_add(&pool->queue, &waiter);
     pthread_mutex_unlock(&pool->mutex);
     struct pollfd watched[] = {{.fd = waiter.wake, .events = POLLIN},
                                {.fd = job->client ? *job->client : -1, .events = POLLRDHUP}};
@@ -89,7 +101,7 @@ static Worker *wait_in_queue(Pool *pool, const Job *job, Error *error) {
     if (waiter.worker) {
         return waiter.worker;
     }
-    leave_queue(pool, &waiter);
+    queue_remove(&pool->queue, &waiter);
     if (watched[1].revents) {
         pool->stats.jobs_dropped++;
         error_set(error, ERROR_BUSY, "the client left while its request was in the queue");
@@ -112,33 +124,50 @@ static void place_on_cores(Pool *pool, Worker *worker) {
     }
 }
 
-// A long render must not stay on one core after the others have come free.
-static void review_cores(void *context) {
-    Worker *worker = context;
-    pthread_mutex_lock(&worker->pool->mutex);
-    place_on_cores(worker->pool, worker);
-    pthread_mutex_unlock(&worker->pool->mutex);
+static bool is_abandoned(const Loan *loan) {
+    return loan->client_left > 0 && clock_seconds() - loan->client_left >= ABANDON_GRACE;
 }
 
-static Worker *borrow(Pool *pool, const Job *job, bool admitted, Error *error) {
+static bool review_loan(void *context) {
+    Loan *loan = context;
+    Pool *pool = loan->worker->pool;
+    // A long render must not stay on one core after the others have come free.
     pthread_mutex_lock(&pool->mutex);
-    Worker *worker = NULL;
-    if (is_sound(pool, error) && (admitted || has_room(pool, error))) {
-        worker = choose_idle(pool, job->lane);
-        worker = worker ? worker : wait_in_queue(pool, job, error);
-    }
-    if (worker) {
-        worker->state = WORKER_BUSY;
-        worker->lane = job->lane;
-        place_on_cores(pool, worker);
-    }
+    place_on_cores(pool, loan->worker);
     pthread_mutex_unlock(&pool->mutex);
-    return worker;
+    if (loan->client_left == 0 && job_client_has_left(loan->job->client)) {
+        loan->client_left = clock_seconds();
+    }
+    return !is_abandoned(loan);
 }
 
-static void give_back(Pool *pool, Worker *worker, JobEnd end, const JobResult *result) {
+// These two are called, and return, with the mutex held.
+static bool borrow(Pool *pool, bool needs_new_worker, Loan *loan, Error *error) {
+    const Job *job = loan->job;
+    if (!is_sound(pool, error)) {
+        return false;
+    }
+    // The worker that the job has just ended is being replaced, so a new one is sure to come.
+    Worker *worker = needs_new_worker ? NULL : choose_idle(pool, job->lane);
+    if (!worker) {
+        WaitKind kind = job->lane ? WAIT_LANE : WAIT_SINGLE;
+        worker = wait_in_queue(pool, job, needs_new_worker ? WAIT_RETRY : kind, error);
+    }
+    if (!worker) {
+        return false;
+    }
+    worker->state = WORKER_BUSY;
+    worker->lane = job->lane;
+    place_on_cores(pool, worker);
+    loan->worker = worker;
+    loan->worker_is_new = !worker->last_used;
+    return true;
+}
+
+static void give_back(Pool *pool, const Loan *loan, JobEnd end, const JobResult *result,
+                      const Error *error) {
+    Worker *worker = loan->worker;
     const RenderStats *stats = &result->render.stats;
-    pthread_mutex_lock(&pool->mutex);
     if (end == JOB_ANSWERED) {
         pool_count_programs(pool, stats);
         pool->stats.surfaces_reused += stats->surfaces_reused;
@@ -146,31 +175,46 @@ static void give_back(Pool *pool, Worker *worker, JobEnd end, const JobResult *r
         for (int stage = 0; stage < STAGE_COUNT; stage++) {
             histogram_add(&pool->stats.stage_seconds[stage], stats->stage_seconds[stage]);
         }
+    } else {
+        worker->loss = *error;
+        pool->stats.jobs_dropped += is_abandoned(loan);
     }
     worker->last_used = ++pool->uses;
+    if (loan->job->lane) {
+        worker->lane_mark = pool->queue.arrivals;
+    }
     if (end == JOB_ANSWERED && !worker->ended) {
         pool_offer(pool, worker);
     } else {
         worker->state = WORKER_DOWN;
         pthread_cond_broadcast(&pool->changed);
     }
-    pthread_mutex_unlock(&pool->mutex);
 }
 
 bool pool_render(Pool *pool, const Job *job, Arena *arena, JobResult *result, Error *error) {
     double start = clock_seconds();
     *result = (JobResult){0};
-    JobEnd end = JOB_NOT_BEGUN;
-    for (int attempt = 0; attempt < MAX_ATTEMPTS && end == JOB_NOT_BEGUN; attempt++) {
-        Worker *worker = borrow(pool, job, job->lane || attempt > 0, error);
-        if (!worker) {
-            return false;
-        }
+    Loan loan = {.job = job};
+    bool needs_new_worker = false;
+    pthread_mutex_lock(&pool->mutex);
+    bool again = job->lane || (is_sound(pool, error) && has_room(pool, error));
+    for (int attempt = 1; again && borrow(pool, needs_new_worker, &loan, error); attempt++) {
+        pthread_mutex_unlock(&pool->mutex);
         result->queue_seconds = clock_seconds() - start;
-        end = process_run(&worker->process, job, time_left(job, pool->options.timeout),
-                          (WireTick){review_cores, worker}, arena, &result->render, error);
-        give_back(pool, worker, end, result);
+        JobEnd end = process_run(&loan.worker->process, job, time_left(job, pool->options.timeout),
+                                 (WireTick){review_loan, &loan}, arena, &result->render, error);
+        pthread_mutex_lock(&pool->mutex);
+        give_back(pool, &loan, end, result, error);
+        // A pool that is shutting down has killed the worker itself, and that is the cause.
+        if (end == JOB_ANSWERED || !is_sound(pool, error)) {
+            break;
+        }
+        bool blames_worker = end == JOB_CRASHED && !loan.worker_is_new;
+        again = attempt < MAX_ATTEMPTS && (end == JOB_NOT_BEGUN || blames_worker);
+        needs_new_worker |= blames_worker;
+        pool->stats.jobs_retried += again && blames_worker;
     }
+    pthread_mutex_unlock(&pool->mutex);
     return error->kind == ERROR_NONE;
 }
 
@@ -191,6 +235,8 @@ bool pool_is_sound(Pool *pool, Error *error) {
 PoolStats pool_stats(Pool *pool) {
     pthread_mutex_lock(&pool->mutex);
     PoolStats stats = pool->stats;
+    stats.jobs_waiting = pool->queue.lengths[WAIT_SINGLE] + pool->queue.lengths[WAIT_RETRY];
+    stats.lane_jobs_waiting = pool->queue.lengths[WAIT_LANE];
     for (int i = 0; i < pool->options.workers; i++) {
         stats.workers_alive += pool->workers[i].state != WORKER_DOWN;
         stats.workers_busy += pool->workers[i].state == WORKER_BUSY;

@@ -1,7 +1,8 @@
-// Long-lived worker processes behind a bounded, first-come queue. Every function is thread-safe.
+// Long-lived worker processes behind a bounded queue. Every function is thread-safe.
 //
 // A job runs on its caller's thread, which borrows a worker and talks to it directly. So each job
 // finishes exactly once, by returning; to keep all workers busy, call from one thread for each.
+// queue.h gives the order in which waiting jobs are served.
 #pragma once
 
 #include "jobs/job.h"
@@ -11,7 +12,7 @@
 
 typedef struct PoolOptions {
     int workers;
-    int queue_length;     // jobs that may wait
+    int queue_length;     // jobs without a lane that may wait
     double queue_timeout; // seconds that they may wait
     double timeout;       // seconds for a render, after which its worker is replaced
     WorkerSetup setup;
@@ -19,9 +20,10 @@ typedef struct PoolOptions {
 } PoolOptions;
 
 typedef struct PoolStats {
-    int workers_alive, workers_busy, jobs_waiting;
+    int workers_alive, workers_busy, jobs_waiting, lane_jobs_waiting;
     bool ready; // every worker has warmed up, and at least one is alive
-    uint64_t restarts, jobs_dropped, surfaces_reused, program_compiles, program_cache_hits;
+    uint64_t restarts, jobs_dropped, jobs_retried, surfaces_reused, program_compiles,
+        program_cache_hits;
     Histogram queue_seconds, stage_seconds[STAGE_COUNT];
 } PoolStats;
 
@@ -33,7 +35,8 @@ Pool *pool_create(const PoolOptions *options);
 // No job may be running.
 void pool_destroy(Pool *pool);
 
-// Waits for a worker, then for its reply. The result lives in `arena`.
+// Waits for a worker, then for its reply. The result lives in `arena`. A job that crashes a used
+// worker is run again on a new one, because what earlier jobs left behind may be the cause.
 bool pool_render(Pool *pool, const Job *job, Arena *arena, JobResult *result, Error *error);
 
 // Fails with ERROR_BUSY if a job without a lane would be refused now.

@@ -3,11 +3,11 @@
 #pragma once
 
 #include <pthread.h>
-#include <sys/queue.h>
 
 #include "jobs/affinity.h"
 #include "jobs/pool.h"
 #include "jobs/process.h"
+#include "jobs/queue.h"
 
 typedef enum WorkerState { WORKER_DOWN, WORKER_IDLE, WORKER_BUSY } WorkerState;
 
@@ -19,14 +19,10 @@ typedef struct Worker {
     bool ended; // the process is gone, though a job may still hold the worker
     bool pinned;
     uintptr_t lane;
-    uint64_t last_used;
+    uint64_t last_used; // 0 until its process has run a job
+    uint64_t lane_mark; // the queue's count of arrivals when it last finished a lane's job
+    Error loss;         // why a job ended its process; else ERROR_NONE
 } Worker;
-
-typedef struct Waiter {
-    TAILQ_ENTRY(Waiter) link;
-    int wake;       // an eventfd, so that the client's socket can be watched with it
-    Worker *worker; // set by the thread that takes the waiter out of the queue
-} Waiter;
 
 struct Pool {
     PoolOptions options;
@@ -34,12 +30,12 @@ struct Pool {
     Worker *workers;
     pthread_mutex_t mutex; // guards all below, and the workers
     pthread_cond_t changed;
-    TAILQ_HEAD(, Waiter) queue;
+    Queue queue;
     PoolStats stats;
     uint64_t uses, starts;
     Error failure; // once set, every job fails with it
 };
 
-// Both need the mutex held. The first hands a free worker to the job that has waited longest.
+// Both need the mutex held. The first hands a free worker to the job whose turn it is.
 void pool_offer(Pool *pool, Worker *worker);
 void pool_count_programs(Pool *pool, const RenderStats *stats);

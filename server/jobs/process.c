@@ -130,7 +130,7 @@ void process_kill(const Process *process) {
     }
 }
 
-void process_await_end(const Process *process, Error *cause) {
+bool process_await_end(const Process *process, Error *cause) {
     siginfo_t end = {0};
     while (waitid(P_PID, (id_t)process->pid, &end, WEXITED | WNOWAIT) != 0 && errno == EINTR) {
     }
@@ -147,7 +147,9 @@ void process_await_end(const Process *process, Error *cause) {
                   process->setup->memory_bytes >> 20);
     } else {
         error_set(cause, ERROR_INTERNAL, "the renderer exited with status %d", end.si_status);
+        return false;
     }
+    return true;
 }
 
 void process_reap(Process *process) {
@@ -201,20 +203,25 @@ static bool receive_result(const Process *process, Wire *wire, const JobFiles *f
 }
 
 // Ends a process that broke off the exchange, and says why it did.
-static void explain_loss(const Process *process, const Wire *wire, double timeout, Error *error) {
+static JobEnd explain_loss(const Process *process, const Wire *wire, double timeout, Error *error) {
     char byte = 0;
     ssize_t peeked = recv(process->socket, &byte, 1, MSG_PEEK | MSG_DONTWAIT);
     bool hung_up = peeked == 0 || (peeked < 0 && errno != EAGAIN);
     process_kill(process);
-    process_await_end(process, error);
-    if (wire->timed_out) {
+    bool crashed = process_await_end(process, error);
+    if (wire->cancelled) {
+        error_set(error, ERROR_BUSY, "the render was stopped because its client left");
+    } else if (wire->timed_out) {
         error_set(error, ERROR_DEADLINE,
                   "the render did not finish within %g s: make the scene or the picture smaller, "
                   "or raise --timeout",
                   timeout);
     } else if (!hung_up) {
         error_set(error, ERROR_INTERNAL, "the renderer sent a malformed reply");
+    } else if (crashed) {
+        return JOB_CRASHED;
     }
+    return JOB_LOST;
 }
 
 bool process_await_ready(const Process *process, RenderStats *stats, Error *error) {
@@ -236,15 +243,16 @@ bool process_await_ready(const Process *process, RenderStats *stats, Error *erro
 
 JobEnd process_run(const Process *process, const Job *job, double timeout, WireTick tick,
                    Arena *arena, RenderResult *result, Error *error) {
-    Wire wire = {process->socket, clock_seconds() + timeout, .tick = tick};
+    double now = clock_seconds();
+    Wire wire = {process->socket, now + timeout, .tick = tick, .next_tick = now + WIRE_TICK};
     errno = 0;
     bool sent = wire_send(&wire, WIRE_RENDER, job->scene, -1);
     if (sent && receive_result(process, &wire, &job->files, arena, result, error)) {
         return JOB_ANSWERED;
     }
     // A reset means that the process died without reading the job.
-    bool unread = !wire.timed_out && (!sent || errno == ECONNRESET);
+    bool unread = !wire.timed_out && !wire.cancelled && (!sent || errno == ECONNRESET);
     *result = (RenderResult){0};
-    explain_loss(process, &wire, timeout, error);
-    return unread ? JOB_NOT_BEGUN : JOB_LOST;
+    JobEnd end = explain_loss(process, &wire, timeout, error);
+    return unread ? JOB_NOT_BEGUN : end;
 }

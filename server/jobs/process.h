@@ -15,7 +15,8 @@ typedef struct Process {
 typedef enum JobEnd {
     JOB_ANSWERED,  // with a result or an error, and the process is fit for more
     JOB_NOT_BEGUN, // the process was dead already
-    JOB_LOST       // the process died, or was killed for its deadline or its reply
+    JOB_CRASHED,   // the process ran out of memory, or a signal ended it
+    JOB_LOST       // the process exited, or was killed for its deadline, its reply or by the tick
 } JobEnd;
 
 // Stands for the worker program and its back end, and is the same wherever they are.
@@ -33,6 +34,6 @@ JobEnd process_run(const Process *process, const Job *job, double timeout, WireT
 void process_dismiss(const Process *process);
 void process_kill(const Process *process);
 
-// Waits for the process to end, and says how it did.
-void process_await_end(const Process *process, Error *cause);
+// Waits for the process to end, and says how it did. True if want of memory may be the cause.
+bool process_await_end(const Process *process, Error *cause);
 void process_reap(Process *process);

@@ -1,6 +1,5 @@
 // A pool's life, and the threads that start and replace its worker processes.
 #include <stdlib.h>
-#include <sys/eventfd.h>
 
 #include "base/memory.h"
 #include "jobs/pool_state.h"
@@ -11,9 +10,7 @@ static void fail_all(Pool *pool, const Error *failure) {
     if (pool->failure.kind == ERROR_NONE) {
         pool->failure = *failure;
     }
-    for (Waiter *waiter = TAILQ_FIRST(&pool->queue); waiter; waiter = TAILQ_NEXT(waiter, link)) {
-        eventfd_write(waiter->wake, 1);
-    }
+    queue_wake_all(&pool->queue);
     pthread_cond_broadcast(&pool->changed);
 }
 
@@ -38,6 +35,7 @@ static bool host_process(Worker *worker, Error *end) {
         pool_count_programs(pool, &stats);
         pool->starts++;
         worker->ended = worker->pinned = false;
+        worker->loss.kind = ERROR_NONE;
         pool_offer(pool, worker);
         pthread_mutex_unlock(&pool->mutex);
         log_event(pool->options.log, LOG_LEVEL_INFO, "worker ready",
@@ -47,6 +45,9 @@ static bool host_process(Worker *worker, Error *end) {
         worker->ended = true;
         while (worker->state == WORKER_BUSY) {
             pthread_cond_wait(&pool->changed, &pool->mutex);
+        }
+        if (worker->loss.kind != ERROR_NONE) {
+            *end = worker->loss;
         }
     }
     worker->state = WORKER_DOWN;
@@ -87,7 +88,7 @@ Pool *pool_create(const PoolOptions *options) {
     pool->workers = memory_zeroed((size_t)options->workers, sizeof(Worker));
     pthread_mutex_init(&pool->mutex, NULL);
     pthread_cond_init(&pool->changed, NULL);
-    TAILQ_INIT(&pool->queue);
+    queue_init(&pool->queue);
     for (int i = 0; i < options->workers; i++) {
         Worker *worker = &pool->workers[i];
         worker->pool = pool;
@@ -100,7 +101,8 @@ Pool *pool_create(const PoolOptions *options) {
 
 static void stop_workers(Pool *pool, bool spare_idle) {
     pthread_mutex_lock(&pool->mutex);
-    fail_all(pool, &(Error){.kind = ERROR_BUSY, .detail = "the renderer is shutting down"});
+    fail_all(pool, &(Error){.kind = ERROR_BUSY,
+                            .detail = "the renderer is shutting down: try again shortly"});
     for (int i = 0; i < pool->options.workers; i++) {
         const Worker *worker = &pool->workers[i];
         if (spare_idle && worker->state == WORKER_IDLE) {

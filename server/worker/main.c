@@ -1,7 +1,9 @@
 // brume-worker: renders for the `brume` that started it, and ends when that hangs up.
+#include <errno.h>
 #include <fcntl.h>
 #include <malloc.h>
 #include <math.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +16,7 @@
 #include "worker/sandbox.h"
 #include "worker/wire.h"
 
-enum { LARGEST_HEAP_BLOCK = 32 << 20, KEPT_FREE_BYTES = 64 << 20 };
+enum { LARGEST_HEAP_BLOCK = 32 << 20, KEPT_FREE_BYTES = 64 << 20, IDLE_MS = 1000 };
 
 static void unmap(void *resource) {
     const Bytes *mapping = resource;
@@ -86,7 +88,24 @@ static Renderer *start_renderer(const WorkerSetup *setup, RenderStats *stats, Er
     return renderer;
 }
 
-static bool serve_job(Renderer *renderer, Wire *wire) {
+// A library that is refused memory often reports a damaged file. In a used worker the cause may be
+// what earlier jobs left behind, so it ends, and the daemon repeats the job on a new one.
+static void report_want_of_memory(bool is_first_job, Error *error) {
+    if (!is_first_job) {
+        memory_require(NULL);
+    }
+    error_explain(error, "the worker ran out of the memory that --worker-memory allows");
+}
+
+// free() returns only the top of the heap. The holes below it go back when no job is waiting.
+static void trim_heap_when_idle(const Wire *wire) {
+    if (poll(&(struct pollfd){wire->socket, POLLIN, 0}, 1, IDLE_MS) == 0 &&
+        mallinfo2().fordblks > KEPT_FREE_BYTES) {
+        malloc_trim(0);
+    }
+}
+
+static bool serve_job(Renderer *renderer, Wire *wire, bool is_first) {
     Arena arena = {0};
     WireMessage message;
     bool served = wire_receive(wire, SIZE_MAX, &arena, &message, NULL);
@@ -95,7 +114,11 @@ static bool serve_job(Renderer *renderer, Wire *wire) {
         FileSource files = resolver_create((FileSource){ask_for_file, wire}, &arena);
         RenderResult result = {0};
         Error error = {0};
+        errno = 0;
         bool rendered = renderer_render(renderer, scene, &files, &arena, &result, &error);
+        if (!rendered && errno == ENOMEM) {
+            report_want_of_memory(is_first, &error);
+        }
         served = wire_send_result(wire, &result, rendered ? NULL : &error);
     }
     arena_free(&arena);
@@ -112,7 +135,8 @@ static bool serve(Wire *wire, Bytes setup_bytes) {
     if (!renderer) {
         return false;
     }
-    while (serve_job(renderer, wire)) {
+    for (bool is_first = true; serve_job(renderer, wire, is_first); is_first = false) {
+        trim_heap_when_idle(wire);
     }
     renderer_destroy(renderer);
     return true;

@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "base/vector.h"
 
-enum { MAX_PARTS = 3, MAX_WARNING_LENGTH = 1000, TICK_MS = 250 };
+enum { MAX_PARTS = 3, MAX_WARNING_LENGTH = 1000 };
 
 typedef struct Header {
     uint64_t type, size;
@@ -29,18 +29,20 @@ typedef union Control {
     struct cmsghdr header;
 } Control;
 
+static bool may_continue(Wire *wire) {
+    double now = clock_seconds();
+    wire->timed_out = now >= wire->deadline;
+    if (wire->tick.call && now >= wire->next_tick) {
+        wire->next_tick = now + WIRE_TICK;
+        wire->cancelled = !wire->tick.call(wire->tick.context);
+    }
+    return !wire->timed_out && !wire->cancelled;
+}
+
 static bool await(Wire *wire, short events) {
-    double seconds = wire->deadline - clock_seconds();
-    wire->timed_out = seconds <= 0;
-    if (wire->timed_out) {
-        return false;
-    }
     struct pollfd watched = {.fd = wire->socket, .events = events};
-    int ready = poll(&watched, 1, (int)lesser(ceil(seconds * 1000), TICK_MS));
-    if (ready == 0 && wire->tick.call) {
-        wire->tick.call(wire->tick.context);
-    }
-    return ready >= 0 || errno == EINTR;
+    double milliseconds = ceil(1000 * clamp(wire->deadline - clock_seconds(), 0, WIRE_TICK));
+    return may_continue(wire) && (poll(&watched, 1, (int)milliseconds) >= 0 || errno == EINTR);
 }
 
 // Drops `count` bytes from the front of the message, and any empty parts there.
@@ -112,8 +114,8 @@ bool wire_receive(Wire *wire, size_t limit, Arena *arena, WireMessage *message, 
     Header header = {0};
     Control control = {0};
     // Checked here too, because a sender that never pauses is never awaited.
-    wire->timed_out = clock_seconds() >= wire->deadline;
-    if (wire->timed_out || !receive(wire, &header, sizeof header, descriptor ? &control : NULL) ||
+    if (!may_continue(wire) ||
+        !receive(wire, &header, sizeof header, descriptor ? &control : NULL) ||
         header.size > limit) {
         return false;
     }

@@ -19,6 +19,8 @@
 
 #define WIRE_BUILD "brume " BRUME_VERSION
 
+#define WIRE_TICK 0.25 // seconds
+
 enum {
     WIRE_WORKER_SOCKET = 3, // the descriptor that a worker is started with
     WIRE_MAX_WARNINGS = 200
@@ -44,9 +46,10 @@ typedef struct WireFile {
     char name[PATH_MAX];
 } WireFile;
 
-// Optional: called a few times a second while the other side is silent.
+// Optional: called a few times a second during a wait for the other side. False ends the wait, and
+// the transfer fails.
 typedef struct WireTick {
-    void (*call)(void *context);
+    bool (*call)(void *context);
     void *context;
 } WireTick;
 
@@ -55,6 +58,8 @@ typedef struct Wire {
     double deadline; // on clock_seconds; INFINITY: none
     bool timed_out;  // set by the call that failed for that reason
     WireTick tick;
+    double next_tick; // on clock_seconds
+    bool cancelled;   // by the tick
 } Wire;
 
 typedef struct WireMessage {

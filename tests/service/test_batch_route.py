@@ -2,8 +2,13 @@
 import http.client
 import io
 import json
+import subprocess
 import zipfile
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
 
+import libarchive
 import pytest
 from PIL import Image, ImageSequence
 
@@ -101,6 +106,33 @@ def test_a_failure_in_the_first_picture_is_a_status(service):
     assert "variant 0" in problem(service.post("/v1/batch", json=batch), 422)["detail"]
 
 
+def entries_read_by(command, body):
+    return subprocess.run(command, input=body, stdout=subprocess.PIPE, check=True).stdout.split()
+
+
+def entries_read_by_python(body):
+    with libarchive.stream_reader(Unseekable(body)) as archive:
+        return [f"{entry.pathname}:{sha256(b''.join(entry.get_blocks())).hexdigest()}".encode()
+                for entry in archive]
+
+
+class Unseekable(io.BytesIO):
+    def seekable(self):
+        return False
+
+
+@pytest.mark.parametrize("read", [
+    partial(entries_read_by, ["java", Path(__file__).with_name("ReadZipStream.java")]),
+    partial(entries_read_by, ["node", Path(__file__).with_name("read_zip_stream.mjs")]),
+    entries_read_by_python], ids=["java", "node", "python"])
+def test_the_zip_can_be_read_as_a_stream(service, read):
+    variants = [{}, {"output": {"format": "npy", "width": 300, "height": 200}}, {"fog": None}]
+    reply = service.post("/v1/batch", json={"scene": wall(), "variants": variants})
+    archive = unzip(reply)
+    assert read(reply.content) == [f"{name}:{sha256(archive.read(name)).hexdigest()}".encode()
+                                   for name in archive.namelist()]
+
+
 def test_a_failure_part_way_is_unmistakable(service):
     damaged = {"objects": textured(service.upload(b"no image"))["objects"]}
     with start_post(service, {"scene": wall(), "variants": [{}, damaged, {}]}, "/v1/batch") as call:
@@ -146,6 +178,27 @@ def test_a_long_batch_uses_all_workers_yet_lets_requests_in(small):
     # Its client has left.
     eventually(lambda: small.metric("brume_batches_running") == 0)
     assert small.metric(DRAWS) - draws < 5000
+
+
+def test_batches_leave_the_queue_free_and_delay_a_request_by_one_picture():
+    def scene(distance):
+        return wall(camera={"position": [0, 0, distance], "target": [0, 0, 0]})
+
+    def batch(distance):
+        return start_post(service, {"scene": scene(distance), "variants": [{}]}, "/v1/batch")
+
+    with Service("--workers", 1, "--queue", 1) as service:
+        with workers_stopped(service):
+            batches = [batch(1)]
+            eventually(lambda: service.metric("brume_workers_busy") == 1)
+            batches += [batch(distance) for distance in range(2, 8)]
+            eventually(lambda: service.metric("brume_batch_queue_length") == 6)
+            # One worker reuses surfaces only for the picture that comes right after their own.
+            single = start_post(service, scene(1))
+            eventually(lambda: service.metric("brume_queue_length") == 1)
+        reply = read_reply(single)
+        assert reply.status == 200 and "reused" in reply.headers["Server-Timing"]
+        assert [read_reply(call).status for call in batches] == [200] * 7
 
 
 def test_a_batch_waits_for_its_reader(small):

@@ -49,13 +49,30 @@ def test_render_gives_the_services_bytes(service, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["out.png", "scene.json"]
 
 
-@pytest.mark.parametrize("name, output, magic, warns", [
-    ("a.JPG", {}, b"\xff\xd8", False), ("a.npy", {"format": None}, b"\x93NUMPY", False),
-    ("a.png", {"format": "webp"}, b"RIFF", True), ("a.tiff", {}, b"\x89PNG", True)])
-def test_the_extension_gives_the_format_unless_the_scene_does(tmp_path, name, output, magic, warns):
+@pytest.mark.parametrize("name, output, magic", [
+    ("a.JPG", {}, b"\xff\xd8"), ("a.npy", {"format": None}, b"\x93NUMPY"),
+    ("a.jpeg", {"format": "jpeg"}, b"\xff\xd8"), ("frame.001", {"format": "webp"}, b"RIFF")])
+def test_the_extension_gives_the_format_unless_the_scene_does(tmp_path, name, output, magic):
     ended = succeed("render", "-", "-o", tmp_path / name, input=json.dumps(flat(**output)).encode())
-    assert (tmp_path / name).read_bytes().startswith(magic)
-    assert (b"warning" in ended.stderr) == warns
+    assert (tmp_path / name).read_bytes().startswith(magic) and not ended.stderr
+
+
+@pytest.mark.parametrize("command, document, name", [
+    ("render", flat(), "a.TIFF"), ("render", flat(format="webp"), "a.png"),
+    ("batch", {"scene": flat(), "frames": 2}, "v.mp4"),
+    ("batch", {"scene": flat(), "frames": 2}, "v.jpg"),
+    ("batch", {"scene": flat(), "frames": 2, "format": "zip"}, "v.webp"),
+    ("batch", {"scene": flat(), "frames": 2, "format": "apng"}, "v.zip")])
+def test_a_name_that_promises_another_format_is_refused(tmp_path, command, document, name):
+    earlier = save(tmp_path / name, b"earlier")
+    message = fail(1, command, "-", "-o", earlier, input=json.dumps(document).encode())
+    assert f"cannot be named {name}" in message and earlier.read_bytes() == b"earlier"
+
+
+@pytest.mark.parametrize("name", ["m.obj", "m.STL", "m.glb", "m.gltf"])
+def test_an_empty_model_is_called_empty(tmp_path, name):
+    message = fail(1, "render", save(tmp_path / name, b""))
+    assert "empty" in message.replace(str(tmp_path), "") and "JSON" not in message
 
 
 def test_paths_are_relative_to_the_scene(tmp_path):

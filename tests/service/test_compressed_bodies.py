@@ -33,10 +33,17 @@ def test_an_asset_is_stored_decompressed(service):
 @pytest.mark.parametrize("path", ["/v1/render", "/v1/assets"])
 @pytest.mark.parametrize("encoding, data, cause", [
     ("gzip", gzip.compress(TEXT)[:-4], "cut short"), ("gzip", b"", "cut short"),
-    ("gzip", TEXT, "not the gzip"), ("gzip", gzip.compress(TEXT) + b"more", "not the gzip"),
-    ("br", TEXT, '"br"')], ids=range(5))
+    ("gzip", TEXT, "not the gzip"), ("gzip", gzip.compress(TEXT) + b"more", "not the gzip")],
+    ids=range(4))
 def test_a_bad_stream_is_named(service, path, encoding, data, cause):
     assert cause in problem(post(service, path, data, encoding), 400)["detail"]
+
+
+@pytest.mark.parametrize("path", ["/v1/render", "/v1/assets"])
+def test_an_unknown_encoding_is_a_415_that_offers_the_known_ones(service, path):
+    reply = post(service, path, TEXT, "br")
+    assert '"br"' in problem(reply, 415)["detail"]
+    assert reply.headers["Accept-Encoding"] == "gzip, deflate"
 
 
 def test_the_limit_applies_to_the_decompressed_size(service):

@@ -41,6 +41,7 @@ def test_real_replies_match_the_openapi_description(service):
         call("post", "/v1/render", 200, json=wall(output={**SIZE, "format": name}))
     call("post", "/v1/render", 400, data="{")
     call("post", "/v1/render", 403, data="{}", headers={"Origin": "null"})
+    call("post", "/v1/render", 415, data="{}", headers={"Content-Encoding": "br"})
     call("post", "/v1/render", 422, json={"fgo": 1})
     call("post", "/v1/resolve", 200, json=flat())
     url = call("post", "/v1/sign", 200, json=flat()).json()["url"]

@@ -2,6 +2,7 @@
 import os
 import shutil
 import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -78,6 +79,22 @@ def test_a_client_that_leaves_has_its_work_dropped(lone):
     assert lone.metric(counter) == renders + 1
 
 
+def test_a_long_render_is_stopped_when_its_client_leaves():
+    with Service("--workers", 1, "--timeout", 600) as service:
+        with workers_stopped(service) as [pid]:
+            occupy(service).close()
+            assert middle(service.request(flat("#f00")).content)[:3] == RED
+        assert worker_pids(service) != [pid] and service.metric("brume_jobs_dropped_total") == 1
+        assert "client left" in events(service, "worker ended")[0]["detail"]
+
+
+def test_a_hang_up_during_a_short_render_costs_no_worker(lone):
+    with workers_stopped(lone) as pids:
+        occupy(lone).close()
+        time.sleep(0.3)  # long enough for the hang-up to be noticed
+    assert lone.request(flat()).ok and worker_pids(lone) == pids
+
+
 def test_a_worker_that_dies_idle_costs_nothing(lone):
     restarts = lone.metric("brume_worker_restarts_total")
     os.kill(worker_pids(lone)[0], signal.SIGKILL)
@@ -132,6 +149,18 @@ def test_a_worker_that_lies_or_dies_costs_one_request(liar, reply, cause):
     assert cause in problem(service.request(flat()), 500)["detail"]
     path.write_bytes(message(4, bytes(2000)))
     assert service.request(flat()).ok
+
+
+def test_a_render_cut_off_by_the_drain_is_a_429(liar):
+    _, path = liar
+    path.write_bytes(b"\0")  # the start of a reply, from a worker that has read its job
+    program = path.with_name("brume")
+    with Service("--workers", 1, "--drain-timeout", 0.2, program=program) as service:
+        with occupy(service) as call:
+            service.process.terminate()
+            reply = read_reply(call)
+        assert (reply.status, reply.headers["Retry-After"]) == (429, "1")
+        assert b"shutting down" in reply.body
 
 
 def test_without_its_worker_the_service_says_so_and_ends(tmp_path):

@@ -13,7 +13,7 @@
 #include "files/disk.h"
 #include "files/local.h"
 
-static const Machine LARGE = {64, 1e12};
+static const Machine LARGE = {.cores = 64, .memory_bytes = 1e12};
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
     (void)status, (void)type, (void)place;
@@ -45,6 +45,7 @@ static void the_tightest_of_a_group_and_its_parents_counts(void **state) {
         "pod/box/cpu.max", "max 100000\n", "pod/box/memory.max", "1073741824\n", NULL});
     assert_int_equal(machine.cores, 3);
     assert_int_equal(machine.memory_bytes, 1 << 30);
+    assert_true(machine.is_confined);
 }
 
 static void a_container_sees_its_version_1_group_as_the_root(void **state) {
@@ -64,6 +65,7 @@ static void groups_without_limits_change_nothing(void **state) {
         "100000\n", "memory/memory.limit_in_bytes", "9223372036854771712\n", NULL});
     assert_int_equal(machine.cores, LARGE.cores);
     assert_int_equal(machine.memory_bytes, LARGE.memory_bytes);
+    assert_false(machine.is_confined);
 }
 
 int main(void) {
