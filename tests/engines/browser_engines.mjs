@@ -12,9 +12,12 @@ async function drawThree({ stage, fog }) {
     renderer.setSize(stage.output.width, stage.output.height);
     const scene = new THREE.Scene();
     scene.background = new THREE.Color(stage.background);
+    const color = Array.isArray(fog.color)
+        ? new THREE.Color().fromArray(fog.color)
+        : new THREE.Color(...(fog.color.r ? [fog.color.r, fog.color.g, fog.color.b] : [fog.color]));
     scene.fog = fog.type === "Fog"
-        ? new THREE.Fog(fog.color, fog.near, fog.far)
-        : new THREE.FogExp2(fog.color, fog.density);
+        ? new THREE.Fog(color, fog.near, fog.far)
+        : new THREE.FogExp2(color, fog.density);
     for (const box of stage.objects) {
         const material = new THREE.MeshBasicMaterial({ color: box.material.color });
         const mesh = new THREE.Mesh(new THREE.BoxGeometry(...box.scale), material);

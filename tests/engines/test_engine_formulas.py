@@ -47,16 +47,16 @@ def trio(mode, x, density, start, end):
 
 
 def unity(view, fogMode="ExponentialSquared", fogColor=(0.5, 0.5, 0.5), fogDensity=0.01,
-          fogStartDistance=0, fogEndDistance=300, colorSpace="Linear", near=0):
-    depth = np.maximum(view.z - near, 0)
+          fogStartDistance=0, fogEndDistance=300, colorSpace="Linear", nearClipPlane=0.3):
+    depth = np.maximum(view.z - nearClipPlane, 0)
     opacity = trio(fogMode, depth, fogDensity, fogStartDistance, fogEndDistance) * ~view.sky
     if colorSpace == "Gamma":
         return to_linear(mix(to_srgb(view.surface), np.array(fogColor), opacity))
     return mix(view.surface, to_linear(fogColor), opacity)
 
 
-def unity_urp(view, nearClipPlane=0.3, **settings):
-    return unity(view, near=nearClipPlane, **settings)
+def unity_urp(view, **settings):
+    return unity(view, **settings)
 
 
 def unity_hdrp(view, color, meanFreePath=400, baseHeight=0, maximumHeight=50, maxFogDistance=5000):
@@ -93,7 +93,10 @@ def unreal(view, FogDensity=0.02, FogHeightFalloff=0.2, FogHeight=0, StartDistan
 
 def godot(view, fog_mode=0, fog_density=0.01, fog_light_color=(0.518, 0.553, 0.608),
           fog_light_energy=1, fog_sun_scatter=0, fog_sky_affect=1, fog_height=0,
-          fog_height_density=0, fog_depth_begin=10, fog_depth_end=100, fog_depth_curve=1):
+          fog_height_density=0, fog_depth_begin=10, fog_depth_end=100, fog_depth_curve=1,
+          far=4000):
+    fog_depth_end = fog_depth_end or far
+    fog_depth_begin = min(fog_depth_begin, fog_depth_end - 0.001)
     color = (to_linear(fog_light_color) * fog_light_energy
              + SUN_INTENSITY * view.sun ** 8 * fog_sun_scatter)
     t = np.clip((view.d - fog_depth_begin) / (fog_depth_end - fog_depth_begin), 0, 1)
@@ -136,6 +139,8 @@ CASES = [
     (unity, {}),
     (unity, {"fogMode": "Linear", "fogStartDistance": 10, "fogEndDistance": 70, "fogColor": PALE}),
     (unity, {"fogMode": "Exponential", "fogDensity": 0.03, "colorSpace": "Gamma"}),
+    (unity, {"fogMode": "Linear", "fogEndDistance": 12}),
+    (unity, {"fogMode": "Exponential", "fogDensity": 0.05, "nearClipPlane": 4}),
     (unity_urp, {"fogDensity": 0.04, "fogColor": PALE}),
     (unity_urp, {"fogMode": "Linear", "fogEndDistance": 40, "nearClipPlane": 4}),
     (unity_hdrp, {"color": [0.9, 0.9, 0.9]}),
@@ -160,6 +165,9 @@ CASES = [
     (godot, {"fog_density": 0.01, "fog_height": 4, "fog_height_density": -0.2}),
     (godot, {"fog_mode": 1, "fog_density": 0.7, "fog_depth_end": 60, "fog_depth_curve": 0.6,
              "fog_sky_affect": 0.9, "fog_light_color": PALE}),
+    (godot, {"fog_mode": 1, "fog_density": 1, "fog_depth_end": 0, "fog_depth_curve": 0.1}),
+    (godot, {"fog_mode": 1, "fog_density": 1, "fog_depth_end": 0, "far": 70}),
+    (godot, {"fog_mode": 1, "fog_density": 0.5, "fog_depth_end": 1}),
     (filament, {}),
     (filament, {"density": 0.06, "height": 1, "heightFalloff": 0.2, "distance": 12,
                 "maximumOpacity": 0.8, "cutOffDistance": 300, "color": PALE}),

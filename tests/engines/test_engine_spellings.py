@@ -17,6 +17,8 @@ def resolve(service, engine, fields):
     ("three", {"type": "Fog", "name": "", "color": 0x336699}, {"color": "#369"}),
     ("three", {"type": "THREE.FogExp2", "color": "0x336699"},
      {"density": 0.00025, "color": "#369"}),
+    ("three", {"color": {"isColor": True, **dict.fromkeys("rgb", 0.6038273388553378)}},
+     {"color": "#ccc"}),
     ("babylon", {"fogEnabled": True, "fogMode": 2, "fogStart": 0, "fogEnd": 1000},
      {"fogMode": "FOGMODE_EXP2"}),
     ("opengl", {"GL_FOG_MODE": 0x2601, "GL_FOG_START": 2, "GL_FOG_END": 9, "GL_FOG_DENSITY": 1,

@@ -13,7 +13,8 @@ static EngineColor make_color(const double *parts, double alpha, bool is_srgb) {
 static bool read_parts(Reader *reader, const Field *field, const json_t *list, EngineColor *rgba) {
     double parts[4] = {[3] = 1};
     bool is_srgb = field->type == &SRGB_RGBA_FIELD;
-    Field range = {.name = field->name, RANGE(0, is_srgb ? 1 : 1e6)};
+    double brightest = field->max > 0 ? field->max : 1e6;
+    Field range = {.name = field->name, RANGE(0, is_srgb ? 1 : brightest)};
     if (!numbers_read(reader, &range, list, json_array_size(list) == 4 ? 4 : 3, parts)) {
         return false;
     }
@@ -25,12 +26,13 @@ static bool read_parts(Reader *reader, const Field *field, const json_t *list, E
 static json_t *list_from_object(const json_t *object) {
     static const char *const KEYS[][4] = {
         {"r", "g", "b", "a"}, {"R", "G", "B", "A"}, {"red", "green", "blue", "alpha"}};
+    size_t parts = json_object_size(object) - is_given(object, "isColor"); // three.js's type tag
     for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
         json_t *list = json_array();
         for (size_t c = 0; c < 4 && is_given(object, KEYS[i][c]); c++) {
             json_array_append(list, json_object_get(object, KEYS[i][c]));
         }
-        if (json_array_size(list) >= 3 && json_array_size(list) == json_object_size(object)) {
+        if (json_array_size(list) >= 3 && json_array_size(list) == parts) {
             return list;
         }
         json_decref(list);

@@ -27,7 +27,10 @@ static const Field ROWS[] = {
     {"fog_depth_begin", &NUMBER_FIELD, AT(layer.start), .initial = {10}, METRES, DEPTH,
      .help = "Distance at which it begins."},
     {"fog_depth_end", &NUMBER_FIELD, AT(layer.end), .initial = {100}, METRES, DEPTH,
-     .help = "Distance at which it is thickest."},
+     .help = "Distance at which it is thickest; 0 stands for `far`."},
+    {"far", &NUMBER_FIELD, AT(far_plane), .initial = {4000}, POSITIVE, .unit = "m", DEPTH,
+     LOG_SLIDER(10, 10000), .help = "The Camera3D's far plane.", .advanced = true,
+     .synonyms = WORDS("camera_far")},
     {"fog_depth_curve", &NUMBER_FIELD, AT(layer.curve), .initial = {1}, POSITIVE, DEPTH,
      LOG_SLIDER(0.1, 10), .help = "Raises the opacity to this power."},
     ENABLED_ROW("fog_enabled"),
@@ -37,6 +40,7 @@ static const Field ROWS[] = {
 // clang-format on
 
 static const double LEAST_HEIGHT_DENSITY = 0.0001; // Godot leaves out anything less
+static const double LEAST_DEPTH_RANGE = 0.001;     // Godot moves the beginning to keep this
 
 // Godot hides `fog_sky_affect` of the sky, however thin the fog. What the first layer leaves
 // undone comes from one that lies beyond every surface.
@@ -54,12 +58,15 @@ static void complete_sky(Native *native) {
     }
 }
 
-static bool translate_depth(Reader *reader, const json_t *json, FogLayer *layer) {
+static bool translate_depth(Reader *reader, const json_t *json, Native *native) {
+    FogLayer *layer = &native->layer;
     layer->opacity = is_given(json, "fog_density") ? layer->density : 1;
     if (layer->opacity > 1) {
         return REFUSE_AT(reader, "fog_density", "in depth mode \"fog_density\" is at most 1");
     }
-    return order_check(reader, json, "fog_depth_begin", layer->start, "fog_depth_end", layer->end);
+    layer->end = layer->end > 0 ? layer->end : native->far_plane;
+    layer->start = lesser(layer->start, layer->end - LEAST_DEPTH_RANGE);
+    return true;
 }
 
 static bool translate(Reader *reader, const json_t *json, void *value) {
@@ -68,7 +75,7 @@ static bool translate(Reader *reader, const json_t *json, void *value) {
     if (native->mode == MODE_EXPONENTIAL) {
         layer->mode = FOG_EXP;
         layer->curve = 1;
-    } else if (!translate_depth(reader, json, layer)) {
+    } else if (!translate_depth(reader, json, native)) {
         return false;
     }
     layer->pool = fabs(native->pool.density) >= LEAST_HEIGHT_DENSITY ? &native->pool : NULL;

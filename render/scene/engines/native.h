@@ -20,7 +20,7 @@ typedef struct Native {
     FogSun sun;             // power phase; goes into the layers if it gives any light
     EngineColor sun_color;  // white
     FogPool pool;
-    double maximum_height;
+    double maximum_height, far_plane;
 } Native;
 
 #define AT(member) offsetof(Native, member)
@@ -47,8 +47,8 @@ extern const FieldType ABSENT_FIELD;  // no member: a feature of the engine that
 extern const FieldType CONSTANT_FIELD;
 bool constant_read(Reader *reader, const Field *field, const json_t *json, void *slot);
 
-// EngineColor. `initial` is three numbers. Lists of numbers are sRGB in one, and linear in the
-// other.
+// EngineColor. `initial` is three numbers. Numbers are sRGB in one; in the other they are linear,
+// and may pass 1 unless the row has a `max`.
 extern const FieldType SRGB_RGBA_FIELD, LINEAR_RGBA_FIELD;
 
 extern const Table THREE_TABLE, BABYLON_TABLE, OPENGL_TABLE, UNITY_TABLE, URP_TABLE, HDRP_TABLE;

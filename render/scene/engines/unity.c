@@ -20,16 +20,12 @@ enum { CONSTANT_COLOR, SKY_COLOR };
      .synonyms = WORDS("LinearFogEnd")},                                                           \
     {"colorSpace", &CONSTANT_FIELD, AT(variant), .initial = {SPACE_LINEAR}, .codes = CODES(0, 1),  \
      .keywords = WORDS("Gamma", "Linear"), .help = "The project's colour space."},                 \
+    {"nearClipPlane", &NUMBER_FIELD, AT(layer.start_distance), .initial = {0.3}, NOT_NEGATIVE,     \
+     .unit = "m", SLIDER(0, 10), .help = "The camera's, from which Unity measures depth."},        \
     ENABLED_ROW("fog")
 
 static const Field BUILT_IN_ROWS[] = {ENGINE_ROW("unity"), RENDER_SETTINGS_ROWS};
-
-static const Field URP_ROWS[] = {
-    ENGINE_ROW("unity_urp"),
-    RENDER_SETTINGS_ROWS,
-    {"nearClipPlane", &NUMBER_FIELD, AT(layer.start_distance), .initial = {0.3}, NOT_NEGATIVE,
-     .unit = "m", SLIDER(0, 10), .help = "The camera's, from which URP measures depth."},
-};
+static const Field URP_ROWS[] = {ENGINE_ROW("unity_urp"), RENDER_SETTINGS_ROWS};
 
 static const Field HDRP_ROWS[] = {
     ENGINE_ROW("unity_hdrp"),
