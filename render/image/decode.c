@@ -1,5 +1,4 @@
 // Tells formats apart by their first bytes.
-#include <libexif/exif-data.h>
 #include <limits.h>
 
 #include "base/memory.h"
@@ -25,15 +24,16 @@ static const FileKind kinds[] = {
     {"Radiance HDR", 0, "#?R", read_with_stb},
     {"BMP", 0, "BM", read_with_stb},
     {"GIF", 0, "GIF8", read_with_stb},
-    {"a TIFF file", 0, "II*", NULL},
-    {"a TIFF file", 0, "MM", NULL},
+    {"TIFF", 0, "II*", read_tiff},
+    {"TIFF", 0, "II+", read_tiff},
+    {"TIFF", 0, "MM", read_tiff},
+    {"NPZ", 0, "PK\x03\x04", read_npz},
     {"a HEIC, AVIF or video file", 4, "ftyp", NULL},
     {"a KTX file", 1, "KTX", NULL},
     {"a DDS file", 0, "DDS ", NULL},
     {"a Photoshop file", 0, "8BPS", NULL},
     {"an HDF5 file", 1, "HDF", NULL},
     {"a MATLAB file", 0, "MATLAB", NULL},
-    {"a ZIP or NPZ archive", 0, "PK\x03\x04", NULL},
     {"a Git LFS pointer", 0, "version https://git-lfs", NULL},
     {"HTML or XML text", 0, "<", NULL},
 };
@@ -88,19 +88,9 @@ bool reader_allocate(const Reader *reader, size_t width, size_t height, int chan
     return true;
 }
 
-void reader_take_exif(const Reader *reader, Bytes exif) {
-    static const char prefix[6] = "Exif";
-    size_t missing = bytes_start_with(exif, prefix) ? 0 : sizeof prefix;
-    uint8_t *block = arena_alloc_raw(reader->scratch, missing + exif.size, 1);
-    memcpy(block, prefix, missing);
-    memcpy(block + missing, exif.data, exif.size);
-    ExifData *data = memory_require(exif_data_new_from_data(block, missing + exif.size));
-    const ExifEntry *entry = exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
-    if (entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2) {
-        int orientation = exif_get_short(entry->data, exif_data_get_byte_order(data));
-        reader->tags->orientation = orientation >= 1 && orientation <= 8 ? orientation : 1;
-    }
-    exif_data_unref(data);
+void reader_take_profile(const Reader *reader, Bytes profile) {
+    reader->tags->profile =
+        (Bytes){arena_copy(reader->arena, profile.data, profile.size), profile.size};
 }
 
 bool image_decode_tagged(Bytes file, ImageLimits limits, Arena *arena, Image *image,
@@ -109,7 +99,7 @@ bool image_decode_tagged(Bytes file, ImageLimits limits, Arena *arena, Image *im
     if (!kind->read) {
         return FAIL(error, ERROR_INVALID,
                     "the file is %s, not an image that Brume reads (PNG, JPEG, WebP, EXR, HDR, "
-                    "PFM, PGM, PPM, NPY, BMP, GIF or TGA)",
+                    "TIFF, PFM, PGM, PPM, NPY, NPZ, BMP, GIF or TGA)",
                     kind->name);
     }
     *tags = (ImageTags){.orientation = 1};

@@ -1,5 +1,7 @@
 // OpenEXR's C library finds and decompresses the chunks. Its own unpacking is not used, because in
 // version 3.1 it is fit only for reading every channel.
+#include <ctype.h>
+#include <math.h>
 #include <openexr.h>
 #include <stdio.h>
 #include <strings.h>
@@ -47,8 +49,13 @@ static bool check(const Exr *exr, exr_result_t result) {
                 exr->message[0] ? exr->message : exr_get_default_error_message(result));
 }
 
-// The first channel whose name ends in these dotted parts, or -1.
+// The channel of this name, or the first whose name ends in these dotted parts, or -1.
 static int find_channel(const Exr *exr, const char *wanted) {
+    for (int i = 0; i < exr->stored->num_channels; i++) {
+        if (strcasecmp(exr->stored->entries[i].name.str, wanted) == 0) {
+            return i;
+        }
+    }
     for (int i = 0; i < exr->stored->num_channels; i++) {
         for (const char *part = exr->stored->entries[i].name.str; part; part = strchr(part, '.')) {
             part += *part == '.';
@@ -60,12 +67,34 @@ static int find_channel(const Exr *exr, const char *wanted) {
     return -1;
 }
 
+// Whether the channel's layer also has an X, which makes its Z part of a vector.
+static bool is_of_vector(const Exr *exr, int channel) {
+    const exr_attr_string_t *name = &exr->stored->entries[channel].name;
+    for (int i = 0; i < exr->stored->num_channels; i++) {
+        const exr_attr_string_t *other = &exr->stored->entries[i].name;
+        if (other->length == name->length &&
+            toupper((uint8_t)other->str[name->length - 1]) == 'X' &&
+            strncmp(other->str, name->str, (size_t)name->length - 1) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Blender names a depth pass's channel by the type of the socket that it was saved from.
 static int find_depth(const Exr *exr) {
-    static const char *const names[] = {"depth.Z", "depth.V", "depth.R", "depth"};
-    int found = find_channel(exr, "X") < 0 ? find_channel(exr, "Z") : -1; // else Z is a vector's
+    static const char *const names[] = {"depth.Z", "depth.V", "depth.R", "depth.Y", "depth"};
+    int found = -1;
     for (size_t i = 0; found < 0 && i < COUNT_OF(names); i++) {
         found = find_channel(exr, names[i]);
+    }
+    for (int i = 0; i < exr->stored->num_channels; i++) {
+        const char *name = exr->stored->entries[i].name.str;
+        const char *dot = strrchr(name, '.');
+        if (strcasecmp(dot ? dot + 1 : name, "Z") == 0 && (found < 0 || !dot) &&
+            !is_of_vector(exr, i)) {
+            found = i;
+        }
     }
     return found;
 }
@@ -175,6 +204,42 @@ static bool read_chunks(Exr *exr, bool tiled, int first_row) {
     return true;
 }
 
+static size_t side_of(int32_t first, int32_t last) {
+    return (size_t)((int64_t)last - first + 1);
+}
+
+// The picture is the display window. The stored pixels may cover less of it, after a border render,
+// or more, with overscan. What they leave out is a hole in a depth map, and otherwise zero.
+static bool fit_to_display(const Exr *exr, exr_attr_box2i_t data) {
+    exr_attr_box2i_t shown;
+    if (!check(exr, exr_get_display_window(exr->context, exr->part, &shown))) {
+        return false;
+    }
+    if (memcmp(&shown, &data, sizeof data) == 0) {
+        return true;
+    }
+    const Image *image = exr->reader->image;
+    Image stored = *image;
+    bool integers = exr->reader->tags->integers;
+    if (!reader_allocate(exr->reader, side_of(shown.min.x, shown.max.x),
+                         side_of(shown.min.y, shown.max.y), exr->count, SAMPLE_F32)) {
+        return false;
+    }
+    exr->reader->tags->integers = integers;
+    float missing = find_depth(exr) >= 0 ? NAN : 0;
+    float *out = image->pixels;
+    for (int64_t y = shown.min.y; y <= shown.max.y; y++) {
+        for (int64_t x = shown.min.x; x <= shown.max.x; x++) {
+            bool inside = x >= data.min.x && x <= data.max.x && y >= data.min.y && y <= data.max.y;
+            size_t at = inside ? (size_t)((y - data.min.y) * stored.width + x - data.min.x) : 0;
+            for (int c = 0; c < exr->count; c++) {
+                *out++ = inside ? image_sample(&stored, at * exr->count + c) : missing;
+            }
+        }
+    }
+    return true;
+}
+
 static bool read_part(Exr *exr) {
     exr_storage_t storage = EXR_STORAGE_SCANLINE;
     exr_compression_t compression = EXR_COMPRESSION_NONE;
@@ -183,14 +248,14 @@ static bool read_part(Exr *exr) {
         !check(exr, exr_get_compression(exr->context, exr->part, &compression)) ||
         !check(exr, exr_get_data_window(exr->context, exr->part, &window)) ||
         !check_kind(exr, storage, compression) || !select_channels(exr) ||
-        !reader_allocate(exr->reader, (size_t)((int64_t)window.max.x - window.min.x + 1),
-                         (size_t)((int64_t)window.max.y - window.min.y + 1), exr->count,
-                         SAMPLE_F32)) {
+        !reader_allocate(exr->reader, side_of(window.min.x, window.max.x),
+                         side_of(window.min.y, window.max.y), exr->count, SAMPLE_F32)) {
         return false;
     }
     exr->reader->tags->integers =
         exr->stored->entries[exr->selected[0]].pixel_type == EXR_PIXEL_UINT;
-    return read_chunks(exr, storage == EXR_STORAGE_TILED, window.min.y);
+    return read_chunks(exr, storage == EXR_STORAGE_TILED, window.min.y) &&
+           fit_to_display(exr, window);
 }
 
 bool read_exr(const Reader *reader) {

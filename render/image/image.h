@@ -25,6 +25,8 @@ typedef struct ImageLimits {
 typedef struct ImageTags {
     int orientation; // EXIF's 1 to 8, where 1 is upright
     bool integers;   // stored as whole numbers, even if too wide for anything but SAMPLE_F32
+    double focal;    // EXIF's focal length, in diagonals of the picture; 0: unknown
+    Bytes profile;   // its ICC profile, in the pixels' arena; may be empty
 } ImageTags;
 
 static inline size_t sample_size(SampleType type) {
@@ -63,8 +65,8 @@ static inline float sample_white(SampleType type) {
 // The pixels are not cleared.
 Image image_create(int width, int height, int channels, SampleType type, Arena *arena);
 
-// PNG, JPEG, WebP, Radiance HDR, EXR, PFM, PGM, PPM, NPY, BMP, GIF or TGA, known by content. Values
-// are as stored: no gamma or EXIF rotation is applied. Thread-safe.
+// PNG, JPEG, WebP, Radiance HDR, EXR, TIFF, PFM, PGM, PPM, NPY, NPZ, BMP, GIF or TGA, known by
+// content. Values are as stored: no gamma or EXIF rotation is applied. Thread-safe.
 bool image_decode(Bytes file, ImageLimits limits, Arena *arena, Image *image, Error *error);
 bool image_decode_tagged(Bytes file, ImageLimits limits, Arena *arena, Image *image,
                          ImageTags *tags, Error *error);

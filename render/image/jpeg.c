@@ -11,7 +11,7 @@
 #include "image/reader.h"
 #include "image/writer.h"
 
-enum { EXIF_MARKER = JPEG_APP0 + 1, FULL_CHROMA_QUALITY = 90 };
+enum { EXIF_MARKER = JPEG_APP0 + 1, PROFILE_MARKER = JPEG_APP0 + 2, FULL_CHROMA_QUALITY = 90 };
 
 typedef struct Escape {
     const Reader *reader;
@@ -51,7 +51,14 @@ static void inks_to_rgba(const Image *image, bool inverted) {
 static bool read_picture(const Reader *reader, j_decompress_ptr jpeg) {
     jpeg_mem_src(jpeg, reader->file.data, reader->file.size);
     jpeg_save_markers(jpeg, EXIF_MARKER, UINT16_MAX);
+    jpeg_save_markers(jpeg, PROFILE_MARKER, UINT16_MAX);
     jpeg_read_header(jpeg, TRUE);
+    JOCTET *profile = NULL;
+    unsigned profile_size = 0;
+    if (jpeg_read_icc_profile(jpeg, &profile, &profile_size)) {
+        reader_take_profile(reader, (Bytes){profile, profile_size});
+        free(profile);
+    }
     for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next) {
         Bytes block = {marker->data, marker->data_length};
         if (bytes_start_with(block, "Exif")) {

@@ -89,10 +89,22 @@ static void read_any_rows(png_structp png, int passes, const Image *image) {
     }
 }
 
+static void take_profile(const Reader *reader, png_structp png, png_infop info) {
+    png_charp name = NULL;
+    int compression = 0;
+    png_bytep profile = NULL;
+    png_uint_32 size = 0;
+    if (png_get_iCCP(png, info, &name, &compression, &profile, &size)) {
+        reader_take_profile(reader, (Bytes){profile, size});
+    }
+}
+
 static bool read_picture(const Reader *reader, png_structp png, png_infop info) {
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, (png_const_bytep) "iCCP", 1);
     png_read_info(png, info);
+    take_profile(reader, png, info);
     size_t width = png_get_image_width(png, info);
     size_t height = png_get_image_height(png, info);
     if (!reader_check_size(reader, width, height)) {

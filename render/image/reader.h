@@ -20,8 +20,11 @@ bool reader_check_size(const Reader *reader, size_t width, size_t height);
 bool reader_allocate(const Reader *reader, size_t width, size_t height, int channels,
                      SampleType type);
 
-// Takes the orientation from an EXIF block, with or without its "Exif" prefix.
+// Takes the orientation and the lens from an EXIF block, with or without its "Exif" prefix.
 void reader_take_exif(const Reader *reader, Bytes exif);
+
+// Keeps a copy of an ICC profile.
+void reader_take_profile(const Reader *reader, Bytes profile);
 
 #define FAIL_TRUNCATED(reader)                                                                     \
     FAIL((reader)->error, ERROR_INVALID, "the %s file is truncated: it ends after %zu bytes",      \
@@ -36,4 +39,6 @@ bool read_webp(const Reader *reader);
 bool read_exr(const Reader *reader);
 bool read_netpbm(const Reader *reader);
 bool read_npy(const Reader *reader);
+bool read_npz(const Reader *reader);
+bool read_tiff(const Reader *reader);
 bool read_with_stb(const Reader *reader);

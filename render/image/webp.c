@@ -8,11 +8,15 @@
 // More effort takes several times as long, for files a few percent smaller.
 enum { LOSSLESS_QUALITY = 100, LOSSY_EFFORT = 2, LOSSLESS_EFFORT = 1 };
 
-static void take_orientation(const Reader *reader) {
+static void take_tags(const Reader *reader) {
     WebPDemuxer *container = WebPDemux(&(WebPData){reader->file.data, reader->file.size});
     WebPChunkIterator chunk;
     if (container && WebPDemuxGetChunk(container, "EXIF", 1, &chunk)) {
         reader_take_exif(reader, (Bytes){chunk.chunk.bytes, chunk.chunk.size});
+        WebPDemuxReleaseChunkIterator(&chunk);
+    }
+    if (container && WebPDemuxGetChunk(container, "ICCP", 1, &chunk)) {
+        reader_take_profile(reader, (Bytes){chunk.chunk.bytes, chunk.chunk.size});
         WebPDemuxReleaseChunkIterator(&chunk);
     }
     WebPDemuxDelete(container);
@@ -42,7 +46,7 @@ bool read_webp(const Reader *reader) {
         return false;
     }
     const Image *image = reader->image;
-    take_orientation(reader);
+    take_tags(reader);
     return WebPDecodeRGBAInto(file.data, file.size, image->pixels, 4 * image_area(image),
                               (int)image_row_bytes(image)) ||
            FAIL_DAMAGED(reader, "its pixels cannot be decoded");

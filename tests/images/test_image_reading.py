@@ -37,14 +37,15 @@ def png_of_rows(rows, bits, color_type, trailing=b""):
             + png_chunk(b"IEND", b""))
 
 
-def exr_part(channels, tile, label):
+def exr_part(channels, tile, label, display):
     """A part's header, and its blocks of pixels."""
     height, width = DEPTH.shape
     names = sorted(channels)
     window = struct.pack("<4i", 0, 0, width - 1, height - 1)
     listed = b"".join(name.encode() + b"\0" + struct.pack("<4i", 2, 0, 1, 1) for name in names)
     fields = [("channels", "chlist", listed + b"\0"), ("compression", "compression", b"\0"),
-              ("dataWindow", "box2i", window), ("displayWindow", "box2i", window),
+              ("dataWindow", "box2i", window),
+              ("displayWindow", "box2i", struct.pack("<4i", *display) if display else window),
               ("lineOrder", "lineOrder", b"\0"), ("pixelAspectRatio", "float", b"\0\0\x80\x3f"),
               ("screenWindowCenter", "v2f", bytes(8)),
               ("screenWindowWidth", "float", b"\0\0\x80\x3f")]
@@ -67,17 +68,39 @@ def exr_part(channels, tile, label):
     return header, blocks
 
 
-def exr_file(*parts, tile=None):
+def exr_file(*parts, tile=None, display=None):
     """For each part, uncompressed float channels by name, in scan lines or square tiles."""
     several = len(parts) > 1
     header, blocks = b"v/1\x01" + struct.pack("<I", 0x1002 if several else 0x202 if tile else 2), []
     for i, channels in enumerate(parts):
-        own, pixels = exr_part(channels, tile, b"part %d" % i * several)
+        own, pixels = exr_part(channels, tile, b"part %d" % i * several, display)
         header += own
         blocks += [struct.pack("<i", i) * several + block for block in pixels]
     header += b"\0" * several
     offsets = len(header) + 8 * len(blocks) + np.cumsum([0] + [len(b) for b in blocks[:-1]])
     return header + offsets.astype("<u8").tobytes() + b"".join(blocks)
+
+
+def npz_file(save, *arrays, **named):
+    file = io.BytesIO()
+    save(file, *arrays, **named)
+    return file.getvalue()
+
+
+def tiled_tiff(planes, photometric):
+    """Big-endian, with each plane in its own tiles of 16 pixels a side."""
+    padded = np.pad(planes, [(0, 0), (0, 9), (0, 11)]).astype(planes.dtype)
+    tiles = [plane[y:y + 16, x:x + 16].tobytes()
+             for plane in padded for y in (0, 16) for x in (0, 16, 32)]
+    count, size = len(tiles), len(tiles[0])
+    lists = struct.pack(f">{2 * count}I", *range(8, 8 + count * size, size), *[size] * count)
+    end = 8 + count * size
+    tags = [(256, 1, 37), (257, 1, 23), (258, 1, 8 * planes.itemsize), (262, 1, photometric),
+            (277, 1, len(planes)), (284, 1, 2), (322, 1, 16), (323, 1, 16), (324, count, end),
+            (325, count, end + 4 * count), (339, 1, 3 if planes.dtype.kind == "f" else 1)]
+    return (b"MM\0*" + struct.pack(">I", end + len(lists)) + b"".join(tiles) + lists
+            + struct.pack(">H", len(tags))
+            + b"".join(struct.pack(">HHII", tag, 4, n, value) for tag, n, value in tags) + bytes(4))
 
 
 def assert_same_png(service, file):
@@ -115,7 +138,10 @@ def test_png_with_surplus_rows_is_read_as_viewers_read_it(service):
     ("RGB", "JPEG", {"subsampling": 0}), ("CMYK", "JPEG", {}), ("RGB", "WEBP", {}),
     ("RGB", "WEBP", {"lossless": True}), ("P", "PNG", {}), ("1", "PNG", {}), ("RGB", "BMP", {}),
     ("P", "BMP", {}), ("RGB", "TGA", {}), ("RGB", "TGA", {"compression": "tga_rle"}),
-    ("L", "TGA", {}), ("P", "GIF", {}), ("RGB", "PPM", {}), ("L", "PPM", {})])
+    ("L", "TGA", {}), ("P", "GIF", {}), ("RGB", "PPM", {}), ("L", "PPM", {}),
+    ("RGB", "TIFF", {}), ("RGB", "TIFF", {"compression": "tiff_lzw"}), ("L", "TIFF", {}),
+    ("RGB", "TIFF", {"compression": "jpeg"}), ("P", "TIFF", {}), ("1", "TIFF", {}),
+    ("CMYK", "TIFF", {"compression": "tiff_adobe_deflate"})])
 def test_photo_formats(service, mode, kind, options):
     file = pil_file(Image.fromarray(COLOR).convert(mode), kind, **options)
     expected = np.asarray(Image.open(io.BytesIO(file)).convert("RGB"), int)
@@ -158,12 +184,38 @@ DEPTH_FILES = {
     "exr in parts": lambda: exr_file({f"Layer.Normal.{axis}": DEPTH * 0 for axis in "XYZ"},
                                      {"Layer.Depth.Z": DEPTH}),
     "exr with depth as a value": lambda: exr_file({"Depth.V": DEPTH, "Mist.V": DEPTH * 0}),
+    "exr with Z beside vectors": lambda: exr_file({"Z": DEPTH, **{
+        name: DEPTH * 0 + 1 for name in "R G B N.X N.Y N.Z P.X P.Y P.Z".split()}}),
+    "exr with Z in a layer": lambda: exr_file({"main.Z": DEPTH, **{
+        name: DEPTH * 0 + 1 for name in "N.X N.Y N.Z".split()}}),
+    "npz": lambda: npz_file(np.savez, DEPTH),
+    "npz by name": lambda: npz_file(np.savez_compressed, image=np.float64(COLOR), depth=DEPTH),
+    "npz by size": lambda: npz_file(np.savez_compressed, focal=500.0, metres=DEPTH),
+    "tiff": lambda: pil_file(DEPTH, "TIFF"),
+    "tiff with LZW": lambda: pil_file(DEPTH, "TIFF", compression="tiff_lzw"),
+    "tiff of doubles": lambda: cv_file(np.float64(DEPTH), ".tiff"),
+    "tiff in big-endian tiles": lambda: tiled_tiff(DEPTH[None].astype(">f4"), 1),
 }
 
 
 @pytest.mark.parametrize("name", DEPTH_FILES)
 def test_float_depth_formats(service, name):
     assert np.allclose(as_depth(service, DEPTH_FILES[name]()), DEPTH, rtol=1e-6)
+
+
+def test_tiff_in_planes_and_with_16_bits(service):
+    assert np.array_equal(as_photo(service, tiled_tiff(COLOR.transpose(2, 0, 1), 2)), COLOR)
+    file = cv_file(NOISE, ".tiff")
+    assert np.array_equal(as_photo(service, file, 16), NOISE[..., [2, 1, 0, 3]])
+
+
+def test_exr_is_its_display_window(service):
+    overscan = exr_file({"Z": DEPTH}, display=(2, 3, 33, 20))
+    assert np.allclose(channel(service, "depth", COLOR[3:21, 2:34], overscan), DEPTH[3:21, 2:34])
+    border = exr_file({"Z": DEPTH}, display=(-5, -1, 39, 25))
+    margins = [(1, 3), (5, 3)]
+    depth = channel(service, "depth", np.pad(COLOR, margins + [(0, 0)]), border, {"holes": "far"})
+    assert np.allclose(depth, np.pad(DEPTH, margins, constant_values=np.inf))
 
 
 def test_half_floats_and_radiance(service):
@@ -181,7 +233,7 @@ def test_16_bit_depth_ignores_gamma(service, extension):
     assert np.allclose(as_depth(service, file, depth_scale=0.001), NOISE[..., 0] / 1000, rtol=1e-6)
 
 
-@pytest.mark.parametrize("name", ["PNG", "JPEG", "WEBP", "BMP", "TGA", "PPM",
+@pytest.mark.parametrize("name", ["PNG", "JPEG", "WEBP", "BMP", "TGA", "PPM", "TIFF",
                                   ".pfm", ".exr", ".hdr"])
 @pytest.mark.parametrize("share", [0.5, 0.95])
 def test_truncated_files_say_so(service, name, share):
@@ -197,7 +249,7 @@ def flipped(file, at):
 
 @pytest.mark.parametrize("file, cause", [
     (flipped(pil_file(COLOR), 500), "damaged"),
-    (pil_file(COLOR, "TIFF"), "TIFF"),
+    (flipped(npz_file(np.savez, DEPTH), 500), "damaged"),
     (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
     (b"PK\x03\x04" + bytes(40), "NPZ"),
     (npy_file(DEPTH.astype(complex)), "dtype"),
