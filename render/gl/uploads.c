@@ -7,6 +7,7 @@
 #include "frame/panorama.h"
 #include "frame/uniforms.h"
 #include "gl/target.h"
+#include "image/texture.h"
 
 enum { MOST_LEVELS = 17, DECODED_AT_ONCE = 4, GL_OBJECT_BYTES = 4096 };
 
@@ -105,10 +106,11 @@ typedef struct Decoding {
 static void decode_levels(void *context, size_t index) {
     Decoding *job = (Decoding *)context + index;
     Image image;
-    if (!decode(job->wish.image, job->limits, &job->arena, &image, &job->error)) {
+    if (!texture_decode(job->wish.image->bytes, job->limits->texture_size, job->wish.srgb,
+                        &job->arena, &image, &job->error)) {
+        error_explain(&job->error, "the image %s", job->wish.image->name);
         return;
     }
-    image = image_to_rgba8(&image, &job->arena);
     job->levels[job->level_count++] = image;
     while (image_area(&image) > 1) {
         image = image_halve(&image, job->wish.srgb, &job->arena);

@@ -17,6 +17,8 @@ static const FileKind kinds[] = {
     {"WebP", 8, "WEBP", read_webp},
     {"EXR", 0, "v/1\x01", read_exr},
     {"NPY", 0, "\x93NUMPY", read_npy},
+    {"KTX2", 1, "KTX 20", read_ktx2},
+    {"AVIF", 4, "ftypavi", read_avif},
     {"PFM", 0, "Pf", read_netpbm},
     {"PFM", 0, "PF", read_netpbm},
     {"PGM", 0, "P5", read_netpbm},
@@ -28,8 +30,8 @@ static const FileKind kinds[] = {
     {"TIFF", 0, "II+", read_tiff},
     {"TIFF", 0, "MM", read_tiff},
     {"NPZ", 0, "PK\x03\x04", read_npz},
-    {"a HEIC, AVIF or video file", 4, "ftyp", NULL},
-    {"a KTX file", 1, "KTX", NULL},
+    {"a HEIC or video file", 4, "ftyp", NULL},
+    {"a KTX 1 file", 1, "KTX", NULL},
     {"a DDS file", 0, "DDS ", NULL},
     {"a Photoshop file", 0, "8BPS", NULL},
     {"an HDF5 file", 1, "HDF", NULL},
@@ -97,10 +99,11 @@ bool image_decode_tagged(Bytes file, ImageLimits limits, Arena *arena, Image *im
                          ImageTags *tags, Error *error) {
     const FileKind *kind = kind_of(file);
     if (!kind->read) {
-        return FAIL(error, ERROR_INVALID,
-                    "the file is %s, not an image that Brume reads (PNG, JPEG, WebP, EXR, HDR, "
-                    "TIFF, PFM, PGM, PPM, NPY, NPZ, BMP, GIF or TGA)",
-                    kind->name);
+        return FAIL(
+            error, ERROR_INVALID,
+            "the file is %s, not an image that Brume reads (PNG, JPEG, WebP, AVIF, KTX2, EXR, HDR, "
+            "TIFF, PFM, PGM, PPM, NPY, NPZ, BMP, GIF or TGA)",
+            kind->name);
     }
     *tags = (ImageTags){.orientation = 1};
     Arena scratch = {0};

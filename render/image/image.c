@@ -69,6 +69,13 @@ VECTORISED static void narrow(const uint16_t *restrict wide, size_t count, uint8
     }
 }
 
+static void spread_grey(const uint8_t *grey, size_t count, size_t channels, uint8_t *rgba) {
+    for (size_t i = 0; i < count; i++, grey += channels, rgba += 4) {
+        rgba[0] = rgba[1] = rgba[2] = grey[0];
+        rgba[3] = channels == 2 ? grey[1] : UINT8_MAX;
+    }
+}
+
 // Which sample of a pixel holds red, green or blue.
 static size_t color_sample(const Image *image, size_t pixel, int channel) {
     return pixel * image->channels + (image->channels >= 3 ? channel : 0);
@@ -96,6 +103,10 @@ Image image_to_rgba(const Image *image, SampleType type, Arena *arena) {
     Image rgba = image_create(image->width, image->height, 4, type, arena);
     if (image->channels == 3 && image->type == SAMPLE_U8 && type == SAMPLE_U8) {
         add_alpha(image->pixels, image_area(image), rgba.pixels);
+        return rgba;
+    }
+    if (image->channels < 3 && image->type == SAMPLE_U8 && type == SAMPLE_U8) {
+        spread_grey(image->pixels, image_area(image), (size_t)image->channels, rgba.pixels);
         return rgba;
     }
     if (image->channels == 3 && image->type == SAMPLE_U16 && type == SAMPLE_U16) {

@@ -36,6 +36,8 @@ void reader_take_profile(const Reader *reader, Bytes profile);
 bool read_png(const Reader *reader);
 bool read_jpeg(const Reader *reader);
 bool read_webp(const Reader *reader);
+bool read_avif(const Reader *reader);
+bool read_ktx2(const Reader *reader);
 bool read_exr(const Reader *reader);
 bool read_netpbm(const Reader *reader);
 bool read_npy(const Reader *reader);

@@ -1,6 +1,6 @@
 #include "model/classic.h"
 
-#include "image/image.h"
+#include "image/texture.h"
 
 // What an image holds, judged from its pixels.
 typedef struct Survey {
@@ -49,9 +49,8 @@ static Survey survey_image(Import *import, const File *file) {
     cache_put(import->seen, key, survey, 0);
     Arena pixels = {0};
     Image image;
-    ImageLimits largest = {import->limits->texture_size, SIZE_MAX};
-    if (image_decode(file->bytes, largest, &pixels, &image, import->error)) {
-        image = image_to_rgba8(&image, &pixels);
+    if (texture_decode(file->bytes, import->limits->texture_size, false, &pixels, &image,
+                       import->error)) {
         *survey = survey_pixels(&image);
     } else {
         error_explain(import->error, "%s", file->name);

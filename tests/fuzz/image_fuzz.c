@@ -1,5 +1,6 @@
 // Every image and depth format: as a texture, and as the depth map of a photo.
 #include "fuzz.h"
+#include "image/texture.h"
 #include "photo/photo.h"
 
 static void load_as_depth(Bytes input, const Image *image, Arena *arena) {
@@ -47,6 +48,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         image_halve(&rgba, true, &arena);
         image_to_linear_rgb(&image, &arena);
         load_as_depth(input, &image, &arena);
+        if (texture_decode(input, 4, true, &arena, &rgba, &error)) {
+            REQUIRE(rgba.width <= 4 && rgba.height <= 4 && rgba.channels == 4);
+        }
     } else {
         require_explained(&error);
     }

@@ -11,6 +11,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from models import ktx2
+from models.meshopt import random_stream
 from support.service import ROOT
 
 LARGEST = 32768
@@ -112,6 +114,11 @@ def mesh():
     yield from corpus_files("*.obj", "*.ply", "*.stl")
 
 
+def meshopt():
+    for seed, (words, thirds) in enumerate([(1, 0), (1, 100), (2, 7), (3, 30), (16, 50)]):
+        yield bytes([words - 1, thirds]) + random_stream(seed, 3 * thirds + 1, 4 * words)
+
+
 def saved(picture, kind, **options):
     picture.save(file := io.BytesIO(), kind, **options)
     return file.getvalue()
@@ -154,6 +161,10 @@ def image():
     yield b"P5\n# depth\n8 6\n65535\n" + depth.astype(">u2").tobytes()
     yield b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 8 +X 6\n" + depth.tobytes()
     yield openexr(depth)
+    for seed in range(3):
+        yield ktx2.random_etc1s(seed, 14, 11)
+    yield ktx2.random_uastc(0, 16, 12)
+    yield ktx2.random_uastc(1, 8, 8, deflated=True)
 
 
 def wire():
@@ -171,4 +182,4 @@ def multipart():
            b'Content-Type: text/plain\r\n\r\nv 0 0 0\r\n--a b--\r\n')
 
 
-TARGETS = {seeds.__name__: seeds for seeds in (scene, gltf, mesh, image, wire, multipart)}
+TARGETS = {seeds.__name__: seeds for seeds in (scene, gltf, mesh, meshopt, image, wire, multipart)}

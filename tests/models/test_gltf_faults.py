@@ -24,7 +24,7 @@ PRIMITIVE = ("meshes", 0, "primitives", 0)
 
 @pytest.mark.parametrize("path, value, cause", [
     (("asset", "version"), "1.0", "glTF 1.0"),
-    (("extensionsRequired",), ["KHR_materials_unlit", "KHR_texture_basisu"], "KHR_texture_basisu"),
+    (("extensionsRequired",), ["KHR_materials_unlit", "EXT_made_up"], "EXT_made_up"),
     (("accessors", 0, "count"), 3, "vertex 3"),
     (("accessors", 0, "count"), 4000000000, "accessors[0]"),
     (("accessors", 0, "count"), -1, "count"),

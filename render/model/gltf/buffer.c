@@ -2,12 +2,15 @@
 
 #include <meshoptimizer.h>
 
+#include "model/gltf/meshopt.h"
+
 typedef enum MeshoptMode { MODE_ATTRIBUTES, MODE_TRIANGLES, MODE_INDICES } MeshoptMode;
 typedef enum MeshoptFilter {
     FILTER_NONE,
     FILTER_OCTAHEDRAL,
     FILTER_QUATERNION,
-    FILTER_EXPONENTIAL
+    FILTER_EXPONENTIAL,
+    FILTER_COLOR
 } MeshoptFilter;
 
 static bool open_buffer(Gltf *gltf, const json_t *buffer, Bytes *bytes) {
@@ -58,17 +61,20 @@ static bool meshopt_layout_fits(size_t mode, size_t filter, size_t count, size_t
         return filter == FILTER_NONE && (stride == 2 || stride == 4) &&
                (mode == MODE_INDICES || count % 3 == 0);
     }
-    return stride && stride % 4 == 0 && stride <= (filter == FILTER_OCTAHEDRAL ? 8 : 256) &&
+    return stride && stride % 4 == 0 &&
+           stride <= (filter == FILTER_OCTAHEDRAL || filter == FILTER_COLOR ? 8 : 256) &&
            (filter != FILTER_QUATERNION || stride == 8);
 }
 
 static bool decompress(Gltf *gltf, const json_t *meshopt, Bytes *bytes) {
     static const char *const modes[] = {"ATTRIBUTES", "TRIANGLES", "INDICES", NULL};
-    static const char *const filters[] = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", NULL};
+    static const char *const filters[] = {"NONE",        "OCTAHEDRAL", "QUATERNION",
+                                          "EXPONENTIAL", "COLOR",      NULL};
     static int (*const decoders[])(void *, size_t, size_t, const unsigned char *, size_t) = {
-        meshopt_decodeVertexBuffer, meshopt_decodeIndexBuffer, meshopt_decodeIndexSequence};
+        meshopt_attributes_decode, meshopt_decodeIndexBuffer, meshopt_decodeIndexSequence};
     static void (*const unfilters[])(void *, size_t, size_t) = {
-        NULL, meshopt_decodeFilterOct, meshopt_decodeFilterQuat, meshopt_decodeFilterExp};
+        NULL, meshopt_decodeFilterOct, meshopt_decodeFilterQuat, meshopt_decodeFilterExp,
+        meshopt_colors_unfilter};
     size_t mode = gltf_keyword(gltf, meshopt, "mode", modes, GLTF_REQUIRED);
     size_t filter = gltf_keyword(gltf, meshopt, "filter", filters, FILTER_NONE);
     size_t count = gltf_size(gltf, meshopt, "count", GLTF_REQUIRED);
@@ -96,7 +102,8 @@ static bool decompress(Gltf *gltf, const json_t *meshopt, Bytes *bytes) {
 }
 
 bool gltf_view(Gltf *gltf, const json_t *view, Bytes *bytes) {
-    const json_t *meshopt = gltf_extension(view, "EXT_meshopt_compression");
+    const json_t *meshopt = gltf_extension(view, "KHR_meshopt_compression");
+    meshopt = meshopt ? meshopt : gltf_extension(view, "EXT_meshopt_compression");
     if (!meshopt) {
         return slice_buffer(gltf, view, bytes);
     }

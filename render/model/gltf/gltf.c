@@ -10,6 +10,7 @@ enum { GLB_HEADER = 12, CHUNK_HEADER = 8 };
 
 static const char *const supported_extensions[] = {"EXT_mesh_gpu_instancing",
                                                    "EXT_meshopt_compression",
+                                                   "EXT_texture_avif",
                                                    "EXT_texture_webp",
                                                    "KHR_draco_mesh_compression",
                                                    "KHR_lights_punctual",
@@ -17,7 +18,9 @@ static const char *const supported_extensions[] = {"EXT_mesh_gpu_instancing",
                                                    "KHR_materials_pbrSpecularGlossiness",
                                                    "KHR_materials_unlit",
                                                    "KHR_mesh_quantization",
+                                                   "KHR_meshopt_compression",
                                                    "KHR_node_visibility",
+                                                   "KHR_texture_basisu",
                                                    "KHR_texture_transform"};
 
 static size_t word_at(Bytes file, size_t offset) {

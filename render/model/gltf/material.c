@@ -1,6 +1,7 @@
 #include "model/gltf/material.h"
 
 #include "assets/uri.h"
+#include "base/memory.h"
 #include "model/gltf/buffer.h"
 
 enum {
@@ -24,12 +25,17 @@ static const File *embedded_image(Gltf *gltf, const json_t *image, const char *u
 }
 
 static const File *texture_image(Gltf *gltf, const json_t *texture) {
-    const json_t *webp = gltf_extension(texture, "EXT_texture_webp");
-    const json_t *holder = webp ? webp : texture;
+    static const char *const kinds[] = {"EXT_texture_webp", "EXT_texture_avif",
+                                        "KHR_texture_basisu"};
+    // The plain image beside one of these is a fallback, and may be a mere placeholder.
+    const json_t *holder = texture;
+    for (size_t i = 0; i < COUNT_OF(kinds) && holder == texture; i++) {
+        holder = gltf_extension(texture, kinds[i]) ? gltf_extension(texture, kinds[i]) : texture;
+    }
     const json_t *image = gltf_follow(gltf, holder, "source", "images");
     const char *uri = gltf_string(gltf, image, "uri", NULL);
     if (!gltf_ok(gltf) || !image) {
-        import_warn(gltf->import, "a texture has no PNG, JPEG or WebP image, and was left out");
+        import_warn(gltf->import, "a texture has no image in a known format, and was left out");
         return NULL;
     }
     if (uri && !uri_is_data(uri)) {
