@@ -1,4 +1,6 @@
 // `brume serve`: the service, from its flags to its last request.
+#include <errno.h>
+#include <fcntl.h>
 #include <malloc.h>
 #include <nettle/base16.h>
 #include <poll.h>
@@ -14,6 +16,7 @@
 #include "cli/commands.h"
 #include "cli/machine.h"
 #include "cli/settings.h"
+#include "files/disk.h"
 #include "files/local.h"
 #include "http/server.h"
 #include "jobs/process.h"
@@ -23,8 +26,8 @@ enum { TOKEN_BYTES = 24, MALLOC_ARENAS = 2, LARGEST_HEAP_BLOCK = 8 << 20 };
 
 typedef struct ServeSettings {
     ServiceOptions service;
-    const char *token_file;
-    bool no_token, exits_with_stdin;
+    const char *token_file, *shared_path;
+    bool skips_warm_up, no_token, exits_with_stdin;
     int queue_length;
     double queue_timeout, drain_timeout;
     Log log;
@@ -53,6 +56,10 @@ static const Flag flags[] = {
      "Time that requests get to finish after SIGTERM", .max = 1e6},
     {"exit-with-stdin", FLAG_SWITCH, AT(exits_with_stdin),
      .help = "Stop at once when standard input closes, as it does when a parent program ends"},
+    {"shared-memory", FLAG_TEXT, AT(shared_path), "FILE",
+     .help = "With --socket: a file in which clients may put the parts of their requests"},
+    {"no-warm-up", FLAG_SWITCH, AT(skips_warm_up),
+     .help = "Be ready sooner, and prepare each program when it is first needed"},
     {"max-connections", FLAG_INTEGER, AT(service.clients.max_connections), "N",
      "Most connections at once", .min = 1, .max = 100000},
     {"max-body", FLAG_BYTES, AT(service.max_body), "SIZE", "Largest upload or multipart request",
@@ -135,6 +142,25 @@ static bool settle_access(ServeSettings *settings, const Listener *listener, Are
     }
     // No web page can reach a Unix socket, whatever name it uses.
     access->checks_host = listener->is_loopback && !listener->is_unix && !access->token;
+    return true;
+}
+
+// Any client could have the file's content drawn, so only the service's own user may be one.
+static bool open_shared_memory(ServeSettings *settings, const Listener *listener, Arena *arena,
+                               Error *error) {
+    const char *path = settings->shared_path;
+    settings->service.shared_memory = -1;
+    if (!path) {
+        return true;
+    }
+    if (!listener->is_unix) {
+        return FAIL(error, ERROR_INVALID, "--shared-memory needs --socket");
+    }
+    settings->service.shared_memory = open(path, O_RDONLY | O_CLOEXEC);
+    if (settings->service.shared_memory < 0) {
+        return FAIL(error, ERROR_INVALID, "%s: %s; see --shared-memory", path, strerror(errno));
+    }
+    disk_close_with(arena, settings->service.shared_memory);
     return true;
 }
 
@@ -227,7 +253,7 @@ static bool serve(ServeSettings *settings, const Address *address, RenderSetting
     PoolOptions pool_options = render_settings_resolve(render, arena);
     pool_options.queue_length = settings->queue_length;
     pool_options.queue_timeout = settings->queue_timeout;
-    pool_options.setup.warm = true;
+    pool_options.setup.warm = !settings->skips_warm_up;
     pool_options.log = &settings->log;
     ServiceOptions *service = &settings->service;
     service->store.folder = render->data_dir;
@@ -242,7 +268,8 @@ static bool serve(ServeSettings *settings, const Address *address, RenderSetting
 
     Listener listener;
     if (!address_listen(address, arena, &listener, error) ||
-        !settle_access(settings, &listener, arena, error)) {
+        !settle_access(settings, &listener, arena, error) ||
+        !open_shared_memory(settings, &listener, arena, error)) {
         return false;
     }
     // Without a home that can be written, everything but uploads still works.

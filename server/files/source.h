@@ -21,7 +21,12 @@ typedef struct JobFiles {
     const void *context;
 } JobFiles;
 
-typedef enum IdentityKind { IDENTITY_CONTENT, IDENTITY_ASSET_ID, IDENTITY_INODE } IdentityKind;
+typedef enum IdentityKind {
+    IDENTITY_CONTENT,
+    IDENTITY_ASSET_ID,
+    IDENTITY_INODE,
+    IDENTITY_SERIAL
+} IdentityKind;
 
 // The kind keeps an upload whose content is an asset's id from passing for that asset.
 static inline Hash file_identity(IdentityKind kind, const void *data, size_t size) {

@@ -2,8 +2,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
+#include <stdlib.h>
 #include <strings.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -66,6 +69,44 @@ bool supplied_add(SuppliedFiles *files, const char *name, const char *filename, 
     *LIST_PUSH(files->arena, &files->added) =
         (SharedFile){name, files->memory, offset, content.size, identity};
     fingerprint_more(files, content.data, content.size);
+    return true;
+}
+
+static bool read_place(const char *place, SharedFile *file) {
+    char *end = NULL;
+    struct stat status;
+    file->offset = strtoull(place, &end, 10);
+    if (*end != '+') {
+        return false;
+    }
+    file->size = strtoull(end + 1, &end, 10);
+    return !*end && fstat(file->descriptor, &status) == 0 &&
+           file->offset % (uint64_t)sysconf(_SC_PAGESIZE) == 0 &&
+           file->offset <= (uint64_t)status.st_size &&
+           file->size <= (uint64_t)status.st_size - file->offset;
+}
+
+bool supplied_add_shared(SuppliedFiles *files, const char *name, int memory, const char *place,
+                         Error *error) {
+    static atomic_uint_fast64_t serial;
+    if (memory < 0) {
+        return FAIL(error, ERROR_INVALID,
+                    "the part \"%.200s\" is \"shared\", but the service has no --shared-memory",
+                    name);
+    }
+    uint64_t number = atomic_fetch_add(&serial, 1);
+    SharedFile file = {name, memory,
+                       .identity = file_identity(IDENTITY_SERIAL, &number, sizeof number)};
+    if (!read_place(place, &file)) {
+        return FAIL(error, ERROR_INVALID,
+                    "the part \"%.200s\" must be shared as OFFSET+SIZE, from the start of a page "
+                    "and inside the shared memory, not as \"%.60s\"",
+                    name, place);
+    }
+    FileSetEntry entry = {name, .identity = file.identity, .index = files->added.count};
+    file_set_add(&files->names, entry, files->arena);
+    *LIST_PUSH(files->arena, &files->added) = file;
+    fingerprint_more(files, &file.identity, sizeof file.identity);
     return true;
 }
 

@@ -13,6 +13,11 @@ SuppliedFiles *supplied_create(const Store *store, Arena *arena);
 bool supplied_add(SuppliedFiles *files, const char *name, const char *filename, Bytes content,
                   Error *error);
 
+// Adds a file that the client has put into `memory`, at the `place` "OFFSET+SIZE". It is neither
+// copied nor read here, so it counts as different from every other file.
+bool supplied_add_shared(SuppliedFiles *files, const char *name, int memory, const char *place,
+                         Error *error);
+
 // For scene_visit_files, with the SuppliedFiles as context. It fails unless the name is a data:
 // URI, an added file or an asset. An asset is held open, so deleting it cannot harm the render.
 bool supplied_pin(void *context, const char *name, Error *error);

@@ -67,9 +67,9 @@ static bool read_part(Bytes bytes, Arena *arena, Part *part, Error *error) {
     const char *headers = arena_printf(arena, "%.*s", (int)(blank - bytes.data), bytes.data);
     const char *disposition = strcasestr(headers, DISPOSITION);
     disposition = disposition ? disposition + strlen(DISPOSITION) : "";
-    *part = (Part){find_parameter(disposition, "name", arena),
-                   find_parameter(disposition, "filename", arena),
-                   after(bytes, blank + strlen("\r\n\r\n"))};
+    *part = (Part){
+        find_parameter(disposition, "name", arena), find_parameter(disposition, "filename", arena),
+        find_parameter(disposition, "shared", arena), after(bytes, blank + strlen("\r\n\r\n"))};
     return part->name || FAIL(error, ERROR_SYNTAX, "a multipart part has no name");
 }
 

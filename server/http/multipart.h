@@ -10,6 +10,7 @@ enum { MULTIPART_MAX_PARTS = 1000 };
 typedef struct Part {
     const char *name;
     const char *filename; // NULL if it has none
+    const char *shared;   // where the content is in place of the body, as "OFFSET+SIZE"; or NULL
     Bytes content;        // within the body
 } Part;
 

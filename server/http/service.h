@@ -20,6 +20,7 @@ typedef struct ServiceOptions {
     ClientLimits clients;
     Limits limits;
     Store store;
+    int shared_memory;    // a descriptor of the file that --shared-memory names; -1: none
     const char *renderer; // changes whenever the same scene might give another picture
     int workers, max_batches;
     size_t max_body, max_request_memory, max_variants;

@@ -16,8 +16,13 @@ static size_t count_named(const Parts *parts, const char *name) {
     return count;
 }
 
-static bool read_parts(const Parts *parts, const char *json_part, Submission *submission,
-                       Error *error) {
+static bool add_file(SuppliedFiles *files, const Part *part, int shared_memory, Error *error) {
+    return part->shared ? supplied_add_shared(files, part->name, shared_memory, part->shared, error)
+                        : supplied_add(files, part->name, part->filename, part->content, error);
+}
+
+static bool read_parts(const Parts *parts, const char *json_part, int shared_memory,
+                       Submission *submission, Error *error) {
     const char *name = count_named(parts, json_part) ? json_part : "scene";
     size_t count = count_named(parts, name);
     if (count != 1) {
@@ -28,8 +33,7 @@ static bool read_parts(const Parts *parts, const char *json_part, Submission *su
     for (const Part *part = parts->items; part < parts->items + parts->count; part++) {
         if (strcmp(part->name, name) == 0) {
             submission->text = part->content;
-        } else if (!supplied_add(submission->files, part->name, part->filename, part->content,
-                                 error)) {
+        } else if (!add_file(submission->files, part, shared_memory, error)) {
             return false;
         }
     }
@@ -44,7 +48,8 @@ bool submission_read(Request *request, const char *json_part, Submission *submis
     Parts parts;
     return !is_multipart(type) ||
            (multipart_parse(type, request->body, &request->arena, &parts, error) &&
-            read_parts(&parts, json_part, submission, error));
+            read_parts(&parts, json_part, request->service->options.shared_memory, submission,
+                       error));
 }
 
 // Waits for the text's turn. `bytes` is then what leave_gate must be given.
