@@ -40,6 +40,7 @@ lint glslang '^shaders/' shaders
 lint flake8 '\.py$' /usr/bin/python3 -m flake8
 lint mypy '^(deploy|docs|render|server|shaders)/.*\.py$' /usr/bin/python3 -m mypy \
     --disallow-untyped-defs --ignore-missing-imports --scripts-are-modules
+lint 'mypy, strict' '^clients/.*\.py$' /usr/bin/python3 -m mypy --strict --ignore-missing-imports
 lint shellcheck '\.sh$|^\.ci/run$' shellcheck --external-sources
 lint 'tsc and ESLint' '\.(m?js|ts|css|html)$' scripts
 lint cmake-lint 'CMakeLists\.txt$|\.cmake$' cmake-lint --suppress-decorations

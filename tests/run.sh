@@ -5,7 +5,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-STAGES=(install build lint unit tests asan tsan fuzz soak deploy)
+STAGES=(install build lint unit tests asan tsan fuzz soak deploy pipelines)
 BUILDS=$PWD/build-tests
 JOBS=$(nproc)
 
@@ -86,6 +86,11 @@ stage_soak() {
 stage_deploy() {
     build_release
     pytest --capture=no tests/deploy
+}
+
+stage_pipelines() {
+    build_release
+    tests/python/libraries.sh
 }
 
 (($#)) || set -- "${STAGES[@]}"

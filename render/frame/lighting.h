@@ -27,5 +27,5 @@ Backdrop backdrop_plan(const Scene *scene, const Lighting *lighting);
 
 // Whether colours are wanted finer than 8 bits.
 static inline bool output_is_precise(const Output *output) {
-    return output->bit_depth == 16 || output->format == FORMAT_NPY;
+    return output->format == FORMAT_NPY ? output->dtype != DTYPE_UINT8 : output->bit_depth == 16;
 }

@@ -109,6 +109,12 @@ def other_rows(frames, tasks, titles):
     if photo := tasks.get("photo"):
         yield "2048 × 1024 photo at three visibilities", against(
             photo["brume"], photo["numpy"], "NumPy and OpenCV")
+    if python := tasks.get("python"):
+        frame = "1242 × 375 frame from Python"
+        yield frame, against(python["brume"], python["numpy"], "the same formula in NumPy")
+        yield f"{frame}, mixed as light", against(python["linear"], python.get("albumentations"),
+                                                  "albumentations' RandomFog")
+        yield f"{frame}, through a named server", ms(python["named"])
     if page := tasks.get("page"):
         yield "Preview page, from slider to picture", ms(page["slider"])
         yield "Preview page, orbiting", f"{page['orbit']:.0f} frames a second"

@@ -7,7 +7,7 @@ import time
 
 import numpy as np
 
-from bench import photos
+from bench import photos, python_fog
 from bench.brume_runs import Requests
 from support.service import ROOT, Service
 
@@ -52,4 +52,5 @@ def cores(forest, seconds, **_):
     return figures
 
 
-TASKS = {"sweep": sweep, "photo": photos.measure, "page": page, "ready": ready, "cores": cores}
+TASKS = {"sweep": sweep, "photo": photos.measure, "page": page, "ready": ready, "cores": cores,
+         "python": python_fog.measure}

@@ -62,7 +62,8 @@ def test_scenes_render(service, schema, folder, page):
 @every_page
 def test_commands_run(service, folder, page):
     """A page's blocks run in order in one folder, so a later one may use an earlier one's files."""
-    environment = {**os.environ, "PATH": f"{BRUME.parent}:{os.environ['PATH']}", "no_proxy": "*"}
+    environment = {**os.environ, "PATH": f"{BRUME.parent}:{os.environ['PATH']}", "no_proxy": "*",
+                   "PYTHONPATH": str(ROOT / "clients/python/src")}
     for language, code in blocks(page):
         if language in INTERPRETERS:
             script = code.replace(EXAMPLE_ADDRESS, f"127.0.0.1:{service.port}")
