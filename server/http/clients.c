@@ -216,8 +216,11 @@ bool client_hold(Client *client, size_t bytes) {
     clients->held += bytes;
     while (clients->held > clients->limits.max_buffered && cut_slowest(clients, 1)) {
     }
-    // Alone, a request is bounded by its own limits.
-    bool fits = clients->held <= clients->limits.max_buffered || clients->held == client->held;
+    // Alone, a request is bounded by its own limits. Small ones always fit, so that a large one
+    // cannot shut them out; together they add an eighth at most.
+    const ClientLimits *limits = &clients->limits;
+    bool fits = clients->held <= limits->max_buffered || clients->held == client->held ||
+                client->held <= limits->max_buffered / 8 / (size_t)limits->max_connections;
     pthread_mutex_unlock(&clients->mutex);
     return fits;
 }

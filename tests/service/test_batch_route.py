@@ -201,6 +201,18 @@ def test_batches_leave_the_queue_free_and_delay_a_request_by_one_picture():
         assert [read_reply(call).status for call in batches] == [200] * 7
 
 
+def test_a_batch_that_fills_the_buffers_still_lets_small_requests_in():
+    large = wall(objects=[{"mesh": {"positions": [0, 0, 0, 1, 0, 0, 0, 1, 0] * 30_000}}])
+    with Service("--workers", 1, "--max-buffered", "16M", "--max-connections", 8) as service:
+        with workers_stopped(service):
+            batch = start_post(service, {"scene": large, "variants": [{}]}, "/v1/batch")
+            eventually(lambda: service.metric("brume_workers_busy") == 1)
+            problem(service.request(flat(), {"file": bytes(300_000)}), 429)
+            single = start_post(service, flat())
+            eventually(lambda: service.metric("brume_queue_length") == 1)
+        assert [read_reply(call).status for call in (single, batch)] == [200, 200]
+
+
 def test_a_batch_waits_for_its_reader(small):
     scene = flat(format="npy", width=512, height=512)
     draws = small.metric(DRAWS)
