@@ -33,6 +33,9 @@ chroot "$root" /src/deploy/run.sh --help >"$root/log" || {
     cat "$root/log"
     exit 1
 }
+# The other package lists must hold there too.
+sort deploy/packages/*.txt |
+    xargs chroot "$root" apt-get install --simulate --no-install-recommends >/dev/null
 
 # The files that tests name on the command line.
 for folder in /tmp "$PWD" /usr/share/assimp "${BRUME_CORPUS:-}"; do

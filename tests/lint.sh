@@ -43,6 +43,7 @@ lint mypy '^(deploy|docs|render|server|shaders)/.*\.py$' /usr/bin/python3 -m myp
 lint 'mypy, strict' '^clients/.*\.py$' /usr/bin/python3 -m mypy --strict --ignore-missing-imports
 lint shellcheck '\.sh$|^\.ci/run$' shellcheck --external-sources
 lint 'tsc and ESLint' '\.(m?js|ts|css|html)$' scripts
+lint javac '\.java$' javac -Xlint:all -Werror -d "${BRUME_BUILD:-build}"
 lint cmake-lint 'CMakeLists\.txt$|\.cmake$' cmake-lint --suppress-decorations
 lint yamllint '\.ya?ml$' yamllint --strict
 lint dockerfile-utils 'Dockerfile$' node_modules/.bin/dockerfile-utils lint

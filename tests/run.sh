@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Installs what the tests need, builds, lints and runs every test: tests/run.sh [STAGE...]
-# docs/testing.md describes the stages.
+# `tests/run.sh quick` is the subset to run before a commit. docs/testing.md describes the stages.
 # shellcheck disable=SC2317  # stages are called by name
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-STAGES=(install build lint unit tests asan tsan fuzz soak deploy pipelines)
+STAGES=(install build lint unit tests asan tsan fuzz soak deploy debian13 pipelines)
 BUILDS=$PWD/build-tests
 JOBS=$(nproc)
 
@@ -35,6 +35,11 @@ pytest() {
     /usr/bin/python3 -m pytest --quiet "$@"
 }
 
+# Shows what passing tests print, such as their measurements.
+pytest_with_output() {
+    pytest -n "$JOBS" -raP "$@"
+}
+
 stage_install() {
     deploy/install-packages.sh build run deb test
     [[ node_modules/.package-lock.json -nt package-lock.json ]] ||
@@ -60,6 +65,20 @@ stage_tests() {
     pytest -n "$JOBS" --ignore=tests/{deploy,fuzz,soak}
 }
 
+# The files that differ from the upstream branch or, without one, from the last commit.
+changed_files() {
+    git diff --name-only "$(git merge-base HEAD '@{upstream}' 2>/dev/null || echo HEAD)"
+    git ls-files --others --exclude-standard
+}
+
+stage_quick() {
+    build_release
+    mapfile -t changed < <(changed_files)
+    ((${#changed[@]} == 0)) || tests/lint.sh "${changed[@]}"
+    unit_tests
+    pytest -n "$JOBS" --ignore=tests/{bench,browser,deploy,fuzz,soak} -k 'not egl'
+}
+
 stage_asan() {
     build_sanitized asan all address,undefined
     unit_tests
@@ -75,7 +94,7 @@ stage_tsan() {
 stage_fuzz() {
     build_sanitized fuzz fuzzers address,undefined,fuzzer-no-link -DBRUME_FUZZ=ON \
         -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++
-    pytest --capture=no tests/fuzz
+    pytest_with_output tests/fuzz
 }
 
 stage_soak() {
@@ -85,7 +104,15 @@ stage_soak() {
 
 stage_deploy() {
     build_release
-    pytest --capture=no tests/deploy
+    pytest_with_output --dist=loadfile tests/deploy
+}
+
+stage_debian13() {
+    if ((EUID == 0)); then
+        tests/debian13.sh -n "$JOBS" tests/{optics,models} tests/service/test_http_standards.py
+    else
+        echo "Skipped: making a Debian 13 root needs root."
+    fi
 }
 
 stage_pipelines() {
@@ -94,9 +121,10 @@ stage_pipelines() {
 }
 
 (($#)) || set -- "${STAGES[@]}"
+[[ $* != quick ]] || set -- install quick
 for stage; do
     if ! declare -F "stage_$stage" >/dev/null; then
-        echo "There is no stage \"$stage\". The stages are: ${STAGES[*]}" >&2
+        echo "There is no stage \"$stage\". The stages are: ${STAGES[*]} quick" >&2
         exit 2
     fi
 done
@@ -116,7 +144,7 @@ for stage; do
     set -e
     outcome=ok
     ((code == 0)) || outcome=FAILED status=1
-    summary+=("$(printf '%-8s %-6s %4d s' "$stage" "$outcome" "$SECONDS")")
+    summary+=("$(printf '%-9s %-6s %4d s' "$stage" "$outcome" "$SECONDS")")
     [[ $outcome == ok || ! $stage =~ ^(install|build)$ ]] || break
 done
 printf '\n'

@@ -45,7 +45,7 @@ def test_it_serves_and_renders_without_the_sources(prefix, tmp_path):
 
 def test_the_package_depends_on_what_is_linked_and_what_is_loaded(package):
     depends = subprocess.check_output(["dpkg-deb", "--field", package, "Depends"], text=True)
-    names = {entry.split()[0] for entry in depends.split(",")}
+    names = {entry.split()[0].removesuffix("t64") for entry in depends.split(",")}
     assert {"libosmesa6", "libegl1", "libmicrohttpd12", "libassimp5"} <= names
 
 
