@@ -61,17 +61,25 @@ static bool open_file(const Render *render, const char *name, const char *pointe
     return true;
 }
 
+static PhotoSource photo_source(const Render *render) {
+    return (PhotoSource){render->scene, render->files, render->limits, render->arena};
+}
+
 static bool load_photo(Render *render, Error *error) {
     PhotoCache *cache = &render->renderer->photos;
     Hash before = cache->key;
-    if (!photo_cache_load(cache, render->scene, render->files, render->limits, render->arena,
-                          error)) {
+    PhotoSource source = photo_source(render);
+    if (!photo_cache_load(cache, &source, error)) {
         return false;
     }
     if (!hash_equal(before, cache->key)) {
         passes_set_photo(&render->renderer->passes, &cache->photo);
     }
     render->photo = &cache->photo;
+    for (size_t i = 0; i < cache->photo.warnings.count; i++) {
+        *LIST_PUSH(render->arena, &render->result->warnings) =
+            arena_printf(render->arena, "%s", cache->photo.warnings.items[i]);
+    }
     return true;
 }
 
@@ -148,8 +156,10 @@ static bool load(Render *render, Error *error) {
         !load_surroundings(render, &automatic, error)) {
         return false;
     }
-    if (photo && fog_needs_color(&scene->fog)) {
-        automatic = photo_cache_airlight(&renderer->photos);
+    PhotoSource source = photo_source(render);
+    if (photo && fog_needs_color(&scene->fog) &&
+        !photo_cache_airlight(&renderer->photos, &source, &automatic, error)) {
+        return false;
     }
     render->inputs = (FrameInputs){scene, &render->world, &render->view, &render->lighting,
                                    fog_with_color(&scene->fog, automatic, render->arena)};
@@ -157,6 +167,10 @@ static bool load(Render *render, Error *error) {
 }
 
 static bool draw(const Render *render, Channel channel, Image *image, Error *error) {
+    if (channel == CHANNEL_DEPTH_SOURCE) {
+        *image = photo_depth_sources(render->photo, render->arena);
+        return true;
+    }
     double start = clock_seconds();
     Drawing drawing = {.passes = &render->renderer->passes,
                        .frame = frame_plan(&render->inputs, channel, render->arena, error),

@@ -8,15 +8,23 @@ typedef struct PhotoCache {
     Hash key; // of the photo's files and of every field that could change it
     Arena arena;
     Photo photo;
-    Color airlight; // NAN until it is needed
+    Hash airlight_key; // the latest airlight outlives the photo, because a sequence shares it
+    Color airlight;
 } PhotoCache;
 
-// Makes `cache->photo` the scene's photo. It stays valid until the next call. `arena` is the
-// render's, and holds the open files.
-bool photo_cache_load(PhotoCache *cache, const Scene *scene, const FileSource *files,
-                      const Limits *limits, Arena *arena, Error *error);
+// What one render takes its photo from. `arena` is the render's, and holds the open files.
+typedef struct PhotoSource {
+    const Scene *scene;
+    const FileSource *files;
+    const Limits *limits;
+    Arena *arena;
+} PhotoSource;
 
-// Of the loaded photo.
-Color photo_cache_airlight(PhotoCache *cache);
+// Makes `cache->photo` the scene's photo. It stays valid until the next call.
+bool photo_cache_load(PhotoCache *cache, const PhotoSource *source, Error *error);
+
+// The `auto` fog colour of the loaded photo.
+bool photo_cache_airlight(PhotoCache *cache, const PhotoSource *source, Color *airlight,
+                          Error *error);
 
 void photo_cache_free(PhotoCache *cache);

@@ -1,223 +1,196 @@
-// Upsampling and hole filling are one operation: a missing depth is estimated from the 4×4 nearest
-// pixels of a coarser map. For holes that is the map at half its size, itself filled in this way.
+// The steps, at the map's size or the photo's if that is smaller: drop what cannot be right, join
+// nearby measurements, find the sky, and carry depth into what is left.
 #include "photo/complete.h"
 
-#include <math.h>
+#include <sys/param.h>
 
-#include "base/parallel.h"
 #include "image/simd.h"
 #include "photo/depth.h"
+#include "photo/level_ground.h"
+#include "photo/propagate.h"
 #include "photo/shrink.h"
+#include "photo/sky.h"
+#include "photo/sparse.h"
+#include "photo/stereo.h"
+#include "photo/upsample.h"
 
-enum { TAPS = 4, BAND_ROWS = 64 };
+// Shares of a map's pixels that have a depth.
+#define DENSE 0.99     // more is not a stereo matcher's work
+#define SCATTERED 0.4  // fewer are joined into triangles
+#define ONE_SWEEP 0.12 // more were gathered from many sweeps, and have been cleaned
 
-// Neighbours lie on one surface if their inverse depths are this near a plane, relatively.
-#define FLATNESS 0.04F
-// The squared distance between 8-bit colours at which a neighbour's vote falls to a quarter.
-#define COLOR_SPREAD 400.0F
+enum { MOST_SCATTERED = 1 << 21 };
 
-// The coarse pixels along one axis around a fine one.
-typedef struct Span {
-    int index[TAPS];
-    F32x4 offset;   // from the second of them
-    F32x4 nearness; // their weights
-    float fraction; // of the way from the second to the third
-} Span;
+// A map on its way to having no holes. Everything has the map's size.
+typedef struct Filling {
+    const PhotoUse *use;
+    Image map, guide;
+    Intrinsics lens;
+    Ground ground;
+    Trust trust;
+    uint8_t *evidence;
+    const uint8_t *sky;
+    Arena *scratch;
+} Filling;
 
-typedef struct Estimate {
-    const Image *map, *guide, *coarse_map, *coarse_guide;
-    const Span *columns, *rows;
-} Estimate;
-
-static const Span *spans_for(int fine, int coarse, Arena *arena) {
-    Span *spans = ARENA_NEW(arena, Span, fine);
-    for (int i = 0; i < fine; i++) {
-        double position = (i + 0.5) * coarse / fine - 0.5;
-        double second = fmax(fmin(floor(position), coarse - 2), 0);
-        spans[i].fraction = (float)fmin(fmax(position - second, 0), 1);
-        for (int tap = 0; tap < TAPS; tap++) {
-            double index = fmin(fmax(second + tap - 1, 0), coarse - 1);
-            spans[i].index[tap] = (int)index;
-            spans[i].offset[tap] = (float)(index - second);
-            spans[i].nearness[tap] = expf((float)(-0.4 * (index - position) * (index - position)));
-        }
-    }
-    return spans;
+static const uint8_t *resample_marks(const uint8_t *marks, const Image *from, const Image *to,
+                                     Arena *arena) {
+    Image image = {from->width, from->height, 1, SAMPLE_U8, (void *)marks};
+    return marks ? map_resample(&image, to->width, to->height, arena).pixels : NULL;
 }
 
-// Four pixels of four bytes each.
-static ALWAYS_INLINE I32x4 gather(const Image *image, int y, const Span *column) {
-    const int32_t *row = (const int32_t *)image->pixels + (size_t)y * (size_t)image->width;
-    I32x4 pixels;
-    if (column->index[TAPS - 1] - column->index[0] == TAPS - 1) {
-        memcpy(&pixels, row + column->index[0], sizeof pixels);
-        return pixels;
-    }
-    int32_t clamped[TAPS];
-    for (int tap = 0; tap < TAPS; tap++) {
-        memcpy(&clamped[tap], row + column->index[tap], sizeof *clamped);
-    }
-    memcpy(&pixels, clamped, sizeof pixels);
-    return pixels;
-}
-
-static ALWAYS_INLINE float total(F32x4 v) {
-    return (v[0] + v[2]) + (v[1] + v[3]);
-}
-
-static ALWAYS_INLINE F32x4 where(I32x4 mask, F32x4 v) {
-    return (F32x4)(mask & (I32x4)v);
-}
-
-static ALWAYS_INLINE F32x4 likeness(I32x4 colors, int32_t color) {
-    F32x4 distance = {0};
-    for (int shift = 0; shift < 32; shift += 8) {
-        F32x4 gap =
-            __builtin_convertvector((colors >> shift & 255) - (color >> shift & 255), F32x4);
-        distance += gap * gap;
-    }
-    F32x4 falloff = COLOR_SPREAD / (COLOR_SPREAD + distance);
-    return falloff * falloff;
-}
-
-// At an edge the neighbours are split into a near and a far side, and vote by nearness and colour.
-// The winning side alone gives the depth, so that no pixel floats between two surfaces.
-static ALWAYS_INLINE float vote(const Estimate *estimate, const F32x4 *inverse, const Span *column,
-                                const Span *row, int32_t color) {
-    float middle = total(inverse[0] + inverse[1] + inverse[2] + inverse[3]) / (TAPS * TAPS);
-    F32x4 weights[2] = {0};
-    F32x4 sums[2] = {0};
-    for (int tap = 0; tap < TAPS; tap++) {
-        F32x4 weight = likeness(gather(estimate->coarse_guide, row->index[tap], column), color) *
-                       column->nearness * row->nearness[tap];
-        I32x4 near = inverse[tap] > middle;
-        weights[0] += where(near, weight);
-        weights[1] += where(~near, weight);
-        sums[0] += where(near, weight * inverse[tap]);
-        sums[1] += where(~near, weight * inverse[tap]);
-    }
-    int side = total(weights[1]) >= total(weights[0]);
-    return total(weights[side]) / total(sums[side]);
-}
-
-static ALWAYS_INLINE float estimate_pixel(const Estimate *estimate, const Span *column,
-                                          const Span *row, int32_t color) {
-    F32x4 inverse[TAPS];
-    for (int tap = 0; tap < TAPS; tap++) {
-        inverse[tap] = 1 / (F32x4)gather(estimate->coarse_map, row->index[tap], column);
-    }
-    // The bilinear patch through the middle four, carried on to all sixteen.
-    float top = inverse[1][1];
-    float top_slope = inverse[1][2] - top;
-    float drop = inverse[2][1] - top;
-    float drop_slope = inverse[2][2] - inverse[2][1] - top_slope;
-    F32x4 misfit = {0};
-    for (int tap = 0; tap < TAPS; tap++) {
-        F32x4 gap = top + top_slope * column->offset +
-                    (drop + drop_slope * column->offset) * row->offset[tap] - inverse[tap];
-        misfit += gap * gap;
-    }
-    float smooth =
-        top + top_slope * column->fraction + (drop + drop_slope * column->fraction) * row->fraction;
-    if (total(misfit) <= TAPS * TAPS * FLATNESS * FLATNESS * smooth * smooth && smooth >= 0) {
-        return 1 / smooth;
-    }
-    return vote(estimate, inverse, column, row, color);
-}
-
-VECTORISED static void estimate_band(void *context, size_t band) {
-    const Estimate *estimate = context;
-    const Image *map = estimate->map;
-    for (size_t y = band * BAND_ROWS; y < (band + 1) * BAND_ROWS && y < (size_t)map->height; y++) {
-        float *depths = image_row(map, y);
-        const uint8_t *colors = image_row(estimate->guide, y);
-        for (size_t x = 0, width = (size_t)map->width; x < width; x++) {
-            if (isnan(depths[x])) {
-                int32_t color = 0;
-                memcpy(&color, colors + 4 * x, sizeof color);
-                depths[x] =
-                    estimate_pixel(estimate, &estimate->columns[x], &estimate->rows[y], color);
-            }
-        }
+// Sets `value` wherever `marks` has one that is not 0.
+VECTORISED static void set_marked(const Image *map, const uint8_t *marks, float value) {
+    float *restrict depths = map->pixels;
+    for (size_t i = 0, count = marks ? image_area(map) : 0; i < count; i++) {
+        depths[i] = marks[i] ? value : depths[i];
     }
 }
 
-static void estimate_holes(const Image *map, const Image *guide, const Image *coarse_map,
-                           const Image *coarse_guide, Arena *scratch) {
-    Estimate estimate = {.map = map,
-                         .guide = guide,
-                         .coarse_map = coarse_map,
-                         .coarse_guide = coarse_guide,
-                         .columns = spans_for(map->width, coarse_map->width, scratch),
-                         .rows = spans_for(map->height, coarse_map->height, scratch)};
-    parallel_for(((size_t)map->height + BAND_ROWS - 1) / BAND_ROWS, estimate_band, &estimate);
-}
-
-// `source` is the map itself, or a larger one that it was sampled from.
-static void fill_holes(const Image *map, const Image *source, const Image *guide, Arena *scratch) {
-    if (!depth_count_holes(map)) {
-        return;
-    }
-    Image half = depth_shrink(source, (map->width + 1) / 2, (map->height + 1) / 2, scratch);
-    Image half_guide = guide_shrink(guide, half.width, half.height, scratch);
-    fill_holes(&half, &half, &half_guide, scratch);
-    estimate_holes(map, guide, &half, &half_guide, scratch);
-}
-
-// Each pixel takes the value at its centre.
-static Image resample(const Image *map, int width, int height, Arena *arena) {
-    Image result = image_create(width, height, 1, SAMPLE_F32, arena);
-    for (size_t y = 0; y < (size_t)height; y++) {
-        const float *in = image_row(map, (2 * y + 1) * (size_t)map->height / (2 * (size_t)height));
-        float *out = image_row(&result, y);
-        for (size_t x = 0; x < (size_t)width; x++) {
-            out[x] = in[(2 * x + 1) * (size_t)map->width / (2 * (size_t)width)];
-        }
-    }
-    return result;
-}
-
-// Sets `value` wherever `marks`, of the same size, has a hole.
-static void replace_holes(const Image *map, const Image *marks, float value) {
-    float *depths = map->pixels;
-    const float *marked = marks->pixels;
+VECTORISED static uint8_t *mark_holes(const Image *map, uint8_t hole, uint8_t other, Arena *arena) {
+    const float *depths = map->pixels;
+    uint8_t *restrict marks = arena_alloc_raw(arena, image_area(map), 1);
     for (size_t i = 0, count = image_area(map); i < count; i++) {
-        depths[i] = isnan(marked[i]) ? value : depths[i];
+        marks[i] = isnan(depths[i]) ? hole : other;
+    }
+    return marks;
+}
+
+static Intrinsics scale_lens(Intrinsics lens, const Image *from, const Image *to) {
+    double across = (double)to->width / from->width, down = (double)to->height / from->height;
+    return (Intrinsics){lens.fx * across, lens.fy * down, (lens.cx + 0.5) * across - 0.5,
+                        (lens.cy + 0.5) * down - 0.5};
+}
+
+static void clean_and_join(Filling *filling) {
+    const PhotoUse *use = filling->use;
+    const Image *map = &filling->map;
+    size_t known = image_area(map) - depth_count_holes(map);
+    double share = (double)known / (double)image_area(map);
+    bool stereo = use->depth_kind == DEPTH_KIND_DISPARITY && share > ONE_SWEEP;
+    bool scattered = !stereo && share < SCATTERED && known <= MOST_SCATTERED;
+    bool suspect = stereo ? share < DENSE && use->preset != DEPTH_PRESET_MIDDLEBURY
+                          : use->points || share < ONE_SWEEP;
+    bool reject = use->outliers == OUTLIERS_AUTO ? suspect : use->outliers == OUTLIERS_REJECT;
+    filling->trust = !reject ? TRUST_ALL : stereo ? TRUST_TEXTURE : TRUST_SURFACES;
+    filling->ground = ground_fit(map, &filling->lens, filling->ground);
+    if (stereo && reject) {
+        stereo_reject(map, (float)(use->baseline * filling->lens.fx), &filling->ground);
+    }
+    filling->evidence = mark_holes(map, stereo || scattered ? EVIDENCE_NONE : EVIDENCE_NO_RETURN,
+                                   EVIDENCE_MEASURED, filling->scratch);
+    if (scattered) {
+        sparse_interpolate(map, &filling->guide, &filling->ground, reject, filling->evidence);
     }
 }
 
-static Image upsample(const Image *map, const Image *guide, Holes holes, Arena *arena) {
-    Arena scratch = {0};
-    Image marks = {0};
-    if (holes == HOLES_CLEAR) {
-        marks = resample(map, guide->width, guide->height, &scratch);
+static bool may_have_sky(const PhotoUse *use) {
+    return use->find_sky && use->preset != DEPTH_PRESET_NYU && use->preset != DEPTH_PRESET_TUM &&
+           use->preset != DEPTH_PRESET_MIDDLEBURY;
+}
+
+// Gives false if there was no depth to go by, so that all of it is estimated.
+static bool fill_holes(Filling *filling) {
+    const Image *map = &filling->map;
+    Arena *scratch = filling->scratch;
+    Image cells = guide_cells(&filling->guide, scratch);
+    if (!filling->sky && may_have_sky(filling->use)) {
+        SkySearch search = {&filling->guide, &cells,
+                            filling->use->estimate_depth ? NULL : filling->evidence, filling->trust,
+                            filling->ground};
+        filling->sky = sky_trace(&search, sky_find_cells(&search, scratch), scratch);
     }
-    Image small_guide = guide_shrink(guide, map->width, map->height, &scratch);
-    fill_holes(map, map, &small_guide, &scratch);
+    set_marked(map, filling->sky, NAN);
+    Image coarse = depth_shrink(map, cells.width, cells.height, scratch);
+    bool measured = depth_count_holes(&coarse) < image_area(&coarse);
+    if (measured) {
+        Ground ground = ground_shrink(filling->ground, (float)map->width / (float)cells.width);
+        propagate_depth(&coarse, &cells, resample_marks(filling->sky, map, &cells, scratch),
+                        &ground);
+    } else {
+        level_ground_depth(
+            map, filling->sky ? filling->sky : ARENA_NEW(scratch, uint8_t, image_area(map)),
+            &filling->ground);
+    }
+    set_marked(map, filling->sky, INFINITY);
+    upsample_into_holes(map, &filling->guide, &coarse, &cells, scratch);
+    return measured;
+}
+
+VECTORISED static void evidence_to_sources(const uint8_t *evidence, size_t count,
+                                           uint8_t unmeasured, uint8_t *restrict sources) {
+    for (size_t i = 0; i < count; i++) {
+        sources[i] = evidence[i] == EVIDENCE_MEASURED ? DEPTH_SOURCE_MEASURED : unmeasured;
+    }
+}
+
+// Leaves no hole in `map`, which is no larger than the guide, and gives the source of each depth.
+static const uint8_t *fill(const Image *map, const Image *small_guide, const Completion *completion,
+                           Arena *arena) {
+    Arena scratch = {0};
+    const PhotoUse *use = completion->use;
+    Filling filling = {.use = use,
+                       .map = *map,
+                       .guide = *small_guide,
+                       .lens = scale_lens(completion->lens, completion->guide, map),
+                       .sky = resample_marks(completion->sky, completion->guide, map, &scratch),
+                       .scratch = &scratch};
+    filling.ground = ground_level(&filling.lens, use->camera_height, use->camera_pitch);
+    clean_and_join(&filling);
+    bool measured = fill_holes(&filling);
+    uint8_t *sources = arena_alloc_raw(arena, image_area(map), 1);
+    evidence_to_sources(filling.evidence, image_area(map),
+                        measured ? DEPTH_SOURCE_FILLED : DEPTH_SOURCE_ESTIMATED, sources);
+    arena_free(&scratch);
+    return sources;
+}
+
+static Image upsample(const Image *map, const Image *small_guide, const Image *guide,
+                      Arena *arena) {
     Image large = image_create(guide->width, guide->height, 1, SAMPLE_F32, arena);
     memset(large.pixels, 0xFF, image_area(&large) * sizeof(float)); // all NAN
-    estimate_holes(&large, guide, map, &small_guide, &scratch);
-    if (marks.pixels) {
-        replace_holes(&large, &marks, 0);
-    }
-    arena_free(&scratch);
+    upsample_into_holes(&large, guide, map, small_guide, arena);
     return large;
 }
 
-Image depth_complete(const Image *map, const Image *guide, Holes holes, Arena *arena) {
-    if (holes == HOLES_FAR) {
-        replace_holes(map, map, INFINITY);
+// A larger map is sampled, unless that would miss most of a sweep's points.
+static Image reduce(const Image *map, const Image *guide, size_t holes, Arena *arena) {
+    Image source = *map;
+    if ((double)holes > (1 - SCATTERED) * (double)image_area(map)) {
+        source = depth_shrink(map, MIN(map->width, guide->width), MIN(map->height, guide->height),
+                              arena);
     }
-    bool same = map->width == guide->width && map->height == guide->height;
-    if (!same && map->width <= guide->width && map->height <= guide->height) {
-        return upsample(map, guide, holes, arena);
+    Image sampled = map_resample(&source, guide->width, guide->height, arena);
+    return depth_count_holes(&sampled) < image_area(&sampled) || source.pixels != map->pixels
+               ? sampled
+               : reduce(map, guide, image_area(map), arena);
+}
+
+Image depth_complete(const Image *map, const Completion *completion, const uint8_t **sources,
+                     Arena *arena) {
+    const Image *guide = completion->guide;
+    const PhotoUse *use = completion->use;
+    size_t holes = depth_count_holes(map);
+    bool larger = map->width > guide->width || map->height > guide->height;
+    Image work = larger ? reduce(map, guide, holes, arena) : *map;
+    bool smaller = image_area(&work) < image_area(guide);
+    Image small_guide = guide_shrink(guide, work.width, work.height, arena);
+    const uint8_t *marks = NULL;
+    if (holes && use->holes != HOLES_FILL && !use->estimate_depth) {
+        marks = mark_holes(&work, DEPTH_SOURCE_FILLED, DEPTH_SOURCE_MEASURED, arena);
+        if (use->holes == HOLES_CLEAR && smaller) { // so that upsampling has depths all around
+            fill(&work, &small_guide, completion, arena);
+        } else {
+            set_marked(&work, marks, INFINITY);
+        }
+    } else if (holes || use->outliers == OUTLIERS_REJECT) {
+        marks = fill(&work, &small_guide, completion, arena);
     }
-    if (holes == HOLES_CLEAR) {
-        replace_holes(map, map, 0);
+    Image full = smaller ? upsample(&work, &small_guide, guide, arena) : work;
+    *sources = resample_marks(marks, &work, guide, arena);
+    if (use->holes == HOLES_CLEAR && !use->estimate_depth) {
+        set_marked(&full, *sources, 0);
     }
-    Arena scratch = {0};
-    Image full = same ? *map : resample(map, guide->width, guide->height, arena);
-    fill_holes(&full, map, guide, &scratch);
-    arena_free(&scratch);
+    set_marked(&full, completion->sky, INFINITY);
     return full;
 }

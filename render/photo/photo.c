@@ -5,11 +5,13 @@
 #include "photo/complete.h"
 #include "photo/depth.h"
 #include "photo/floats.h"
+#include "photo/projection.h"
+#include "photo/sky_mask.h"
 
-// One of the two files, decoded and turned by its own EXIF orientation.
+// One of the pictures, decoded and turned by its own EXIF orientation.
 typedef struct Input {
     const File *file;
-    const char *field;
+    const char *pointer;
     ImageLimits limits;
     Arena arena;
     Image image;
@@ -18,8 +20,15 @@ typedef struct Input {
     bool ok;
 } Input;
 
+static Input input_of(const File *file, const char *pointer, const Limits *limits) {
+    return (Input){file, pointer, {.side = OUTPUT_MAX_SIDE, .pixels = limits->pixels}, .ok = true};
+}
+
 static void decode_input(void *inputs, size_t index) {
     Input *input = (Input *)inputs + index;
+    if (!input->file->name) {
+        return;
+    }
     input->ok = image_decode_tagged(input->file->bytes, input->limits, &input->arena, &input->image,
                                     &input->tags, &input->error);
     if (input->ok) {
@@ -31,7 +40,7 @@ static bool check_input(const Input *input, Error *error) {
     if (!input->ok) {
         *error = input->error;
         error_explain(error, "%s", input->file->name);
-        error_locate(error, "/photo/%s", input->field);
+        error_locate(error, "%s", input->pointer);
     }
     return input->ok;
 }
@@ -40,7 +49,7 @@ static bool take_color(Input *color, Arena *arena, Photo *photo, Error *error) {
     Image *image = &color->image;
     if (image->type == SAMPLE_F32 &&
         !photo_quantise_floats(color->file, color->tags.integers, &color->arena, image, error)) {
-        error_locate(error, "/photo/color");
+        error_locate(error, "%s", color->pointer);
         return false;
     }
     photo->color = image_to_rgba(image, image->type, arena);
@@ -82,49 +91,145 @@ static double focal_in_map(const Intrinsics *camera, const Image *map, const Ima
                   : NAN;
 }
 
-static bool take_depth(const Scene *scene, const Input *depth, int orientation, Arena *scratch,
-                       Arena *arena, Photo *photo, Error *error) {
-    const PhotoUse *use = scene->photo;
-    const Intrinsics *given = scene->camera.intrinsics;
-    Image guide = image_to_rgba8(&photo->color, scratch);
-    // A map that needs neither turning nor scaling is completed where it is.
-    bool in_place = orientation == 1 && depth->image.width == guide.width &&
-                    depth->image.height == guide.height;
+// One call of photo_load, once the pictures are decoded.
+typedef struct Loading {
+    const Scene *scene;
+    const PhotoFiles *files;
+    const Limits *limits;
+    const Input *color, *depth, *sky_mask;
+    Image guide;
+    Arena *arena, *scratch;
+    Photo *photo;
+    Error *error;
+} Loading;
+
+// Each of the next three gives an upright map with holes, and sets the photo's intrinsics. A map of
+// the photo's size is in the photo's arena, to be completed where it is.
+
+static bool map_from_depth(const Loading *loading, Image *map) {
+    const PhotoUse *use = loading->scene->photo;
+    const Intrinsics *given = loading->scene->camera.intrinsics;
+    const Input *depth = loading->depth;
+    const Image *guide = &loading->guide;
+    int orientation = loading->color->tags.orientation;
+    Arena *arena =
+        image_area(&depth->image) == image_area(guide) ? loading->arena : loading->scratch;
     // A map with an orientation of its own was stored like the photo, and is upright by now.
     bool tagged = depth->tags.orientation > 1;
     bool turn = false;
-    Image map;
     if (!depth_to_metres(use, &depth->image, depth->tags.integers,
-                         focal_in_map(given, &depth->image, &guide), in_place ? arena : scratch,
-                         &map, error) ||
-        !align_depth(&map, &guide, tagged ? 1 : orientation, use->depth_layout, &turn, error)) {
-        error_explain(error, "%s", depth->file->name);
+                         focal_in_map(given, &depth->image, guide), arena, map, loading->error) ||
+        !align_depth(map, guide, tagged ? 1 : orientation, use->depth_layout, &turn,
+                     loading->error)) {
+        error_explain(loading->error, "%s", depth->file->name);
         return false;
     }
-    photo->intrinsics = given ? align_intrinsics(*given, &guide, orientation, turn || tagged)
-                              : intrinsics_from_fov(scene->camera.fov, &guide);
-    map = image_upright(&map, turn ? orientation : 1, scratch);
-    map = depth_complete(&map, &guide, use->holes, scratch);
-    if (use->depth_kind == DEPTH_KIND_DISTANCE) {
-        distances_to_depths(&map, &photo->intrinsics);
-    }
-    photo->depth =
-        in_place ? map.pixels : arena_copy(arena, map.pixels, image_area(&map) * sizeof(float));
+    loading->photo->intrinsics = given
+                                     ? align_intrinsics(*given, guide, orientation, turn || tagged)
+                                     : intrinsics_from_fov(loading->scene->camera.fov, guide);
+    *map = image_upright(map, turn ? orientation : 1, arena);
     return true;
 }
 
-bool photo_load(const Scene *scene, const File *color, const File *depth, const Limits *limits,
-                Arena *arena, Photo *photo, Error *error) {
-    ImageLimits size = {.side = OUTPUT_MAX_SIDE, .pixels = limits->pixels};
-    Input inputs[] = {{.file = color, .field = "color", .limits = size},
-                      {.file = depth, .field = "depth", .limits = size}};
-    parallel_for(2, decode_input, inputs);
-    bool ok = check_input(&inputs[0], error) && check_input(&inputs[1], error) &&
-              check_output_size(&scene->output, &inputs[0].image, error) &&
-              take_color(&inputs[0], arena, photo, error);
-    arena_free(&inputs[0].arena);
-    ok = ok && take_depth(scene, &inputs[1], inputs[0].tags.orientation, &inputs[1].arena, arena,
-                          photo, error);
-    arena_free(&inputs[1].arena);
+// A sensor is calibrated against the stored pixels, unless the scene says otherwise.
+static bool map_from_points(const Loading *loading, Image *map) {
+    const PhotoUse *use = loading->scene->photo;
+    const Intrinsics *given = loading->scene->camera.intrinsics;
+    const Image *guide = &loading->guide;
+    int orientation =
+        use->depth_layout == DEPTH_LAYOUT_UPRIGHT ? 1 : loading->color->tags.orientation;
+    bool transposed = orientation_transposes(orientation);
+    *map = image_create(transposed ? guide->height : guide->width,
+                        transposed ? guide->width : guide->height, 1, SAMPLE_F32, loading->arena);
+    Cloud cloud;
+    bool read = cloud_read(loading->files->points.bytes, (size_t)use->point_columns,
+                           loading->limits, loading->scratch, &cloud, loading->error);
+    if (!read || !projection_draw(use->projection, &cloud, map, loading->error)) {
+        error_explain(loading->error, "%s", loading->files->points.name);
+        error_locate(loading->error, "/photo/%s", read ? "projection" : "points");
+        return false;
+    }
+    *map = image_upright(map, orientation, loading->arena);
+    loading->photo->intrinsics = align_intrinsics(
+        given ? *given : projection_intrinsics(use->projection), guide, orientation, true);
+    return true;
+}
+
+static bool map_of_holes(const Loading *loading, Image *map) {
+    const Camera *camera = &loading->scene->camera;
+    const Image *guide = &loading->guide;
+    *map = image_create(guide->width, guide->height, 1, SAMPLE_F32, loading->arena);
+    memset(map->pixels, 0xFF, image_area(map) * sizeof(float)); // all NAN
+    loading->photo->intrinsics =
+        camera->intrinsics
+            ? align_intrinsics(*camera->intrinsics, guide, loading->color->tags.orientation, false)
+            : intrinsics_from_fov(camera->fov, guide);
+    return true;
+}
+
+static bool take_depth(Loading *loading) {
+    const PhotoUse *use = loading->scene->photo;
+    Photo *photo = loading->photo;
+    loading->guide = image_to_rgba8(&photo->color, loading->scratch);
+    Image map;
+    if (!(use->depth    ? map_from_depth
+          : use->points ? map_from_points
+                        : map_of_holes)(loading, &map)) {
+        return false;
+    }
+    Completion completion = {use, &loading->guide, photo->intrinsics, NULL};
+    if (use->sky_mask) {
+        completion.sky = sky_from_mask(&loading->sky_mask->image, use->sky_label, &loading->guide,
+                                       loading->scratch, loading->error);
+        if (!completion.sky) {
+            error_explain(loading->error, "%s", loading->files->sky_mask.name);
+            return false;
+        }
+    }
+    map = depth_complete(&map, &completion, &photo->sources, loading->arena);
+    if (use->depth && use->depth_kind == DEPTH_KIND_DISTANCE) {
+        distances_to_depths(&map, &photo->intrinsics);
+    }
+    photo->depth = map.pixels;
+    return true;
+}
+
+bool photo_load(const Scene *scene, const PhotoFiles *files, const Limits *limits, Arena *arena,
+                Photo *photo, Error *error) {
+    Input inputs[] = {input_of(&files->color, "/photo/color", limits),
+                      input_of(&files->depth, "/photo/depth", limits),
+                      input_of(&files->sky_mask, "/photo/sky_mask", limits)};
+    Input *color = &inputs[0], *depth = &inputs[1], *sky_mask = &inputs[2];
+    parallel_for(files->sky_mask.name ? 3 : files->depth.name ? 2 : 1, decode_input, inputs);
+    bool ok = check_input(color, error) && check_input(depth, error) &&
+              check_input(sky_mask, error) &&
+              check_output_size(&scene->output, &color->image, error) &&
+              take_color(color, arena, photo, error);
+    arena_free(&color->arena);
+    ok = ok && take_depth(&(Loading){scene, files, limits, color, depth, sky_mask, .arena = arena,
+                                     .scratch = &depth->arena, .photo = photo, .error = error});
+    arena_free(&depth->arena);
+    arena_free(&sky_mask->arena);
     return ok;
+}
+
+bool photo_load_color(const File *file, const char *pointer, const Limits *limits, Arena *arena,
+                      Image *color, Error *error) {
+    Input input = input_of(file, pointer, limits);
+    Photo photo = {0};
+    decode_input(&input, 0);
+    bool ok = check_input(&input, error) && take_color(&input, arena, &photo, error);
+    arena_free(&input.arena);
+    *color = photo.color;
+    return ok;
+}
+
+Image photo_depth_sources(const Photo *photo, Arena *arena) {
+    Image image = image_create(photo->color.width, photo->color.height, 1, SAMPLE_F32, arena);
+    float *values = image.pixels;
+    for (size_t i = 0, area = image_area(&image); i < area; i++) {
+        int finite = photo->sources ? photo->sources[i] : DEPTH_SOURCE_MEASURED;
+        values[i] = (float)(isinf(photo->depth[i]) ? DEPTH_SOURCE_SKY : finite);
+    }
+    return image;
 }

@@ -4,8 +4,7 @@
 
 #include "image/simd.h"
 
-// Where each of `parts` equal runs of `length` pixels starts, and where the last ends.
-static const size_t *run_starts(int length, int parts, Arena *arena) {
+const size_t *run_starts(int length, int parts, Arena *arena) {
     size_t *starts = ARENA_NEW(arena, size_t, (size_t)parts + 1);
     for (size_t i = 0; i <= (size_t)parts; i++) {
         starts[i] = i * (size_t)length / (size_t)parts;
@@ -45,6 +44,13 @@ VECTORISED Image guide_shrink(const Image *guide, int width, int height, Arena *
     return small;
 }
 
+Image guide_cells(const Image *guide, Arena *arena) {
+    enum { MOST_CELLS = 150000 };
+    int factor = (int)ceil(sqrt((double)image_area(guide) / MOST_CELLS));
+    return guide_shrink(guide, (guide->width + factor - 1) / factor,
+                        (guide->height + factor - 1) / factor, arena);
+}
+
 VECTORISED Image depth_shrink(const Image *map, int width, int height, Arena *arena) {
     Image small = image_create(width, height, 1, SAMPLE_F32, arena);
     const size_t *columns = run_starts(map->width, width, arena);
@@ -74,4 +80,21 @@ VECTORISED Image depth_shrink(const Image *map, int width, int height, Arena *ar
         }
     }
     return small;
+}
+
+Image map_resample(const Image *map, int width, int height, Arena *arena) {
+    if (width == map->width && height == map->height) {
+        return *map;
+    }
+    Image result = image_create(width, height, 1, map->type, arena);
+    size_t size = sample_size(map->type);
+    for (size_t y = 0; y < (size_t)height; y++) {
+        const char *in = image_row(map, (2 * y + 1) * (size_t)map->height / (2 * (size_t)height));
+        char *out = image_row(&result, y);
+        for (size_t x = 0; x < (size_t)width; x++) {
+            memcpy(out + x * size,
+                   in + (2 * x + 1) * (size_t)map->width / (2 * (size_t)width) * size, size);
+        }
+    }
+    return result;
 }

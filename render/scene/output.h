@@ -13,7 +13,8 @@ typedef enum Channel {
     CHANNEL_DISTANCE,
     CHANNEL_TRANSMITTANCE,
     CHANNEL_NORMAL,
-    CHANNEL_ID
+    CHANNEL_ID,
+    CHANNEL_DEPTH_SOURCE
 } Channel;
 
 typedef enum Dtype { DTYPE_FLOAT32, DTYPE_UINT8, DTYPE_UINT16 } Dtype;

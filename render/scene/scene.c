@@ -78,6 +78,10 @@ static bool check_picture(Reader *reader, const Scene *scene) {
         return REFUSE_AT(reader, "output/width", "%d × %d is %zu pixels, and the limit is %zu",
                          output->width, output->height, pixels, reader->limits->pixels);
     }
+    if (output->channel == CHANNEL_DEPTH_SOURCE) {
+        return REFUSE_AT(reader, "output/channel",
+                         "\"depth_source\" is for a photo; a scene's depth is all exact");
+    }
     if (output->format == FORMAT_JPEG && scene->background.type == BACKGROUND_TRANSPARENT) {
         return REFUSE_AT(reader, "output/format",
                          "a JPEG cannot be transparent; use \"png\" or \"webp\", or give the "

@@ -83,7 +83,7 @@ def test_sparse_maps_are_filled(service):
     for size in (32, 48), (64, 96), (128, 192):
         single = np.zeros(size)
         single[0, 0] = 5
-        assert np.allclose(depth_of(service, single), 5)
+        assert np.allclose(depth_of(service, single, find_sky=False), 5)
 
 
 @pytest.mark.parametrize("step", [1, 2])

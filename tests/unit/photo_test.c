@@ -36,7 +36,10 @@ static void completion_invents_no_depth_outside_the_given_range(void **state) {
             float depth = next_random(&seed, 3) ? (float)(2 + next_random(&seed, 9)) : far;
             values[i] = i && next_random(&seed, odds) ? NAN : depth;
         }
-        Image full = depth_complete(&map, &guide, HOLES_FILL, &arena);
+        PhotoUse use = {.camera_height = 1.5, .camera_pitch = 80}; // no ground, which would go on
+        Completion completion = {&use, &guide, {20, 20, 10, 10}, NULL};
+        const uint8_t *sources = NULL;
+        Image full = depth_complete(&map, &completion, &sources, &arena);
         assert_int_equal(full.width, guide.width);
         assert_int_equal(full.height, guide.height);
         for (size_t i = 0; i < image_area(&full); i++) {

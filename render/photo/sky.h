@@ -1,0 +1,37 @@
+// Finds the sky in a photo, from its colours, the horizon, and where a depth sensor saw nothing.
+#pragma once
+
+#include "photo/evidence.h"
+#include "photo/ground.h"
+#include "photo/guide.h"
+
+enum { SKY_NIGHT_LEVEL = 48 }; // the brightest channel of a night sky stays under this
+
+// Which measurements may be found to be sky after all.
+typedef enum Trust {
+    TRUST_ALL,      // none
+    TRUST_SURFACES, // single returns, which land beside an outline when the calibration is off
+    TRUST_TEXTURE   // any, because a stereo matcher finds matches in blank sky too
+} Trust;
+
+typedef struct SkySearch {
+    const Image *guide;
+    const Image *cells;      // the guide, shrunk by guide_cells
+    const uint8_t *evidence; // an Evidence for each pixel of the guide; NULL: no sensor
+    Trust trust;
+    Ground ground; // for the guide's pixels
+} SkySearch;
+
+typedef enum Cell {
+    CELL_OPEN,   // undecided: there is detail in it
+    CELL_SMOOTH, // part of a smooth region that is not sky
+    CELL_SOLID,  // measured, or below the horizon
+    CELL_SKY
+} Cell;
+
+// A Cell for each of `search->cells`, in `arena`.
+uint8_t *sky_find_cells(const SkySearch *search, Arena *arena);
+
+// Follows the outline of those cells pixel by pixel, and into the gaps of trees. Gives 1 for each
+// pixel of the guide that is sky, and else 0, in `arena`.
+uint8_t *sky_trace(const SkySearch *search, const uint8_t *cells, Arena *arena);

@@ -1,0 +1,9 @@
+// The mistakes of a stereo matcher.
+#pragma once
+
+#include "photo/ground.h"
+
+// Makes holes of speckles, of the left border that the other camera does not see, and of depths
+// under the ground. `map` is the left camera's, in metres; `product` is the baseline times the
+// focal length, which over a depth gives its disparity in pixels.
+void stereo_reject(const Image *map, float product, const Ground *ground);
