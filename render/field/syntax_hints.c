@@ -128,7 +128,21 @@ static bool lacks_separator(Bytes text, size_t at, const Scan *scan) {
     bool begins_word = is_one_of(text.data[at], "-0123456789") || bytes_start_with(rest, "true") ||
                        bytes_start_with(rest, "false") || bytes_start_with(rest, "null");
     return is_one_of(text.data[at], "\"[{") ||
-           (begins_word && (!after_word || isspace(text.data[at - 1])));
+           (begins_word && (!after_word || isspace(text.data[at - 1]))) ||
+           (text.data[at] == '-' && isdigit(scan->previous));
+}
+
+// Two numbers that have run together cannot be told apart, so the hint is at the first.
+static const char *malformed_number(Bytes text, size_t at) {
+    at += text.data[at] == '-';
+    if (at + 1 < text.size && text.data[at] == '0' && isdigit(text.data[at + 1])) {
+        return "this number starts with a needless 0, or a comma is missing in it";
+    }
+    int points = 0;
+    for (; at < text.size && is_one_of(text.data[at], ".0123456789"); at++) {
+        points += text.data[at] == '.';
+    }
+    return points > 1 ? "this number has two points, so a comma may be missing in it" : NULL;
 }
 
 static const char *hint_at(Bytes text, size_t at, const Scan *scan) {
@@ -150,6 +164,9 @@ static const char *hint_at(Bytes text, size_t at, const Scan *scan) {
         return "a colour needs double quotes";
     }
     const char *cause = find_hint(from(text, at), STRAY_TOKENS, COUNT_OF(STRAY_TOKENS));
+    if (!cause && is_one_of(previous, ",:[") && is_one_of(byte, "-0123456789")) {
+        return malformed_number(text, at);
+    }
     if (!cause && previous == '{' && isalpha(byte)) {
         return "keys need double quotes (a shell may have removed them)";
     }
