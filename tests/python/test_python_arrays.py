@@ -137,6 +137,8 @@ def test_batches(client):
     assert [frame[24, 32] for frame in frames] == pytest.approx([2.5, 4.5, 6.5])
     picture, report = client.batch(SCENE, variants=[{}, {"output": {"format": "json"}}])
     assert np.array_equal(picture, client.render(SCENE)) and report["width"] == 64
+    with pytest.raises(brume.BrumeError, match="variant 1: .*model"):
+        client.batch(SCENE, variants=[{}, {"objects": [{"model": b"not a model"}]}])
 
 
 @pytest.mark.parametrize("channels", [None, ["color", "depth"]])

@@ -1,11 +1,9 @@
 """The public calls."""
 from __future__ import annotations
 
-import io
 import json
 import secrets
 import warnings
-import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, overload
 from urllib.parse import unquote
@@ -42,19 +40,6 @@ def _decode(file: Array, output: Mapping[str, Any]) -> Any:
         return json.loads(file.tobytes())
     array = _npy.view(file)
     return array.astype(np.int32) if str(output.get("channel")).lower() in _NUMBERED else array
-
-
-def _unzip(archive: Array) -> tuple[list[Array], list[str]]:
-    """A batch's files and warnings. Files are stored plainly, so each is a slice."""
-    with zipfile.ZipFile(io.BytesIO(archive.data)) as entries:
-        manifest = json.loads(entries.read("manifest.json"))["files"]
-        infos = [entries.getinfo(entry["file"]) for entry in manifest]
-    files = []
-    for info in infos:
-        header_end = info.header_offset + 30  # the lengths of name and extra field come last
-        start = header_end + int(archive[header_end - 4:header_end].view("<u2").sum())
-        files.append(archive[start:start + info.file_size].copy())
-    return files, [text for entry in manifest for text in entry["warnings"]]
 
 
 def _warn(texts: Iterable[str]) -> None:
@@ -205,6 +190,8 @@ class Client:
         return _decode(self._post("/v1/render", {**scene, "output": output}, files).body, output)
 
     def _render_many(self, batch: Json, outputs: Iterable[Json] | None, files: Files) -> list[Any]:
-        results, notes = _unzip(self._post("/v1/batch", batch, files).body)
-        _warn(notes)
-        return list(map(_decode, results, outputs or [batch["scene"]["output"]] * len(results)))
+        members = self._post("/v1/batch", batch, files).members
+        entries = json.loads(members["manifest.json"].tobytes())["files"]
+        _warn(text for entry in entries for text in entry["warnings"])
+        return [_decode(members[entry["file"]], output) for entry, output
+                in zip(entries, outputs or [batch["scene"]["output"]] * len(entries))]

@@ -2,9 +2,11 @@
 from __future__ import annotations
 
 import http.client
+import json
 import mmap
 import secrets
 import socket
+import struct
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 from urllib.parse import SplitResult
@@ -12,15 +14,19 @@ from urllib.parse import SplitResult
 import numpy as np
 
 from . import _npy
+from ._errors import BrumeError
 from ._npy import Array
 from ._private import PrivateServer
 from ._scenes import Files
+
+_ZIP_HEADER = struct.Struct("<4s18xIHH")
 
 
 class Reply(NamedTuple):
     status: int
     headers: http.client.HTTPMessage
     body: Array  # of bytes, writable
+    members: dict[str, Array]  # of a batch's ZIP, in place of the body
 
 
 def _part_header(boundary: str, name: str, more: str = "") -> bytes:
@@ -31,13 +37,37 @@ def _part_header(boundary: str, name: str, more: str = "") -> bytes:
             .encode())
 
 
-def _read_body(response: http.client.HTTPResponse) -> Array:
-    if response.length is None:
-        return np.frombuffer(bytearray(response.read()), np.uint8)
-    body = np.empty(response.length, np.uint8)
-    if response.readinto(body.data) != body.size:
+def _read_exactly(response: http.client.HTTPResponse, size: int) -> Array:
+    content = np.empty(size, np.uint8)
+    if size and response.readinto(content.data) != size:
         raise http.client.IncompleteRead(b"")
-    return body
+    return content
+
+
+def _read_members(response: http.client.HTTPResponse) -> dict[str, Array]:
+    """Each file goes straight into its array; zipfile would need the whole archive first."""
+    members: dict[str, Array] = {}
+    while True:
+        magic, size, name_size, extra_size = _ZIP_HEADER.unpack(
+            _read_exactly(response, _ZIP_HEADER.size).data)
+        if magic != b"PK\x03\x04":
+            response.read()
+            return members
+        name = _read_exactly(response, name_size + extra_size)[:name_size].tobytes().decode()
+        members[name] = _read_exactly(response, size)
+        if name == "error.json":
+            raise BrumeError(json.loads(members[name].tobytes())["detail"])
+
+
+def _read_reply(response: http.client.HTTPResponse) -> Reply:
+    members = {}
+    if response.headers.get_content_type() == "application/zip":
+        members, body = _read_members(response), np.empty(0, np.uint8)
+    elif response.length:
+        body = _read_exactly(response, response.length)
+    else:
+        body = np.frombuffer(bytearray(response.read()), np.uint8)
+    return Reply(response.status, response.headers, body, members)
 
 
 class Connection:
@@ -84,8 +114,7 @@ class Connection:
                 if self._http.sock is None:
                     raise
                 # The server may have refused the request before its end, and said why.
-            response = self._http.getresponse()
-            return Reply(response.status, response.headers, _read_body(response))
+            return _read_reply(self._http.getresponse())
         except BaseException:
             self.close()  # or the next call would read this one's reply
             raise
