@@ -65,15 +65,21 @@ bool read_array(const Reader *reader, const Array *array) {
     if (array->kind == 'u' && array->size <= 2) {
         type = array->size == 1 ? SAMPLE_U8 : SAMPLE_U16;
     }
-    if (!reader_allocate(reader, array->width, array->height, array->channels, type)) {
-        return false;
-    }
-    reader->tags->integers = array->kind != 'f';
     bool native = array->size == sample_size(type) && (type != SAMPLE_F32 || array->kind == 'f') &&
                   (array->size == 1 || array->big_endian == (BYTE_ORDER == BIG_ENDIAN)) &&
                   array->x_stride == channels && (channels == 1 || array->channel_stride == 1);
-    for (size_t y = 0; y < array->height; y++) {
-        const uint8_t *in = reader->file.data + array->offset + y * array->y_stride * array->size;
+    const uint8_t *data = reader->file.data + array->offset;
+    bool borrows = reader->may_borrow && native && !array->bottom_up &&
+                   array->y_stride == array->width * channels && (uintptr_t)data % array->size == 0;
+    if (borrows) {
+        *reader->image =
+            (Image){(int)array->width, (int)array->height, array->channels, type, (void *)data};
+    } else if (!reader_allocate(reader, array->width, array->height, array->channels, type)) {
+        return false;
+    }
+    reader->tags->integers = array->kind != 'f';
+    for (size_t y = 0; y < array->height && !borrows; y++) {
+        const uint8_t *in = data + y * array->y_stride * array->size;
         void *out = image_row(reader->image, array->bottom_up ? array->height - 1 - y : y);
         if (native) {
             memcpy(out, in, image_row_bytes(reader->image));

@@ -95,8 +95,8 @@ void reader_take_profile(const Reader *reader, Bytes profile) {
         (Bytes){arena_copy(reader->arena, profile.data, profile.size), profile.size};
 }
 
-bool image_decode_tagged(Bytes file, ImageLimits limits, Arena *arena, Image *image,
-                         ImageTags *tags, Error *error) {
+static bool decode(Bytes file, ImageLimits limits, bool may_borrow, Arena *arena, Image *image,
+                   ImageTags *tags, Error *error) {
     const FileKind *kind = kind_of(file);
     if (!kind->read) {
         return FAIL(
@@ -107,12 +107,19 @@ bool image_decode_tagged(Bytes file, ImageLimits limits, Arena *arena, Image *im
     }
     *tags = (ImageTags){.orientation = 1};
     Arena scratch = {0};
-    bool ok = kind->read(&(Reader){file, kind->name, limits, arena, &scratch, image, tags, error});
+    // Other kinds unpack their arrays into `scratch`.
+    bool ok = kind->read(&(Reader){file, kind->name, limits, arena, &scratch, image, tags, error,
+                                   may_borrow && kind->read == read_npy});
     arena_free(&scratch);
     return ok;
 }
 
 bool image_decode(Bytes file, ImageLimits limits, Arena *arena, Image *image, Error *error) {
     ImageTags tags;
-    return image_decode_tagged(file, limits, arena, image, &tags, error);
+    return decode(file, limits, false, arena, image, &tags, error);
+}
+
+bool image_decode_tagged(Bytes file, ImageLimits limits, Arena *arena, Image *image,
+                         ImageTags *tags, Error *error) {
+    return decode(file, limits, true, arena, image, tags, error);
 }

@@ -68,6 +68,8 @@ Image image_create(int width, int height, int channels, SampleType type, Arena *
 // PNG, JPEG, WebP, Radiance HDR, EXR, TIFF, PFM, PGM, PPM, NPY, NPZ, BMP, GIF or TGA, known by
 // content. Values are as stored: no gamma or EXIF rotation is applied. Thread-safe.
 bool image_decode(Bytes file, ImageLimits limits, Arena *arena, Image *image, Error *error);
+
+// The same, but the pixels of an NPY file may stay where they are in `file`, and are read-only.
 bool image_decode_tagged(Bytes file, ImageLimits limits, Arena *arena, Image *image,
                          ImageTags *tags, Error *error);
 

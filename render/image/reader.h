@@ -12,6 +12,7 @@ typedef struct Reader {
     Image *image;
     ImageTags *tags;
     Error *error;
+    bool may_borrow; // the image may point into the file
 } Reader;
 
 bool reader_check_size(const Reader *reader, size_t width, size_t height);

@@ -120,14 +120,14 @@ static bool choose_coding(const PhotoUse *use, const Image *stored, bool integer
                    preset->scale);
 }
 
-VECTORISED static void scale_depths(float *values, size_t count, Coding coding,
+VECTORISED static void scale_depths(const float *values, float *out, size_t count, Coding coding,
                                     bool infinite_is_hole) {
     float sky = coding.sky > 0 ? coding.sky : INFINITY;
     float beyond = infinite_is_hole ? NAN : INFINITY;
     for (size_t i = 0; i < count; i++) {
         float metres = (float)((values[i] - coding.zero) * coding.scale);
         metres = ((values[i] == sky) | (metres >= SKY_METRES)) ? beyond : metres;
-        values[i] = metres > 0 ? metres : NAN;
+        out[i] = metres > 0 ? metres : NAN;
     }
 }
 
@@ -185,6 +185,9 @@ VECTORISED size_t depth_count_holes(const Image *metres) {
 }
 
 static bool check_holes(const PhotoUse *use, const Image *metres, Error *error) {
+    if (use->holes != HOLES_ERROR && !isnan(*(const float *)metres->pixels)) {
+        return true;
+    }
     size_t holes = depth_count_holes(metres);
     if (holes == image_area(metres)) {
         return FAIL_AT(error, "/photo/depth",
@@ -204,16 +207,24 @@ bool depth_to_metres(const PhotoUse *use, const Image *stored, bool integers, do
     }
     *metres = image_create(stored->width, stored->height, 1, SAMPLE_F32, arena);
     size_t count = image_area(metres);
-    gather_values(stored, use->preset == DEPTH_PRESET_CARLA, metres->pixels);
+    // Plain floats are scaled straight from where they are.
+    bool is_plain = stored->type == SAMPLE_F32 && stored->channels == 1 &&
+                    use->depth_kind != DEPTH_KIND_INVERSE &&
+                    use->depth_kind != DEPTH_KIND_DISPARITY;
+    const Image *values = is_plain ? stored : metres;
+    if (!is_plain) {
+        gather_values(stored, use->preset == DEPTH_PRESET_CARLA, metres->pixels);
+    }
     if (use->depth_kind == DEPTH_KIND_INVERSE) {
         return spread_inverse(use, metres->pixels, count, error) && check_holes(use, metres, error);
     }
     Coding coding;
-    if (!choose_coding(use, stored, integers, metres, &coding, error)) {
+    if (!choose_coding(use, stored, integers, values, &coding, error)) {
         return false;
     }
     if (use->depth_kind != DEPTH_KIND_DISPARITY) {
-        scale_depths(metres->pixels, count, coding, use->preset == DEPTH_PRESET_MIDDLEBURY);
+        scale_depths(values->pixels, metres->pixels, count, coding,
+                     use->preset == DEPTH_PRESET_MIDDLEBURY);
     } else if (check_stereo(use, focal, error)) {
         invert_disparities(metres->pixels, count, coding, (float)use->disparity_offset,
                            (float)(use->baseline * focal));
