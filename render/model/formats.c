@@ -1,7 +1,9 @@
 #include "model/formats.h"
 
-#include "base/memory.h"
+#include "model/3mf/3mf.h"
+#include "model/assimp/collada.h"
 #include "model/assimp/fbx.h"
+#include "model/foreign.h"
 #include "model/gltf/gltf.h"
 #include "model/obj/obj.h"
 #include "model/ply/ply.h"
@@ -11,26 +13,17 @@
 
 enum { SNIFFED_BYTES = 1 << 16 };
 
-static const char FORMATS[] = "glTF, GLB, OBJ, STL, PLY, FBX, or a ZIP of one of these";
+static const char FORMATS[] =
+    "glTF, GLB, OBJ, STL, PLY, FBX, Collada, 3MF, or a ZIP of one of these";
 
-// What people send in place of a model.
-static const char *mistaken_kind(Bytes file) {
-    static const char *const kinds[][2] = {
-        {"\x89PNG", "a PNG image"},
-        {"\xff\xd8\xff", "a JPEG image"},
-        {"RIFF", "a WebP image or other media"},
-        {"BLENDER", "a Blender project"},
-        {"\x1f\x8b", "compressed with gzip"},
-        {"Rar!", "a RAR archive"},
-        {"7z\xbc\xaf", "a 7z archive"},
-        {"<", "HTML or XML"},
-        {"version https://git-lfs", "a Git LFS pointer to the real file"}};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if (bytes_start_with(file, kinds[i][0])) {
-            return kinds[i][1];
-        }
-    }
-    return file.size ? NULL : "empty";
+static bool refuse_foreign(Import *import, const ForeignFormat *format) {
+    return format->advice ? REFUSE(import, "the file is %s, which Brume does not read: %s",
+                                   format->title, format->advice)
+                          : REFUSE(import, "the file is %s; a model is %s", format->title, FORMATS);
+}
+
+static bool is_zip(Bytes file) {
+    return bytes_start_with(file, "PK\3\4") || bytes_start_with(file, "PK\5\6");
 }
 
 static bool has_statement(Bytes text, const char *keyword) {
@@ -58,12 +51,18 @@ static bool read_model(Import *import, Bytes file) {
         (is_text && has_statement(head, "fbxheaderextension:"))) {
         return fbx_read(import, text_start(file));
     }
+    if (bytes_start_with(text, "<") &&
+        memmem(head.data, head.size, "<COLLADA", strlen("<COLLADA"))) {
+        return collada_read(import, text);
+    }
     bool is_utf16 = bytes_start_with(file, "\xff\xfe") || bytes_start_with(file, "\xfe\xff");
-    if (!is_utf16 && stl_is_binary(file)) {
+    const ForeignFormat *foreign = foreign_by_content(text);
+    // A binary STL has no signature, so another model's outweighs all but an exact size.
+    if (!is_utf16 && (foreign && foreign->advice ? stl_size_is_exact(file) : stl_is_binary(file))) {
         return stl_read_binary(import, file);
     }
-    if (mistaken_kind(text)) {
-        return REFUSE(import, "the file is %s; a model is %s", mistaken_kind(text), FORMATS);
+    if (foreign) {
+        return refuse_foreign(import, foreign);
     }
     if (is_text && (word_is(first_word, "solid") || has_statement(head, "facet"))) {
         return stl_read_ascii(import, text);
@@ -75,22 +74,46 @@ static bool read_model(Import *import, Bytes file) {
                   FORMATS);
 }
 
-static bool read_zip(Import *import, Bytes bytes, const char *entry) {
-    Zip *zip = zip_unpack(import, bytes);
+static bool read_zip(Import *import, Bytes bytes, const char *entry, bool is_inner);
+
+static bool read_member(Import *import, Zip *zip, const char *entry, bool is_inner) {
+    const File *foreign = entry ? NULL : zip_foreign_model(zip);
     File model;
-    if (!zip || !zip_choose_model(zip, entry, &model, import->error)) {
+    if (foreign) {
+        const ForeignFormat *format = foreign_by_name(foreign->name);
+        // A USDZ is a ZIP that starts with a USD layer.
+        bool is_usdz = strcmp(format->title, "USD") == 0 && foreign == zip_first_member(zip);
+        refuse_foreign(import, is_usdz ? foreign_by_name(".usdz") : format);
+        if (!is_usdz) {
+            error_explain(import->error, "%.200s", foreign->name);
+        }
+        return false;
+    }
+    if (!zip_choose_model(zip, entry, &model, import->error)) {
+        return false;
+    }
+    import->referrer = model.name;
+    bool read = is_zip(model.bytes) && !is_inner ? read_zip(import, model.bytes, NULL, true)
+                                                 : read_model(import, model.bytes);
+    if (!read) {
+        error_explain(import->error, "%.200s", model.name);
+    }
+    return read;
+}
+
+static bool read_zip(Import *import, Bytes bytes, const char *entry, bool is_inner) {
+    Zip *zip = zip_unpack(import, bytes);
+    if (!zip) {
         return false;
     }
     FileSource members = zip_source(zip);
     import->files = &members;
-    import->referrer = model.name;
+    import->referrer = "";
     // The ZIP and the data within its model each have the limit to themselves.
     import->unpacked = 0;
-    bool read = read_model(import, model.bytes);
+    bool read = three_mf_is_package(zip) ? three_mf_read(import, zip)
+                                         : read_member(import, zip, entry, is_inner);
     import->files = NULL;
-    if (!read) {
-        error_explain(import->error, "%.200s", model.name);
-    }
     return read;
 }
 
@@ -101,8 +124,8 @@ bool formats_read(const ModelRequest *request, const Limits *limits, Arena *aren
                      arena,  .seen = import_index(), .error = &fault};
     Bytes bytes = request->file.bytes;
     bool read = false;
-    if (bytes_start_with(bytes, "PK\3\4") || bytes_start_with(bytes, "PK\5\6")) {
-        read = read_zip(&import, bytes, request->entry);
+    if (is_zip(bytes)) {
+        read = read_zip(&import, bytes, request->entry, false);
     } else if (request->entry) {
         error_set(&fault, ERROR_INVALID, "`entry` names a model in a ZIP, and this is not one");
         error_locate(&fault, "/entry");

@@ -67,7 +67,7 @@ const Mesh *import_mesh(Import *import, MeshDraft *draft) {
 
 Node *import_node(Import *import, size_t parent) {
     Node *node = LIST_PUSH(import->arena, &import->rig->nodes);
-    *node = (Node){.parent = parent, .shown = true, .rest = POSTURE_NEUTRAL};
+    *node = (Node){.parent = parent, .shown = true, .rest = TRS_IDENTITY};
     return node;
 }
 
@@ -164,4 +164,9 @@ const File *import_texture(Import *import, const char *name, const char *folder)
     }
     arena_free(&opened);
     return *image;
+}
+
+Vec3 import_local_origin(Vec3 first_vertex) {
+    double distance = vec3_length(first_vertex);
+    return distance > 1e4 && isfinite(distance) ? first_vertex : (Vec3){0};
 }

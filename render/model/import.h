@@ -55,3 +55,7 @@ bool import_open(Import *import, const char *name, const char *folder, Arena *ar
 // The image that a model names, from `folder` or the model's own. If it is missing, the rig notes
 // that and the result is NULL, but the import has not failed.
 const File *import_texture(Import *import, const char *name, const char *folder);
+
+// Scans in map coordinates lie too far out for floats. They are stored relative to this, which is
+// zero for a model whose first vertex is near the origin.
+Vec3 import_local_origin(Vec3 first_vertex);

@@ -10,7 +10,7 @@
 enum { MOST_BOUND_JOINTS = 10000000 };
 
 typedef struct NodeState {
-    Posture posture;
+    Trs trs;
     bool moved, placed;
     Transform world;
 } NodeState;
@@ -28,20 +28,20 @@ typedef struct Posing {
     Error *error;
 } Posing;
 
-Transform posture_transform(const Posture *posture) {
-    double x = posture->rotation[0];
-    double y = posture->rotation[1];
-    double z = posture->rotation[2];
-    double w = posture->rotation[3];
+Transform trs_transform(const Trs *trs) {
+    double x = trs->rotation[0];
+    double y = trs->rotation[1];
+    double z = trs->rotation[2];
+    double w = trs->rotation[3];
     double square = x * x + y * y + z * z + w * w;
     double s = square > 0 ? 2 / square : 0;
     Vec3 right = {1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w)};
     Vec3 up = {s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w)};
     Vec3 back = {s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y)};
-    return (Transform){vec3_scale(right, posture->scale[0]),
-                       vec3_scale(up, posture->scale[1]),
-                       vec3_scale(back, posture->scale[2]),
-                       {posture->translation[0], posture->translation[1], posture->translation[2]}};
+    return (Transform){vec3_scale(right, trs->scale[0]),
+                       vec3_scale(up, trs->scale[1]),
+                       vec3_scale(back, trs->scale[2]),
+                       {trs->translation[0], trs->translation[1], trs->translation[2]}};
 }
 
 static const Clip *clip_named(const Rig *rig, const char *name,
@@ -75,15 +75,15 @@ const Clip *rig_find_clip(const Rig *rig, const char *name, Error *error) {
 
 static void apply_track(Posing *posing, const Track *track, double time) {
     NodeState *state = &posing->states[track->node];
-    Posture *posture = &state->posture;
+    Trs *trs = &state->trs;
     if (track->property == PROPERTY_WEIGHTS) {
         double *weights = ARENA_NEW(&posing->scratch, double, track->width);
         track_sample(track, time, weights);
-        posture->weights = weights;
-        posture->weight_count = track->width;
+        trs->weights = weights;
+        trs->weight_count = track->width;
         return;
     }
-    double *places[] = {posture->translation, posture->rotation, posture->scale};
+    double *places[] = {trs->translation, trs->rotation, trs->scale};
     track_sample(track, time, places[track->property]);
     state->moved = true;
 }
@@ -101,7 +101,7 @@ static void place_nodes(Posing *posing, const Transform *root) {
             const Node *node = &nodes[waiting[depth]];
             NodeState *state = &posing->states[waiting[depth]];
             Transform local =
-                node->matrix && !state->moved ? *node->matrix : posture_transform(&state->posture);
+                node->matrix && !state->moved ? *node->matrix : trs_transform(&state->trs);
             bool is_root = node->parent == NO_PARENT;
             state->world =
                 transform_compose(is_root ? root : &posing->states[node->parent].world, &local);
@@ -165,8 +165,8 @@ static bool add_node(Posing *posing, size_t index) {
         const Joint *joint = &node->joints[j];
         joints[j] = transform_compose(&posing->states[joint->node].world, &joint->inverse_bind);
     }
-    const Posture *posture = &posing->states[index].posture;
-    Deformation deformation = {posture->weights, posture->weight_count, joints, node->joint_count};
+    const Trs *trs = &posing->states[index].trs;
+    Deformation deformation = {trs->weights, trs->weight_count, joints, node->joint_count};
     for (size_t p = 0; p < node->primitive_count; p++) {
         if (!add_primitive(posing, index, &deformation, &node->primitives[p])) {
             return false;
@@ -253,7 +253,7 @@ bool rig_pose(const Rig *rig, const Pose *pose, const Limits *limits, Arena *are
     Posing posing = {rig, limits, .model = model, BOUNDS_EMPTY, .arena = arena, .error = error};
     posing.states = ARENA_NEW(&posing.scratch, NodeState, rig->nodes.count);
     for (size_t n = 0; n < rig->nodes.count; n++) {
-        posing.states[n].posture = rig->nodes.items[n].rest;
+        posing.states[n].trs = rig->nodes.items[n].rest;
     }
     for (size_t t = 0; pose->clip && t < pose->clip->tracks.count; t++) {
         apply_track(&posing, &pose->clip->tracks.items[t], pose->time);

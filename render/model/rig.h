@@ -32,21 +32,21 @@ typedef enum Property {
 } Property;
 
 // A node's place under its parent.
-typedef struct Posture {
+typedef struct Trs {
     double translation[3], rotation[4], scale[3]; // the rotation is a quaternion, xyzw
     const double *weights;                        // of morph targets
     size_t weight_count;
-} Posture;
+} Trs;
 
-#define POSTURE_NEUTRAL ((Posture){.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}})
+#define TRS_IDENTITY ((Trs){.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}})
 #define NO_PARENT SIZE_MAX
 
 // Cameras and lights look along their node's −Z.
 typedef struct Node {
     size_t parent;
     bool shown; // part of the scene that is drawn
-    Posture rest;
-    const Transform *matrix; // in place of the posture, unless a channel moves the node
+    Trs rest;
+    const Transform *matrix; // in place of `rest`, unless a channel moves the node
     const Primitive *primitives;
     size_t primitive_count;
     const Joint *joints;
@@ -92,7 +92,7 @@ typedef struct Pose {
     Transform root;
 } Pose;
 
-Transform posture_transform(const Posture *posture);
+Transform trs_transform(const Trs *trs);
 
 // By name, or else by index in digits.
 const Clip *rig_find_clip(const Rig *rig, const char *name, Error *error);

@@ -1,7 +1,7 @@
 #include "model/stl.h"
 
-#include "model/classic.h"
 #include "model/number.h"
+#include "model/phong.h"
 #include "model/words.h"
 
 enum {
@@ -27,12 +27,17 @@ static bool is_plausible(const uint8_t *facet) {
     return !(fabs(number_load(NUMBER_F32, facet)) > 1e9);
 }
 
+bool stl_size_is_exact(Bytes file) {
+    return file.size >= HEADER_BYTES &&
+           HEADER_BYTES + declared_facets(file) * FACET_BYTES == file.size;
+}
+
 bool stl_is_binary(Bytes file) {
     if (file.size < HEADER_BYTES) {
         return false;
     }
     size_t present = (file.size - HEADER_BYTES) / FACET_BYTES;
-    if (HEADER_BYTES + declared_facets(file) * FACET_BYTES == file.size) {
+    if (stl_size_is_exact(file)) {
         return true;
     }
     // In text, the count's last byte would be a character.
@@ -49,13 +54,13 @@ static bool add_facets(Import *import, size_t count, const float *positions, con
     if (!count) {
         return REFUSE(import, "the STL has no triangles");
     }
-    ClassicMaterial plain = classic_material_unset();
+    PhongMaterial plain = phong_material_unset();
     MeshDraft draft = {.mesh = {.topology = TOPOLOGY_TRIANGLES,
                                 .vertex_count = 3 * count,
                                 .index_count = 3 * count,
                                 .positions = positions,
                                 .colors = colors}};
-    return import_lone_mesh(import, &draft, classic_surface(import, &plain, colors), origin);
+    return import_lone_mesh(import, &draft, phong_surface(import, &plain, colors), origin);
 }
 
 static unsigned color_bits(Bytes file, size_t facet) {
@@ -75,7 +80,7 @@ static const float *read_colors(Bytes file, size_t count, Arena *arena) {
     for (size_t f = 0; any && f < count; f++) {
         unsigned bits = color_bits(file, f);
         bool has_own = title ? bits && bits < COLOR_FLAG : bits >= COLOR_FLAG;
-        float rgba[] = {CLASSIC_GREY, CLASSIC_GREY, CLASSIC_GREY, 1};
+        float rgba[] = {PHONG_GREY, PHONG_GREY, PHONG_GREY, 1};
         for (size_t c = 0; c < 3; c++) {
             if (has_own) {
                 rgba[c] = (float)(bits >> 5 * (title ? c : 2 - c) & 31) / 31;
@@ -83,7 +88,7 @@ static const float *read_colors(Bytes file, size_t count, Arena *arena) {
                 rgba[c] = (float)title[strlen("COLOR=") + c] / UINT8_MAX;
             }
         }
-        classic_linearize_colors(rgba, 1);
+        phong_linearize_colors(rgba, 1);
         for (size_t corner = 0; corner < 3; corner++) {
             memcpy(colors + 4 * (3 * f + corner), rgba, sizeof rgba);
         }
@@ -159,7 +164,7 @@ bool stl_read_ascii(Import *import, Bytes file) {
             if (!read_corner(import, &file, corners / 3, &corner)) {
                 return false;
             }
-            origin = corners ? origin : classic_local_origin(corner);
+            origin = corners ? origin : import_local_origin(corner);
             vec3_store(positions + 3 * corners++, vec3_sub(corner, origin));
             closed = false;
         } else if (word_is(word, "solid") || word_is(word, "endsolid") || word_is(word, "end")) {

@@ -8,3 +8,6 @@ bool stl_is_binary(Bytes file);
 
 bool stl_read_binary(Import *import, Bytes file);
 bool stl_read_ascii(Import *import, Bytes file);
+
+// Whether the file is just as long as a binary STL's count of facets says.
+bool stl_size_is_exact(Bytes file);

@@ -8,6 +8,7 @@
 #include "assets/file_set.h"
 #include "assets/path.h"
 #include "base/memory.h"
+#include "model/foreign.h"
 
 enum { MOST_MEMBERS = 20000 };
 
@@ -19,14 +20,25 @@ struct Zip {
 
 typedef bool (*MemberVisitor)(Zip *zip, struct archive *reader, const char *name, size_t size);
 
-static bool is_model(const File *member) {
-    static const char *const extensions[] = {"gltf", "glb", "obj", "stl", "ply", "fbx"};
+// 0 for what is no model. Downloads often repeat a model as Collada or 3MF, so those rank lower.
+static int model_rank(const File *member) {
+    static const char *const extensions[] = {"dae", "3mf", "gltf", "glb",
+                                             "obj", "stl", "ply",  "fbx"};
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {
         if (path_has_extension(member->name, extensions[i])) {
-            return true;
+            return i < 2 ? 1 : 2;
         }
     }
-    return false;
+    return 0;
+}
+
+static int best_rank(const Zip *zip) {
+    int best = 0;
+    for (size_t i = 0; i < zip->members.count; i++) {
+        int rank = model_rank(&zip->members.items[i]);
+        best = rank > best ? rank : best;
+    }
+    return best;
 }
 
 static bool refuse_damaged(Zip *zip, struct archive *reader) {
@@ -105,21 +117,35 @@ static bool add_members(Zip *zip, Bytes bytes, const char *folder) {
     return added;
 }
 
+const File *zip_first_member(const Zip *zip) {
+    return zip->members.count ? zip->members.items : NULL;
+}
+
+const File *zip_member_named(const Zip *zip, const char *name) {
+    for (size_t i = 0; i < zip->members.count; i++) {
+        if (strcmp(zip->members.items[i].name, name) == 0) {
+            return &zip->members.items[i];
+        }
+    }
+    return NULL;
+}
+
+const File *zip_member_of_kind(const Zip *zip, const char *extension) {
+    for (size_t i = zip->members.count; i-- > 0;) {
+        if (path_has_extension(zip->members.items[i].name, extension)) {
+            return &zip->members.items[i];
+        }
+    }
+    return NULL;
+}
+
 Zip *zip_unpack(Import *import, Bytes bytes) {
     Zip *zip = ARENA_NEW(&import->scratch, Zip, 1);
     *zip = (Zip){import, .names = {.title = "the ZIP"}};
     if (!add_members(zip, bytes, "")) {
         return NULL;
     }
-    const File *inner = NULL;
-    for (size_t i = 0; i < zip->members.count; i++) {
-        if (is_model(&zip->members.items[i])) {
-            return zip;
-        }
-        if (path_has_extension(zip->members.items[i].name, "zip")) {
-            inner = &zip->members.items[i];
-        }
-    }
+    const File *inner = best_rank(zip) == 2 ? NULL : zip_member_of_kind(zip, "zip");
     // Model sites pack the author's own ZIP inside theirs, beside the textures.
     bool added = !inner ||
                  add_members(zip, inner->bytes, arena_printf(&import->scratch, "%s/", inner->name));
@@ -140,14 +166,24 @@ FileSource zip_source(Zip *zip) {
     return (FileSource){open_member, zip};
 }
 
+const File *zip_foreign_model(const Zip *zip) {
+    for (size_t i = 0, count = best_rank(zip) ? 0 : zip->members.count; i < count; i++) {
+        if (foreign_by_name(zip->members.items[i].name)) {
+            return &zip->members.items[i];
+        }
+    }
+    return NULL;
+}
+
 bool zip_choose_model(Zip *zip, const char *entry, File *model, Error *error) {
     if (entry && open_member(zip, entry, NULL, &zip->import->scratch, model, error)) {
         return true;
     }
-    char names[sizeof error->detail] = "no .gltf, .glb, .obj, .stl, .ply or .fbx file";
+    char names[sizeof error->detail] = "no .gltf, .glb, .obj, .stl, .ply, .fbx, .dae or .3mf file";
+    int rank = best_rank(zip);
     size_t count = 0;
     for (size_t i = 0, used = 0; i < zip->members.count && used < sizeof names; i++) {
-        if (is_model(&zip->members.items[i])) {
+        if (rank && model_rank(&zip->members.items[i]) == rank) {
             *model = zip->members.items[i];
             used += (size_t)snprintf(names + used, sizeof names - used, "%s\"%.200s\"",
                                      count++ ? ", " : "", model->name);

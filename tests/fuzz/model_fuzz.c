@@ -1,7 +1,9 @@
-// Two fuzzers: one grows from glTF seeds, and one from OBJ, PLY, STL and ZIP.
+// Two fuzzers: one grows from glTF seeds, and one from the other formats and ZIP.
 #include <math.h>
 
 #include "fuzz.h"
+#include "model/3mf/part.h"
+#include "model/assimp/fbx_carrier.h"
 #include "model/library.h"
 
 // The input is the model, and also every file that the model names.
@@ -50,10 +52,32 @@ static bool load(ModelLibrary *library, Bytes input, const char *animation) {
     return true;
 }
 
+// Inside a package, the ZIP's checksums would stop nearly every mutation.
+static void read_3mf_part(Bytes input) {
+    Arena arena = {0};
+    Rig rig = {0};
+    Error error = {0};
+    Import import = {
+        &FUZZ_LIMITS,   &(FileSource){open_input, &input}, "", &rig, &arena, .seen = import_index(),
+        .error = &error};
+    if (!part_read(&import, &(File){.name = "part", .bytes = input})) {
+        require_explained(&error);
+    }
+    cache_destroy(import.seen);
+    arena_free(&import.scratch);
+    arena_free(&arena);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Bytes input = {data, size};
-    // FBX goes to assimp, whose faults the sandbox is there to contain.
-    if (!memmem(data, size, "FBX", 3)) {
+    // FBX and Collada go to assimp, whose faults the sandbox is there to contain.
+    if (memmem(data, size, "FBX", 3)) {
+        Arena arena = {0};
+        fbx_add_carrier(input, fbx_outline_read(input, &arena), &arena);
+        arena_free(&arena);
+    } else if (bytes_start_with(input, "<?xml")) {
+        read_3mf_part(input);
+    } else if (!memmem(data, size, "COLLADA", 7)) {
         ModelLibrary *library = model_library_create(1 << 26, &FUZZ_LIMITS);
         if (load(library, input, NULL)) {
             load(library, input, "0");

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from models import ktx2
+from models import ktx2, test_3mf_and_collada as three_mf, test_fbx_content as fbx
 from models.meshopt import random_stream
 from support.service import ROOT
 
@@ -111,6 +111,13 @@ def mesh():
         for name in "a/b.obj", "a/m":
             archive.writestr(zipfile.ZipInfo(name), obj)
     yield file.getvalue()
+    yield three_mf.package(three_mf.COLORS + three_mf.BASES + three_mf.square('pid="6"', 'pid="5"'),
+                           method=zipfile.ZIP_STORED)
+    yield three_mf.part(three_mf.BASES + three_mf.COLORS + three_mf.LAYERS
+                        + three_mf.square('pid="7"', 'pid="5" p2="1"')).encode()
+    for version in None, 7400, 7500:
+        yield fbx.write(version, [fbx.square(1), fbx.model(2), fbx.model(3)],
+                        [(2, 0), (3, 2), (1, 2), (1, 3), (91, 2), (92, 3)])
     yield from corpus_files("*.obj", "*.ply", "*.stl")
 
 

@@ -152,3 +152,28 @@ def test_a_file_that_is_cut_among_its_faces(view):
 
 def test_a_damaged_library_is_named(view):
     assert "line 4 of paint.mtl" in view.refusal(PAINTED, library("Kd 1 0"))
+
+
+@pytest.mark.parametrize("statements, color", [
+    ("Kd xyz 0.4124 0.2126 0.0193", RED), ("Kd 0 1 0\nKs spectral metal.rfl 0.5", GREEN),
+    ("Kd 0 0 1\nd -halo 0.25", (0, 0, encoded(0.25)))])
+def test_the_rarer_forms_of_mtl(view, statements, color):
+    picture = view.picture(PAINTED, library(statements), material={"unlit": True})
+    assert at(picture, 0, 0) == pytest.approx(color, abs=1)
+
+
+def test_blender_s_colors_are_linear(view):
+    files = {"paint.mtl": "# Blender 4.2.0 MTL File: 'None'\nnewmtl old paint\nKd 0.8 0.3 0.03\n"}
+    expected = [encoded(value) for value in (0.8, 0.3, 0.03)]
+    assert at(view.picture(PAINTED, files), 0, 0) == pytest.approx(expected, abs=1)
+
+
+def test_sharp_alpha_in_the_color_map_cuts_out_a_leaf(view):
+    def outline(alphas, model=PAINTED):
+        leaf = image([[(*GREEN, alpha) for alpha in alphas]], repeat=64)
+        return view.outline(model, library("map_Kd leaf.png", **{"leaf.png": leaf}))
+    assert (outline([255, 0]) == rectangle(-1, -1, 0, 1)).all()
+    assert (outline([100, 60]) == SQUARE).all() and (outline([0, 0]) == SQUARE).all()
+    # An island of an atlas may reach a little past its own texels.
+    assert (outline([255, 0], PAINTED.replace("vt 1 ", "vt 0.51 ").replace("vt 0 ", "vt .01 "))
+            == SQUARE).all()

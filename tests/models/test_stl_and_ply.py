@@ -141,3 +141,23 @@ def test_every_cut_of_a_ply(view, encoding):
     (b"float x", b"float w", "no x, y and z")])
 def test_a_damaged_ply(view, old, new, cause):
     assert cause in view.refusal(square_ply().replace(old, new))
+
+
+def point_cloud(properties, rows):
+    names = "float x", "float y", "float z", *properties
+    header = "".join(f"property {name}\n" for name in names)
+    return (f"ply\nformat ascii 1.0\nelement vertex {len(rows)}\n{header}end_header\n"
+            + "".join(" ".join(map(str, row)) + "\n" for row in rows))
+
+
+@pytest.mark.parametrize("scale", [1, 257])
+def test_16_bit_fields_may_hold_8_bit_colors(view, scale):
+    model = point_cloud([f"ushort {name}" for name in ("red", "green", "blue", "alpha")],
+                        [(0.05, 0.05, 0, 220 * scale, 120 * scale, 40 * scale, 255 * scale)])
+    assert at(view.picture(model), 0.05, 0.05) == (220, 120, 40)
+
+
+def test_faint_splats_are_left_out(view):
+    model = point_cloud([f"float {name}" for name in ("f_dc_0", "f_dc_1", "f_dc_2", "opacity")],
+                        [(x, x, x, 0, 0, 0, logit) for x, logit in ((50, -5), (0, 3), (1, -1))])
+    assert view.bounds(model).tolist() == [[0, 0, 0], [1, 1, 1]]

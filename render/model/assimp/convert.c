@@ -1,6 +1,6 @@
 #include "model/assimp/convert.h"
 
-#include "model/classic.h"
+#include "model/phong.h"
 
 static const float *flipped_uvs(const struct aiVector3D *source, size_t count, Arena *arena) {
     float *uvs = source ? arena_alloc_raw(arena, count, 2 * sizeof(float)) : NULL;
@@ -13,7 +13,7 @@ static const float *flipped_uvs(const struct aiVector3D *source, size_t count, A
 
 static const float *opaque_colors(const struct aiColor4D *source, size_t count, Arena *arena) {
     float *colors = arena_copy(arena, source, count * sizeof *source);
-    classic_linearize_colors(colors, count);
+    phong_linearize_colors(colors, count);
     for (size_t v = 0; v < count; v++) {
         colors[4 * v + 3] = 1;
     }

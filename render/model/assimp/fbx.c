@@ -1,33 +1,36 @@
 #include "model/assimp/fbx.h"
 
 #include <assimp/version.h>
+#include <ctype.h>
+#include <limits.h>
+#include <strings.h>
 
-#include "model/assimp/convert.h"
-#include "model/assimp/fbx_material.h"
+#include "base/memory.h"
+#include "model/assimp/fbx_carrier.h"
 #include "model/assimp/load.h"
+#include "model/assimp/scene.h"
+#include "model/phong.h"
 
 #define PIVOT_MARK "_$AssimpFbx$"
 
-typedef struct Source {
-    const struct aiNode *node;
-} Source;
+// One of assimp's nodes, beside the file's own record of it.
+typedef struct Match {
+    const FbxObject *model;
+    bool is_lesser_detail;
+} Match;
 
 typedef struct Fbx {
     Import *import;
     const struct aiScene *scene;
-    LIST_OF(Source) sources; // of the rig's nodes after the first, which is ours
-    Cache *by_name;          // their indices in the rig
-    Node *meshes;            // each as a node without a place, once it was read
+    Cache *matches;               // by the node's address
+    Match *first_owners;          // of each mesh: assimp gives all instances that model's materials
+    const struct aiNode *carrier; // may be NULL
+    Cache *finest_levels;         // the names that end in 0, without it
 } Fbx;
-
-static Transform from_rows(const struct aiMatrix4x4 *m) {
-    return (Transform){
-        {m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}, {m->a4, m->b4, m->c4}};
-}
 
 // A file's root has no transform. assimp 5.4 puts the turn to Y-up there, and 5.2 does not.
 static Transform local_transform(const struct aiNode *node) {
-    return node->mParent ? from_rows(&node->mTransformation) : TRANSFORM_IDENTITY;
+    return node->mParent ? assimp_transform(&node->mTransformation) : TRANSFORM_IDENTITY;
 }
 
 // The node above the helpers that assimp puts in for a node's pivots.
@@ -47,8 +50,8 @@ static Transform bone_offset_correction(const struct aiNode *node) {
     if (aiGetVersionMajor() != 5 || aiGetVersionMinor() != 4) {
         return TRANSFORM_IDENTITY;
     }
-    Transform world = TRANSFORM_IDENTITY;
-    for (const struct aiNode *above = node; above; above = above->mParent) {
+    Transform world = local_transform(node);
+    for (const struct aiNode *above = node->mParent; above; above = above->mParent) {
         Transform local = local_transform(above);
         world = transform_compose(&local, &world);
     }
@@ -57,31 +60,36 @@ static Transform bone_offset_correction(const struct aiNode *node) {
     return transform_compose(&undone, &world);
 }
 
-static double setting(const struct aiScene *scene, const char *key, double fallback) {
-    for (size_t i = 0; scene->mMetaData && i < scene->mMetaData->mNumProperties; i++) {
-        const struct aiMetadataEntry *entry = &scene->mMetaData->mValues[i];
-        if (strcmp(scene->mMetaData->mKeys[i].data, key) != 0) {
+static double setting(const struct aiMetadata *settings, const char *key, double fallback) {
+    for (size_t i = 0; settings && i < settings->mNumProperties; i++) {
+        const void *value = settings->mValues[i].mData;
+        if (strcmp(settings->mKeys[i].data, key) != 0) {
             continue;
         }
-        if (entry->mType == AI_INT32 || entry->mType == AI_FLOAT) {
-            return entry->mType == AI_INT32 ? (double)*(const int32_t *)entry->mData
-                                            : *(const float *)entry->mData;
+        switch (settings->mValues[i].mType) {
+        case AI_INT32:
+            return *(const int32_t *)value;
+        case AI_FLOAT:
+            return *(const float *)value;
+        case AI_DOUBLE:
+            return *(const double *)value;
+        default:
+            return fallback;
         }
-        return entry->mType == AI_DOUBLE ? *(const double *)entry->mData : fallback;
     }
     return fallback;
 }
 
 static Vec3 axis_setting(const struct aiScene *scene, const char *key, const char *sign_key,
                          int usual) {
-    double axis = setting(scene, key, usual);
+    double axis = setting(scene->mMetaData, key, usual);
     return vec3_scale((Vec3){axis == 0, axis == 1, axis == 2},
-                      copysign(1, setting(scene, sign_key, 1)));
+                      copysign(1, setting(scene->mMetaData, sign_key, 1)));
 }
 
 // From the file's axes and unit, which is given in centimetres, to ours.
 static Transform file_to_metres(const struct aiScene *scene) {
-    double unit = setting(scene, "UnitScaleFactor", 1);
+    double unit = setting(scene->mMetaData, "UnitScaleFactor", 1);
     double per_metre = 100 / (unit > 0 ? unit : 1);
     Transform axes = {
         .x = vec3_scale(axis_setting(scene, "CoordAxis", "CoordAxisSign", 0), per_metre),
@@ -90,136 +98,133 @@ static Transform file_to_metres(const struct aiScene *scene) {
     return isnormal(transform_determinant(&axes)) ? transform_inverse(&axes) : TRANSFORM_IDENTITY;
 }
 
-static void add_node(Fbx *fbx, size_t parent, Transform matrix) {
-    import_node(fbx->import, parent)->matrix =
-        arena_copy(fbx->import->arena, &matrix, sizeof matrix);
+static Hash address_key(const struct aiNode *node) {
+    return hash_bytes(&(uintptr_t){(uintptr_t)node}, sizeof(uintptr_t));
 }
 
-static Hash name_key(const struct aiString *name) {
-    return hash_bytes(name->data, name->length);
-}
-
-static void add_source(Fbx *fbx, const struct aiNode *source, size_t parent) {
-    Arena *scratch = &fbx->import->scratch;
-    size_t index = fbx->import->rig->nodes.count;
-    *LIST_PUSH(scratch, &fbx->sources) = (Source){source};
-    add_node(fbx, parent, local_transform(source));
-    if (!cache_get(fbx->by_name, name_key(&source->mName))) {
-        cache_put(fbx->by_name, name_key(&source->mName), arena_copy(scratch, &index, sizeof index),
-                  0);
+static void note_finest_level(Fbx *fbx, const char *name) {
+    size_t length = strlen(name);
+    if (length && name[length - 1] == '0' &&
+        !cache_get(fbx->finest_levels, hash_bytes(name, length - 1))) {
+        cache_put(fbx->finest_levels, hash_bytes(name, length - 1), fbx, 0);
     }
 }
 
-static void add_tree(Fbx *fbx) {
-    add_node(fbx, NO_PARENT, file_to_metres(fbx->scene));
-    add_source(fbx, fbx->scene->mRootNode, 0);
-    for (size_t n = 0; n < fbx->sources.count; n++) {
-        const struct aiNode *source = fbx->sources.items[n].node;
-        for (size_t c = 0; c < source->mNumChildren; c++) {
-            add_source(fbx, source->mChildren[c], n + 1);
+// Models come in the same order in both trees, and `next` counts those of `parent` so far. Names
+// are no guide, as assimp changes those that repeat.
+static void match_children(Fbx *fbx, const struct aiNode *node, const FbxObject *parent,
+                           size_t *next) {
+    for (size_t c = 0; c < node->mNumChildren && *next < parent->children.count; c++) {
+        const struct aiNode *child = node->mChildren[c];
+        if (strstr(child->mName.data, PIVOT_MARK)) {
+            match_children(fbx, child, parent, next);
+            continue;
+        }
+        Match match = {parent->children.items[*next].object, parent->is_lod_group && *next > 0};
+        ++*next;
+        cache_put(fbx->matches, address_key(child),
+                  arena_copy(&fbx->import->scratch, &match, sizeof match), 0);
+        note_finest_level(fbx, match.model->name);
+        for (size_t m = 0; m < child->mNumMeshes; m++) {
+            Match *owner = &fbx->first_owners[child->mMeshes[m]];
+            *owner = owner->model ? *owner : match;
+        }
+        match_children(fbx, child, match.model, &(size_t){0});
+    }
+}
+
+// assimp's index of the material in a slot of a model; UINT_MAX if there is none.
+static unsigned material_in_slot(const Fbx *fbx, const FbxObject *model, size_t slot) {
+    size_t index =
+        slot < model->materials.count ? model->materials.items[slot].object->index : SIZE_MAX;
+    return index < fbx->carrier->mNumMeshes
+               ? fbx->scene->mMeshes[fbx->carrier->mMeshes[index]]->mMaterialIndex
+               : UINT_MAX;
+}
+
+// The material in the same slot of this model as the mesh's has in its first owner.
+static unsigned material_of(void *context, const struct aiNode *node, unsigned mesh) {
+    const Fbx *fbx = context;
+    unsigned given = fbx->scene->mMeshes[mesh]->mMaterialIndex;
+    const Match *match = cache_get(fbx->matches, address_key(node));
+    const FbxObject *first = fbx->first_owners[mesh].model;
+    if (!fbx->carrier || !match || match->model == first) {
+        return given;
+    }
+    size_t slot = 0;
+    while (slot < first->materials.count && material_in_slot(fbx, first, slot) != given) {
+        slot++;
+    }
+    unsigned own = material_in_slot(fbx, match->model, slot);
+    return own == UINT_MAX ? given : own;
+}
+
+// Unreal's mark for a mesh that only collides.
+static bool is_collider(const char *name) {
+    static const char *const prefixes[] = {"UCX_", "UBX_", "UCP_", "USP_"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0) {
+            return true;
         }
     }
+    return false;
 }
 
-static bool read_mesh(Fbx *fbx, const struct aiNode *source, size_t index, Node *node) {
-    Import *import = fbx->import;
-    const struct aiMesh *mesh = fbx->scene->mMeshes[index];
-    ClassicMaterial material =
-        fbx_material(import, fbx->scene, fbx->scene->mMaterials[mesh->mMaterialIndex]);
-    // Beside a texture, vertex colours are usually masks for a game's shaders.
-    bool colors = mesh->mColors[0] && !material.textures[SLOT_COLOR].image;
-    Conversion conversion = {classic_surface(import, &material, colors), .colors = colors};
-    Joint *joints = ARENA_NEW(import->arena, Joint, mesh->mNumBones);
-    Transform correction = mesh->mNumBones ? bone_offset_correction(source) : TRANSFORM_IDENTITY;
-    for (size_t b = 0; b < mesh->mNumBones; b++) {
-        const size_t *bone = cache_get(fbx->by_name, name_key(&mesh->mBones[b]->mName));
-        if (!bone) {
-            return REFUSE(import, "the FBX is damaged: the bone \"%.100s\" has no node",
-                          mesh->mBones[b]->mName.data);
-        }
-        Transform offset = from_rows(&mesh->mBones[b]->mOffsetMatrix);
-        joints[b] = (Joint){*bone, transform_compose(&offset, &correction)};
+// Unity's way: Tree_LOD1 yields to a Tree_LOD0 in the same file.
+static bool has_finer_namesake(const Fbx *fbx, const char *name) {
+    const size_t mark = strlen("_LOD");
+    size_t length = strlen(name);
+    if (length <= mark || strncasecmp(name + length - 1 - mark, "_LOD", mark) != 0 ||
+        !isdigit((unsigned char)name[length - 1]) || name[length - 1] == '0') {
+        return false;
     }
-    *node = (Node){
-        .shown = true, .rest = POSTURE_NEUTRAL, .joints = joints, .joint_count = mesh->mNumBones};
-    return !import_failed(import) && assimp_attach_mesh(import, mesh, conversion, node);
+    return cache_get(fbx->finest_levels, hash_bytes(name, length - 1));
 }
 
-// Each mesh gets a node of its own, as each has its own skin.
-static bool add_meshes(Fbx *fbx) {
-    for (size_t n = 0; n < fbx->sources.count; n++) {
-        const struct aiNode *source = fbx->sources.items[n].node;
-        for (size_t m = 0; m < source->mNumMeshes; m++) {
-            Node *mesh = &fbx->meshes[source->mMeshes[m]];
-            if (!mesh->shown && !read_mesh(fbx, source, source->mMeshes[m], mesh)) {
-                return false;
-            }
-            mesh->parent = n + 1;
-            *import_node(fbx->import, n + 1) = *mesh;
-        }
+static bool is_hidden(void *context, const struct aiNode *node) {
+    const Fbx *fbx = context;
+    const Match *match = cache_get(fbx->matches, address_key(node));
+    if (node->mNumMeshes && is_collider(node->mName.data)) {
+        import_warn(fbx->import, "the FBX's collision meshes were left out");
+        return true;
     }
-    return true;
+    return node == fbx->carrier || (match && (match->model->is_hidden || match->is_lesser_detail ||
+                                              has_finer_namesake(fbx, match->model->name)));
 }
 
-static void add_track(Import *import, const struct aiNodeAnim *channel, Track track,
-                      double ticks_per_second, Clip *clip) {
-    const unsigned counts[] = {channel->mNumPositionKeys, channel->mNumRotationKeys,
-                               channel->mNumScalingKeys};
-    const struct aiVectorKey *vectors =
-        track.property == PROPERTY_SCALE ? channel->mScalingKeys : channel->mPositionKeys;
-    track.key_count = counts[track.property];
-    track.width = track.property == PROPERTY_ROTATION ? 4 : 3;
-    float *times = ARENA_NEW(import->arena, float, track.key_count);
-    float *values = arena_alloc(import->arena, track.key_count, track.width * sizeof(float));
-    for (size_t k = 0; k < track.key_count; k++) {
-        double tick = 0;
-        if (track.property == PROPERTY_ROTATION) {
-            struct aiQuaternion turn = channel->mRotationKeys[k].mValue;
-            memcpy(values + 4 * k, (float[]){turn.x, turn.y, turn.z, turn.w}, 4 * sizeof(float));
-            tick = channel->mRotationKeys[k].mTime;
-        } else {
-            memcpy(values + 3 * k, &vectors[k].mValue, 3 * sizeof(float));
-            tick = vectors[k].mTime;
-        }
-        times[k] = (float)fmax(tick / ticks_per_second, k ? times[k - 1] : 0);
-        clip->duration = greater(clip->duration, times[k]);
+static void warn_of_losses(Import *import, const FbxOutline *outline) {
+    if (outline->has_blend_shapes) {
+        import_warn(import, "the model's blend shapes were left out");
     }
-    track.times = times;
-    track.values = values;
-    if (track.key_count) {
-        *LIST_PUSH(import->arena, &clip->tracks) = track;
+    if (outline->has_subdivision) {
+        import_warn(import, "the FBX's subdivision was left out, so its control mesh is drawn");
     }
-}
-
-static void add_clip(Fbx *fbx, const struct aiAnimation *animation) {
-    Import *import = fbx->import;
-    Clip *clip = LIST_PUSH(import->arena, &import->rig->clips);
-    *clip = (Clip){.name = import_name(import, animation->mName.data)};
-    double rate = animation->mTicksPerSecond > 0 ? animation->mTicksPerSecond : 25;
-    for (size_t c = 0; c < animation->mNumChannels; c++) {
-        const struct aiNodeAnim *channel = animation->mChannels[c];
-        const size_t *node = cache_get(fbx->by_name, name_key(&channel->mNodeName));
-        for (Property property = 0; node && property <= PROPERTY_SCALE; property++) {
-            add_track(import, channel, (Track){.node = *node, .property = property}, rate, clip);
-        }
-    }
-    if (animation->mNumMorphMeshChannels) {
-        import_warn(import, "the animated blend shapes of the FBX were ignored");
+    if (outline->has_nurbs) {
+        import_warn(import, "the FBX's NURBS surfaces were left out");
     }
 }
 
 bool fbx_read(Import *import, Bytes file) {
-    Fbx fbx = {import, .scene = assimp_load(import, file)};
-    if (!fbx.scene) {
+    const FbxOutline *outline = fbx_outline_read(file, &import->scratch);
+    Bytes carrying = fbx_add_carrier(file, outline, &import->scratch);
+    const struct aiScene *scene = assimp_load(import, carrying, "FBX", "model.fbx");
+    if (!scene) {
         return false;
     }
-    fbx.by_name = import_index();
-    fbx.meshes = ARENA_NEW(&import->scratch, Node, fbx.scene->mNumMeshes);
-    add_tree(&fbx);
-    bool read = add_meshes(&fbx);
-    for (size_t a = 0; read && a < fbx.scene->mNumAnimations; a++) {
-        add_clip(&fbx, fbx.scene->mAnimations[a]);
-    }
-    cache_destroy(fbx.by_name);
+    const struct aiNode *root = scene->mRootNode;
+    bool has_carrier = carrying.data != file.data && root->mNumChildren;
+    Fbx fbx = {import,
+               scene,
+               import_index(),
+               ARENA_NEW(&import->scratch, Match, scene->mNumMeshes),
+               has_carrier ? root->mChildren[root->mNumChildren - 1] : NULL,
+               import_index()};
+    match_children(&fbx, scene->mRootNode, &outline->root, &(size_t){0});
+    warn_of_losses(import, outline);
+    bool read = assimp_read_scene(
+        import, &(AssimpScene){scene, file_to_metres(scene), phong_is_from_blender(file), &fbx,
+                               is_hidden, material_of, bone_offset_correction});
+    cache_destroy(fbx.matches);
+    cache_destroy(fbx.finest_levels);
     return read;
 }

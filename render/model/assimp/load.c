@@ -2,6 +2,7 @@
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
+#include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <malloc.h>
 
@@ -71,15 +72,22 @@ static void release_scene(void *scene) {
     malloc_trim(0);
 }
 
-const struct aiScene *assimp_load(Import *import, Bytes file) {
+const struct aiScene *assimp_load(Import *import, Bytes file, const char *format,
+                                  const char *name) {
     // assimp's scene keeps a pointer to this.
     OnlyFile *only = ARENA_NEW(&import->scratch, OnlyFile, 1);
     *only = (OnlyFile){
-        {.OpenProc = open_handle, .CloseProc = close_handle}, "model.fbx", file, &import->scratch};
-    const struct aiScene *scene = aiImportFileEx(only->name, aiProcess_Triangulate, &only->io);
+        {.OpenProc = open_handle, .CloseProc = close_handle}, name, file, &import->scratch};
+    struct aiPropertyStore *options = aiCreatePropertyStore();
+    // Otherwise a file of bare nodes is given a mesh that shows them.
+    aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    const struct aiScene *scene =
+        aiImportFileExWithProperties(name, aiProcess_Triangulate, &only->io, options);
+    aiReleasePropertyStore(options);
     if (!scene) {
         error_set(import->error, ERROR_INVALID,
-                  "the FBX cannot be read, and may be cut short: %.400s", aiGetErrorString());
+                  "the %s file cannot be read, and may be cut short: %.400s", format,
+                  aiGetErrorString());
         return NULL;
     }
     arena_defer(&import->scratch, release_scene, (void *)scene);

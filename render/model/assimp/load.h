@@ -5,5 +5,6 @@
 
 #include "model/import.h"
 
-// An FBX file, triangulated, and freed with the import's scratch arena.
-const struct aiScene *assimp_load(Import *import, Bytes file);
+// Triangulated, and freed with the import's scratch arena. `format` is for messages, and `name` has
+// the extension that chooses assimp's importer.
+const struct aiScene *assimp_load(Import *import, Bytes file, const char *format, const char *name);

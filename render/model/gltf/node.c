@@ -1,7 +1,7 @@
 #include "model/gltf/node.h"
 
 #include "model/gltf/accessor.h"
-#include "model/gltf/fixture.h"
+#include "model/gltf/cameras_and_lights.h"
 #include "model/gltf/primitive.h"
 
 typedef struct Tree {
@@ -165,14 +165,14 @@ static bool attach_instances(Gltf *gltf, const json_t *attributes, Node *node) {
     }
     Transform *instances = ARENA_NEW(gltf->import->arena, Transform, count);
     for (size_t i = 0; i < count; i++) {
-        Posture posture = POSTURE_NEUTRAL;
-        double *places[] = {posture.translation, posture.rotation, posture.scale};
+        Trs trs = TRS_IDENTITY;
+        double *places[] = {trs.translation, trs.rotation, trs.scale};
         for (size_t p = 0; p < 3; p++) {
             if (values[p]) {
                 widen(values[p] + i * widths[p], widths[p], places[p]);
             }
         }
-        instances[i] = posture_transform(&posture);
+        instances[i] = trs_transform(&trs);
     }
     node->instances = instances;
     node->instance_count = count;
@@ -217,7 +217,7 @@ bool gltf_read_nodes(Gltf *gltf) {
     }
     tree.nodes = ARENA_NEW(gltf->import->arena, Node, tree.count);
     for (size_t n = 0; n < tree.count; n++) {
-        tree.nodes[n] = (Node){.parent = NO_PARENT, .rest = POSTURE_NEUTRAL};
+        tree.nodes[n] = (Node){.parent = NO_PARENT, .rest = TRS_IDENTITY};
         read_place(gltf, json_array_get(tree.list, n), &tree.nodes[n]);
     }
     Rig *rig = gltf->import->rig;

@@ -8,12 +8,13 @@ typedef struct Definition {
     const char *library, *folder;
     Bytes text;  // from the line after `newmtl` to the end of the file
     size_t line; // of `newmtl`
+    bool is_linear;
 } Definition;
 
 typedef struct Reading {
     Import *import;
     const Definition *definition;
-    ClassicMaterial *material;
+    PhongMaterial *material;
     double transparency; // Tr
 } Reading;
 
@@ -34,7 +35,8 @@ static bool index_library(Import *import, const char *name, Cache *definitions) 
     }
     char *folder = path_tidy(name, scratch);
     folder[path_name(folder) - folder] = '\0';
-    Definition definition = {file.name, folder, text_start(file.bytes), 0};
+    Definition definition = {file.name, folder, text_start(file.bytes), 0,
+                             phong_is_from_blender(file.bytes)};
     for (Bytes line; text_take_line(&definition.text, &line);) {
         definition.line++;
         if (word_is(text_take_word(&line), "newmtl")) {
@@ -119,23 +121,54 @@ static TextureUse read_map(Reading *reading, Bytes line) {
         return (TextureUse){0};
     }
     const File *image = import_texture(reading->import, name, reading->definition->folder);
-    TextureUse use = classic_texture(image, scale, offset);
+    TextureUse use = phong_texture(image, scale, offset);
     use.wrap_u = use.wrap_v = wrap;
     return use;
 }
 
-static bool read_color(Bytes line, Color *color) {
-    double rgb[3];
-    size_t count = take_numbers(&line, rgb, 3);
-    if (count == 1 || count == 3) {
-        *color = count == 1 ? (Color){rgb[0], rgb[0], rgb[0]} : (Color){rgb[0], rgb[1], rgb[2]};
+// Takes the word off the front if it is there.
+static bool take_keyword(Bytes *line, const char *keyword) {
+    Bytes rest = *line;
+    bool found = word_is(text_take_word(&rest), keyword);
+    *line = found ? rest : *line;
+    return found;
+}
+
+// CIE XYZ with a D65 white, by the matrix of IEC 61966-2-1.
+static Color color_from_xyz(Color xyz, bool linear) {
+    Color rgb = {3.2406 * xyz.r - 1.5372 * xyz.g - 0.4986 * xyz.b,
+                 -0.9689 * xyz.r + 1.8758 * xyz.g + 0.0415 * xyz.b,
+                 0.0557 * xyz.r - 0.2040 * xyz.g + 1.0570 * xyz.b};
+    return linear ? rgb
+                  : (Color){linear_to_srgb(rgb.r), linear_to_srgb(rgb.g), linear_to_srgb(rgb.b)};
+}
+
+static bool read_color(const Reading *reading, Bytes line, Color *color) {
+    if (take_keyword(&line, "spectral")) {
+        import_warn(reading->import, "the spectral colours of %.200s were left out",
+                    reading->definition->library);
+        return true;
     }
-    return count == 1 || count == 3;
+    bool is_xyz = take_keyword(&line, "xyz");
+    double values[3];
+    size_t count = take_numbers(&line, values, 3);
+    if (count != 1 && count != 3) {
+        return false;
+    }
+    Color given = {values[0], values[count / 2], values[count - 1]};
+    *color = is_xyz ? color_from_xyz(given, reading->material->is_linear) : given;
+    return true;
+}
+
+// `d -halo` gives the opacity of a surface that faces the viewer, which then holds for all of it.
+static bool read_number(Bytes line, double *number) {
+    take_keyword(&line, "-halo");
+    return take_numbers(&line, number, 1) == 1;
 }
 
 // False if a statement that we use is malformed.
 static bool read_statement(Reading *reading, Bytes key, Bytes line) {
-    ClassicMaterial *material = reading->material;
+    PhongMaterial *material = reading->material;
     TextureUse *maps = material->textures;
     const struct {
         const char *key;
@@ -160,18 +193,19 @@ static bool read_statement(Reading *reading, Bytes key, Bytes line) {
             *statements[i].map = read_map(reading, line);
             return true;
         }
-        return statements[i].color ? read_color(line, statements[i].color)
-                                   : take_numbers(&line, statements[i].number, 1) == 1;
+        return statements[i].color ? read_color(reading, line, statements[i].color)
+                                   : read_number(line, statements[i].number);
     }
     return true;
 }
 
-bool mtl_read(Import *import, Cache *definitions, Bytes name, ClassicMaterial *material) {
-    *material = classic_material_unset();
+bool mtl_read(Import *import, Cache *definitions, Bytes name, PhongMaterial *material) {
+    *material = phong_material_unset();
     const Definition *definition = cache_get(definitions, hash_bytes(name.data, name.size));
     if (!definition) {
         return false;
     }
+    material->is_linear = definition->is_linear;
     Reading reading = {import, definition, material, .transparency = 0};
     size_t number = definition->line;
     for (Bytes text = definition->text, line;

@@ -14,8 +14,8 @@ typedef struct Obj {
     bool library_missing;
 } Obj;
 
-static const Surface *read_surface(const Obj *obj, Bytes name) {
-    ClassicMaterial material;
+static Surface *read_surface(const Obj *obj, Bytes name) {
+    PhongMaterial material;
     bool defined = mtl_read(obj->import, obj->definitions, name, &material);
     bool means_none =
         !name.size || word_is(name, "(null)") || word_is(name, "none") || word_is(name, "default");
@@ -23,7 +23,7 @@ static const Surface *read_surface(const Obj *obj, Bytes name) {
         import_warn(obj->import, "the material \"%.*s\" is not defined, so it is plain grey",
                     SHOWN(name));
     }
-    return classic_surface(obj->import, &material, obj->content.colors.count);
+    return phong_surface(obj->import, &material, obj->content.colors.count);
 }
 
 // Shared by all vertices at one position, even across a seam in the UVs.
@@ -93,7 +93,7 @@ static void triangulate(const ObjBatch *batch, Mesh *mesh, Arena *arena) {
 }
 
 static bool add_batch(const Obj *obj, const ObjBatch *batch) {
-    const Surface *surface = read_surface(obj, batch->material);
+    Surface *surface = read_surface(obj, batch->material);
     if (import_failed(obj->import)) {
         return false;
     }
@@ -111,13 +111,18 @@ static bool add_batch(const Obj *obj, const ObjBatch *batch) {
     }
     bool added = import_lone_mesh(obj->import, &draft, surface, obj->content.origin);
     arena_free(&scratch);
-    return added;
+    if (added) {
+        const Rig *rig = obj->import->rig;
+        phong_find_cutout(obj->import, surface,
+                          rig->nodes.items[rig->nodes.count - 1].primitives->mesh);
+    }
+    return !import_failed(obj->import);
 }
 
 static bool add_batches(Obj *obj) {
     const ObjContent *content = &obj->content;
     bool added = true;
-    classic_linearize_colors(content->colors.items, content->colors.count / 4);
+    phong_linearize_colors(content->colors.items, content->colors.count / 4);
     for (size_t i = 0; added && i < content->libraries.count; i++) {
         added = mtl_open(obj->import, content->libraries.items[i], obj->definitions,
                          &obj->library_missing);

@@ -1,7 +1,7 @@
 #include "model/obj/parse.h"
 
 #include "base/memory.h"
-#include "model/classic.h"
+#include "model/phong.h"
 #include "model/polygon.h"
 #include "model/words.h"
 
@@ -53,7 +53,7 @@ static bool read_vertex(Parser *parser, ObjKind kind, Bytes line) {
     ObjContent *content = parser->content;
     Vec3 v = {values[0], kind == OBJ_UV ? 1 - values[1] : values[1], values[2]};
     if (kind == OBJ_POSITION) {
-        content->origin = parser->counts[kind] == 1 ? classic_local_origin(v) : content->origin;
+        content->origin = parser->counts[kind] == 1 ? import_local_origin(v) : content->origin;
         v = vec3_sub(v, content->origin);
         push_color(parser, count == 6 ? values + 3 : NULL);
     }

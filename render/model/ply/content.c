@@ -1,6 +1,5 @@
 #include "model/ply/content.h"
 
-#include "model/classic.h"
 #include "model/polygon.h"
 #include "model/words.h"
 
@@ -43,6 +42,26 @@ static float color_value(const PlyProperty *property) {
     return (float)((property->value < 0 ? property->value + 256 : property->value) / UINT8_MAX);
 }
 
+// Converters from LAS keep 8-bit values in its 16-bit fields.
+static void mend_narrow_colors(const Group *color, float *colors, size_t count) {
+    const float narrow_white = (float)UINT8_MAX / UINT16_MAX;
+    for (size_t first = 0; color->found && first < 4; first += 3) {
+        size_t end = first ? 4 : 3;
+        bool is_narrow = color->members[first] && color->members[first]->type == NUMBER_U16;
+        for (size_t i = 0; is_narrow && i < 4 * count; i++) {
+            is_narrow = i % 4 < first || i % 4 >= end || colors[i] < 1.001F * narrow_white;
+        }
+        for (size_t i = 0; is_narrow && i < 4 * count; i++) {
+            colors[i] /= i % 4 >= first && i % 4 < end ? narrow_white : 1;
+        }
+    }
+}
+
+// Training leaves a haze of nearly clear splats, which as solid points would hide the subject.
+static bool is_faint_splat(const PlyProperty *logit) {
+    return logit && 1 / (1 + exp(-logit->value)) < 0.1;
+}
+
 static float *new_floats(PlyTable *table, bool wanted, size_t count, size_t width) {
     return wanted ? arena_alloc_raw(&table->import->scratch, count, width * sizeof(float)) : NULL;
 }
@@ -54,6 +73,8 @@ static bool read_vertices(PlyTable *table, PlyElement *element, PlyContent *cont
     Group uv = find_group(
         element, (const char *[]){"s u texture_u texture_s", "t v texture_v texture_t"}, 2);
     Group color = find_colors(element);
+    const PlyProperty *opacity =
+        ply_property(element, "f_dc_0") ? ply_property(element, "opacity") : NULL;
     if (!position.found) {
         return REFUSE(table->import, "the PLY's vertices have no x, y and z");
     }
@@ -69,8 +90,11 @@ static bool read_vertices(PlyTable *table, PlyElement *element, PlyContent *cont
         if (!ply_read_row(table, element, v)) {
             return false;
         }
-        content->origin = v ? content->origin : classic_local_origin(group_vector(&position));
+        content->origin = v ? content->origin : import_local_origin(group_vector(&position));
         vec3_store(content->positions + 3 * v, vec3_sub(group_vector(&position), content->origin));
+        if (is_faint_splat(opacity)) {
+            content->positions[3 * v] = NAN;
+        }
         if (content->normals) {
             vec3_store(content->normals + 3 * v, group_vector(&normal));
         }
@@ -82,6 +106,7 @@ static bool read_vertices(PlyTable *table, PlyElement *element, PlyContent *cont
             content->colors[4 * v + c] = color_value(color.members[c]);
         }
     }
+    mend_narrow_colors(&color, content->colors, count);
     return true;
 }
 
@@ -135,6 +160,7 @@ static bool read_faces(PlyTable *table, PlyElement *element, PlyContent *content
         }
         push_uvs(table, uvs, count, content);
     }
+    mend_narrow_colors(&color, content->face_colors.items, content->face_colors.count / 4);
     return true;
 }
 

@@ -1,6 +1,6 @@
 #include "model/ply/ply.h"
 
-#include "model/classic.h"
+#include "model/phong.h"
 #include "model/ply/content.h"
 #include "model/polygon.h"
 #include "model/words.h"
@@ -32,16 +32,16 @@ static bool prepare_colors(float *colors, size_t count) {
     for (size_t i = 0; i < count; i++) {
         colors[4 * i + 3] = most > 0 ? colors[4 * i + 3] / unit : 1;
     }
-    classic_linearize_colors(colors, count);
+    phong_linearize_colors(colors, count);
     return most > 0 && fminf(least, most) < 0.99F * unit;
 }
 
 static bool add_primitive(const Ply *ply, Mesh mesh, const File *texture) {
     Import *import = ply->import;
-    ClassicMaterial material = classic_material_unset();
-    material.textures[SLOT_COLOR] = classic_texture(texture, (double[]){1, 1}, (double[]){0, 0});
+    PhongMaterial material = phong_material_unset();
+    material.textures[SLOT_COLOR] = phong_texture(texture, (double[]){1, 1}, (double[]){0, 0});
     mesh.colors = texture ? NULL : mesh.colors;
-    Surface *surface = classic_surface(import, &material, mesh.colors);
+    Surface *surface = phong_surface(import, &material, mesh.colors);
     surface->alpha_mode = mesh.colors && ply->translucent ? ALPHA_BLEND : ALPHA_OPAQUE;
     return import_lone_mesh(import, &(MeshDraft){.mesh = mesh}, surface, ply->content.origin);
 }
@@ -60,7 +60,8 @@ static Mesh vertex_mesh(const PlyContent *content, Topology topology, const uint
                   .uvs = {content->uvs}};
 }
 
-// Depth cameras write NaN for the points that they did not see.
+// Depth cameras write NaN for the points that they did not see, and faint splats have been given
+// it.
 static bool add_points(const Ply *ply) {
     const PlyContent *content = &ply->content;
     uint32_t *indices = ARENA_NEW(&ply->import->scratch, uint32_t, content->vertex_count);
@@ -70,7 +71,7 @@ static bool add_points(const Ply *ply) {
         count += isfinite(vec3_length(vec3_load(content->positions + 3 * v))) != 0;
     }
     return count ? add_primitive(ply, vertex_mesh(content, TOPOLOGY_POINTS, indices, count), NULL)
-                 : REFUSE(ply->import, "none of the PLY's points is finite");
+                 : REFUSE(ply->import, "none of the PLY's points is finite and visible");
 }
 
 static size_t face_texture(const Ply *ply, size_t face) {

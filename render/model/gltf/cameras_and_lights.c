@@ -1,4 +1,4 @@
-#include "model/gltf/fixture.h"
+#include "model/gltf/cameras_and_lights.h"
 
 static double degrees(double angle) {
     return angle / radians(1);

@@ -1,4 +1,4 @@
-#include "model/assimp/fbx_material.h"
+#include "model/assimp/material.h"
 
 #include <assimp/material.h>
 #include <stdlib.h>
@@ -59,17 +59,17 @@ static TextureUse texture(const Reading *reading, enum aiTextureType type,
     }
     float moved[] = {0, 0, 1, 1}; // offset and scale, as an aiUVTransform begins
     aiGetMaterialFloatArray(reading->source, AI_MATKEY_UVTRANSFORM(type, 0), moved, &(unsigned){4});
-    TextureUse use = classic_texture(find_image(reading, name.data), (double[]){moved[2], moved[3]},
-                                     (double[]){moved[0], moved[1]});
+    TextureUse use = phong_texture(find_image(reading, name.data), (double[]){moved[2], moved[3]},
+                                   (double[]){moved[0], moved[1]});
     double uv_set = number(reading->source, AI_MATKEY_UVWSRC(type, 0));
     use.uv_set = uv_set > 0 && uv_set < MESH_UV_SETS ? (int)uv_set : 0;
     return use;
 }
 
-ClassicMaterial fbx_material(Import *import, const struct aiScene *scene,
-                             const struct aiMaterial *source) {
+PhongMaterial assimp_material(Import *import, const struct aiScene *scene,
+                              const struct aiMaterial *source) {
     const Reading reading = {import, scene, source};
-    ClassicMaterial material = classic_material_unset();
+    PhongMaterial material = phong_material_unset();
     Color base = color(source, AI_MATKEY_BASE_COLOR);
     material.diffuse = isnan(base.r) ? color(source, AI_MATKEY_COLOR_DIFFUSE) : base;
     material.specular = color(source, AI_MATKEY_COLOR_SPECULAR);
@@ -81,6 +81,10 @@ ClassicMaterial fbx_material(Import *import, const struct aiScene *scene,
         isnan(material.metallic) ? NAN : number(source, AI_MATKEY_ROUGHNESS_FACTOR);
     // Exporters disagree on which way transparency runs, and nobody means an invisible model.
     double opacity = number(source, AI_MATKEY_OPACITY);
+    double transparency = number(source, AI_MATKEY_TRANSPARENCYFACTOR);
+    if ((isnan(opacity) || opacity == 1) && transparency > 0 && transparency < 1) {
+        opacity = 1 - transparency;
+    }
     material.opacity = opacity > 0 ? opacity : 1;
     TextureUse *maps = material.textures;
     maps[SLOT_COLOR] = texture(&reading, aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE);
