@@ -61,6 +61,13 @@ static Bounds subject_of(const Scene *scene, const World *world) {
     return subject;
 }
 
+static FramingMode framing_mode(const Camera *camera, bool may_centre) {
+    if (!isnan(camera->turn)) {
+        return FRAMING_TURNTABLE;
+    }
+    return may_centre ? FRAMING_CENTRED : FRAMING_ON_TARGET;
+}
+
 static void place_eye(const Scene *scene, const World *world, const Camera *camera,
                       const Bounds *subject, View *view) {
     view->eye = camera->position;
@@ -82,8 +89,10 @@ static void place_eye(const Scene *scene, const World *world, const Camera *came
     }
     if (!is_set(view->eye)) {
         view_aim(view, framing_direction(world, camera->up), camera->up);
-        double distance = framing_find(view, world, subject, !isnan(camera->turn)).distance;
-        view->eye = vec3_sub(view->target, vec3_scale(view->forward, distance));
+        Framing framing =
+            framing_find(view, world, subject, framing_mode(camera, !is_set(camera->target)));
+        view->target = framing.target;
+        view->eye = vec3_sub(view->target, vec3_scale(view->forward, framing.distance));
     }
     if (vec3_length(vec3_sub(view->target, view->eye)) == 0) {
         view->target.z -= 1;
@@ -120,7 +129,7 @@ bool view_resolve(const Scene *scene, const World *world, int width, int height,
     place_eye(scene, world, &camera, &subject, view);
     if (view->orthographic) {
         double seen = isnan(camera.height)
-                          ? framing_find(view, world, &subject, !isnan(camera.turn)).height
+                          ? framing_find(view, world, &subject, framing_mode(&camera, false)).height
                           : camera.height;
         view->lens.fx = view->lens.fy = height / seen;
     }

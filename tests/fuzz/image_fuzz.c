@@ -26,7 +26,8 @@ static void load_as_depth(Bytes input, const Image *image, Arena *arena) {
         scene_parse((Bytes){(uint8_t *)text, strlen(text)}, &LIMITS_DEFAULT, arena, &error);
     REQUIRE(scene);
     Photo photo;
-    if (!photo_load(scene, &color, &depth, &FUZZ_LIMITS, arena, &photo, &error)) {
+    if (!photo_load(scene, &(PhotoFiles){.color = color, .depth = depth}, &FUZZ_LIMITS, arena,
+                    &photo, &error)) {
         require_explained(&error);
         return;
     }
