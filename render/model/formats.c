@@ -120,8 +120,8 @@ static bool read_zip(Import *import, Bytes bytes, const char *entry, bool is_inn
 bool formats_read(const ModelRequest *request, const Limits *limits, Arena *arena, Rig *rig,
                   Error *error) {
     Error fault = {0};
-    Import import = {limits, request->files,         request->referrer, rig,
-                     arena,  .seen = import_index(), .error = &fault};
+    Import import = {limits, request->files,         request->referrer,           rig,
+                     arena,  .seen = import_index(), .variant = request->variant, .error = &fault};
     Bytes bytes = request->file.bytes;
     bool read = false;
     if (is_zip(bytes)) {
@@ -131,6 +131,10 @@ bool formats_read(const ModelRequest *request, const Limits *limits, Arena *aren
         error_locate(&fault, "/entry");
     } else {
         read = read_model(&import, bytes);
+    }
+    if (read && import.variant) {
+        read = FAIL(&fault, ERROR_INVALID, "only a glTF model can have material variants");
+        error_locate(&fault, "/variant");
     }
     cache_destroy(import.seen);
     arena_free(&import.scratch);

@@ -6,6 +6,7 @@
 typedef struct ModelRequest {
     File file;
     const char *entry;       // which model in a ZIP; may be NULL
+    const char *variant;     // of a glTF's materials; may be NULL
     const FileSource *files; // for the files that the model names
     const char *referrer;    // what their names are relative to
 } ModelRequest;

@@ -9,11 +9,12 @@ typedef struct Import {
     const FileSource *files;
     const char *referrer;
     Rig *rig;
-    Arena *arena;    // the rig's
-    Arena scratch;   // freed when the import is over
-    Cache *seen;     // images by name and by content, so that each is kept once
-    size_t unpacked; // bytes
-    Error *error;    // its kind is ERROR_NONE until the import fails
+    Arena *arena;        // the rig's
+    Arena scratch;       // freed when the import is over
+    Cache *seen;         // images by name and by content, so that each is kept once
+    size_t unpacked;     // bytes
+    const char *variant; // of the materials; the reader that applies it sets it to NULL
+    Error *error;        // its kind is ERROR_NONE until the import fails
 } Import;
 
 #define REFUSE(import, ...) FAIL((import)->error, ERROR_INVALID, __VA_ARGS__)

@@ -119,7 +119,7 @@ static Entry *read_file(ModelLibrary *library, Hash key, const ModelRequest *req
 
 static Entry *load_file(ModelLibrary *library, const ModelUse *use, const FileSource *files,
                         Arena *scratch, Error *error) {
-    ModelRequest request = {.entry = use->entry, .files = files};
+    ModelRequest request = {.entry = use->entry, .variant = use->variant, .files = files};
     // The text of a data: URI identifies it, so it is decoded only if it is new.
     bool is_data = uri_is_data(use->file);
     if (!is_data && !file_open(files, use->file, NULL, scratch, &request.file, error)) {
@@ -128,6 +128,7 @@ static Entry *load_file(ModelLibrary *library, const ModelUse *use, const FileSo
     request.referrer = is_data ? "" : request.file.name;
     Hash key = is_data ? hash_bytes(use->file, strlen(use->file)) : request.file.identity;
     key = hash_more(key, use->entry, use->entry ? strlen(use->entry) + 1 : 0);
+    key = hash_more(key, use->variant, use->variant ? strlen(use->variant) + 1 : 0);
     // The same file with other side files is kept under a key that follows from the difference.
     for (Entry *entry = NULL; (entry = cache_get(library->cache, key));) {
         if (lookups_still_hold(&entry->lookups, files, request.referrer, &key)) {

@@ -89,6 +89,7 @@ typedef struct ModelUse {
     UpAxis up_axis;        // y
     const char *animation; // name, or index in digits; NULL: the rest pose
     double animation_time; // unset: the scene's time, looped
+    const char *variant;   // of its materials: name, or index in digits; NULL: the file's default
     bool model_lights;     // false; use the file's own lights
 } ModelUse;
 

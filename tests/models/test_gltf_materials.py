@@ -172,3 +172,18 @@ def test_lights_shine_like_the_scene_s_own_but_only_on_request(view, light, same
     assert expected.max() > 80
     assert (view.picture(model, scene={"lights": []}, model_lights=True) == expected).all()
     assert not view.picture(model, scene={"lights": []}).any()
+
+
+def test_a_variant_chooses_among_materials(view):
+    names = [{"name": "Forest"}, {"name": "0"}, {"name": "Plain"}]
+    gltf = Gltf(extensions={"KHR_materials_variants": {"variants": names}})
+    mappings = [{"variants": [0], "material": gltf.unlit((0, 1, 0, 1))},
+                {"variants": [1], "material": gltf.unlit((0, 0, 1, 1))}]
+    gltf.square(material=gltf.unlit((1, 0, 0, 1)),
+                extensions={"KHR_materials_variants": {"mappings": mappings}})
+    model = gltf.glb()
+    assert at(view.picture(model), 0, 0) == RED
+    for variant, color in ("forest", GREEN), (1, BLUE), ("0", BLUE), ("Plain", RED):
+        assert at(view.picture(model, variant=variant), 0, 0) == color
+    assert '0 "Forest", 1 "0"' in view.refusal(model, variant="Sea", pointer="variant")
+    assert "only a glTF" in view.refusal("v 0 0 0\np 1\n", variant=0, pointer="variant")

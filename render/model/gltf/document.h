@@ -15,8 +15,9 @@
 typedef struct Gltf {
     Import *import;
     const json_t *root;
-    Bytes binary; // a GLB's own buffer
-    Cache *made;  // what was made from the JSON objects that others share
+    Bytes binary;   // a GLB's own buffer
+    size_t variant; // of the materials, or GLTF_NONE
+    Cache *made;    // what was made from the JSON objects that others share
 } Gltf;
 
 static inline bool gltf_ok(const Gltf *gltf) {

@@ -4,6 +4,7 @@
 #include "field/json_text.h"
 #include "model/gltf/animation.h"
 #include "model/gltf/node.h"
+#include "model/gltf/variants.h"
 #include "model/number.h"
 
 enum { GLB_HEADER = 12, CHUNK_HEADER = 8 };
@@ -17,6 +18,7 @@ static const char *const supported_extensions[] = {"EXT_mesh_gpu_instancing",
                                                    "KHR_materials_emissive_strength",
                                                    "KHR_materials_pbrSpecularGlossiness",
                                                    "KHR_materials_unlit",
+                                                   "KHR_materials_variants",
                                                    "KHR_mesh_quantization",
                                                    "KHR_meshopt_compression",
                                                    "KHR_node_visibility",
@@ -109,7 +111,7 @@ static bool check_version(Gltf *gltf) {
 }
 
 bool gltf_read(Import *import, Bytes file) {
-    Gltf gltf = {.import = import};
+    Gltf gltf = {.import = import, .variant = GLTF_NONE};
     Bytes text = file;
     if (bytes_start_with(file, "glTF") && !split_glb(import, file, &text, &gltf.binary)) {
         return false;
@@ -122,7 +124,8 @@ bool gltf_read(Import *import, Bytes file) {
     }
     gltf.root = root;
     gltf.made = import_index();
-    if (check_version(&gltf) && check_extensions(&gltf) && gltf_read_nodes(&gltf)) {
+    if (check_version(&gltf) && check_extensions(&gltf) && gltf_choose_variant(&gltf) &&
+        gltf_read_nodes(&gltf)) {
         gltf_read_animations(&gltf);
     }
     cache_destroy(gltf.made);

@@ -4,6 +4,7 @@
 #include "model/gltf/buffer.h"
 #include "model/gltf/draco.h"
 #include "model/gltf/material.h"
+#include "model/gltf/variants.h"
 
 typedef enum Mode {
     MODE_POINTS,
@@ -257,8 +258,7 @@ static bool read_primitive(Reading *reading, Primitive *primitive) {
     if (!read_elements(reading)) {
         return false;
     }
-    primitive->surface =
-        gltf_surface(gltf, gltf_follow(gltf, reading->json, "material", "materials"));
+    primitive->surface = gltf_surface(gltf, gltf_material_of(gltf, reading->json));
     read_attributes(reading, primitive->surface);
     read_targets(reading, primitive);
     read_influences(reading, primitive);
