@@ -25,6 +25,7 @@ typedef struct ImageLimits {
 typedef struct ImageTags {
     int orientation; // EXIF's 1 to 8, where 1 is upright
     bool integers;   // stored as whole numbers, even if too wide for anything but SAMPLE_F32
+    bool bottom_up;  // its format stores the bottom row first, and the decoder has turned it
     double focal;    // EXIF's focal length, in diagonals of the picture; 0: unknown
     Bytes profile;   // its ICC profile, in the pixels' arena; may be empty
 } ImageTags;

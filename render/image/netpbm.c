@@ -59,5 +59,6 @@ bool read_netpbm(const Reader *reader) {
     bool crlf = offset < file.size && file.data[offset - 1] == '\r' && file.data[offset] == '\n' &&
                 (double)(file.size - offset) > width * height * (double)(channels * array.size);
     array.offset = offset + crlf;
+    reader->tags->bottom_up = array.bottom_up;
     return read_array(reader, &array);
 }

@@ -91,6 +91,7 @@ bool read_npz(const Reader *reader) {
     enum { HEADER_ROOM = 4096 };
     size_t most = (size_t)fmin((double)reader->limits.pixels * 2 * sizeof(double), INT32_MAX);
     Reader inner = *reader;
+    inner.may_borrow = false;
     return npz_member(reader->file, names, most + HEADER_ROOM, reader->scratch, &inner.file,
                       reader->error) &&
            read_npy(&inner);

@@ -169,6 +169,7 @@ static bool read_stored(const Tiff *tiff) {
         }
     }
     Reader unpacked = *tiff->reader;
+    unpacked.may_borrow = false;
     unpacked.file = (Bytes){numbers, area * tiff->samples * array.size};
     bool ok = read_array(&unpacked, &array);
     if (ok && alpha && extra == EXTRASAMPLE_ASSOCALPHA) {

@@ -81,14 +81,18 @@ static bool decide_by_edges(const Image *map, const Image *guide, int orientatio
                    orientation);
 }
 
-bool align_depth(const Image *map, const Image *guide, int orientation, DepthLayout layout,
+bool align_depth(const Image *map, const Image *guide, int orientation, const PhotoUse *use,
                  bool *turn, Error *error) {
     bool as_it_is = covers(map->width, map->height, guide);
     bool turned = orientation_transposes(orientation) ? covers(map->height, map->width, guide)
                                                       : as_it_is && orientation > 1;
+    if (use->stretch && !as_it_is && !turned) {
+        as_it_is = true;
+        turned = orientation > 1;
+    }
     if (orientation > 1) {
-        as_it_is &= layout != DEPTH_LAYOUT_STORED;
-        turned &= layout != DEPTH_LAYOUT_UPRIGHT;
+        as_it_is &= use->depth_layout != DEPTH_LAYOUT_STORED;
+        turned &= use->depth_layout != DEPTH_LAYOUT_UPRIGHT;
     }
     if (as_it_is && turned) {
         return decide_by_edges(map, guide, orientation, turn, error);
@@ -101,7 +105,8 @@ bool align_depth(const Image *map, const Image *guide, int orientation, DepthLay
                    guide->height,
                    covers(map->height, map->width, guide)
                        ? "one of them is turned or transposed"
-                       : "both must show the same view, so crop them alike");
+                       : "if it shows the whole photo, squeezed into a network's shape, set "
+                         "stretch to true; otherwise crop them alike");
 }
 
 Intrinsics align_intrinsics(Intrinsics given, const Image *upright, int orientation,

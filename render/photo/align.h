@@ -8,7 +8,7 @@
 
 // Whether `map`, in metres, must be turned as the photo was, to cover `guide`: the upright photo
 // as 8-bit RGBA. Fails if it fits neither way, or if both ways fit equally well.
-bool align_depth(const Image *map, const Image *guide, int orientation, DepthLayout layout,
+bool align_depth(const Image *map, const Image *guide, int orientation, const PhotoUse *use,
                  bool *turn, Error *error);
 
 // Intrinsics for the upright photo. They are taken to lie as the depth map does, unless the

@@ -86,7 +86,8 @@ static void clean_and_join(Filling *filling) {
 
 static bool may_have_sky(const PhotoUse *use) {
     return use->find_sky && use->preset != DEPTH_PRESET_NYU && use->preset != DEPTH_PRESET_TUM &&
-           use->preset != DEPTH_PRESET_MIDDLEBURY;
+           use->preset != DEPTH_PRESET_MIDDLEBURY && use->preset != DEPTH_PRESET_SEVEN_SCENES &&
+           use->preset != DEPTH_PRESET_SCANNET;
 }
 
 // Gives false if there was no depth to go by, so that all of it is estimated.
@@ -160,7 +161,8 @@ static Image reduce(const Image *map, const Image *guide, size_t holes, Arena *a
         source = depth_shrink(map, MIN(map->width, guide->width), MIN(map->height, guide->height),
                               arena);
     }
-    Image sampled = map_resample(&source, guide->width, guide->height, arena);
+    Image sampled = map_resample(&source, MIN(map->width, guide->width),
+                                 MIN(map->height, guide->height), arena);
     return depth_count_holes(&sampled) < image_area(&sampled) || source.pixels != map->pixels
                ? sampled
                : reduce(map, guide, image_area(map), arena);

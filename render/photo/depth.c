@@ -3,17 +3,23 @@
 #include <math.h>
 
 #include "image/simd.h"
+#include "photo/false_color.h"
 
 // Renderers write a huge number where nothing is hit.
 #define SKY_METRES 1e9F
+
+// Up to this unit, the greatest 16-bit value is too near to mean "far": it is a sensor's "no
+// reading".
+#define COARSEST_SENSOR_UNIT 0.001
 
 enum { GREY_TOLERANCE = 3 }; // levels by which a lossy file's channels differ in a grey picture
 
 // How a data set stores its whole numbers.
 typedef struct Coding {
-    double scale; // NAN: it has none
-    float zero;   // the stored value that stands for 0
-    float sky;    // the stored value that stands for sky; 0: none
+    double scale;  // NAN: it has none
+    float zero;    // the stored value that stands for 0
+    float sky;     // the stored value that stands for sky; 0: none
+    float missing; // the stored value that stands for a hole, besides `zero`; 0: none
 } Coding;
 
 static const Coding codings[] = {
@@ -25,7 +31,15 @@ static const Coding codings[] = {
     [DEPTH_PRESET_TUM] = {.scale = 0.0002},
     [DEPTH_PRESET_CARLA] = {.scale = 1000.0 / 0xFFFFFF, .sky = 0xFFFFFF},
     [DEPTH_PRESET_MIDDLEBURY] = {.scale = NAN},
+    [DEPTH_PRESET_AIRSIM] = {.scale = NAN},
+    [DEPTH_PRESET_TARTANAIR] = {.scale = NAN},
+    [DEPTH_PRESET_SEVEN_SCENES] = {.scale = 0.001},
+    [DEPTH_PRESET_SCANNET] = {.scale = 0.001},
 };
+
+static bool is_ranged(const PhotoUse *use) {
+    return use->depth_kind == DEPTH_KIND_INVERSE || use->depth_kind == DEPTH_KIND_RELATIVE;
+}
 
 // The channels agree, or a float file uses only the first.
 static bool is_grey(const Image *image) {
@@ -59,8 +73,9 @@ static bool check_channels(const PhotoUse *use, const Image *stored, Error *erro
     return stored->channels < 3 || is_grey(stored) ||
            FAIL_AT(error, "/photo/depth",
                    "the depth map is a colour picture. False colour is made for viewing and holds "
-                   "no distances: give the raw depth (16-bit PNG, NPY, PFM or EXR), or the carla "
-                   "preset for depth packed into RGB");
+                   "no distances: give the raw depth (16-bit PNG, NPY, PFM or EXR), the carla or "
+                   "tartanair preset for depth packed into colours, or depth_kind \"inverse\" for "
+                   "Depth Anything's PNG");
 }
 
 // One number a pixel. A transparent pixel is a hole.
@@ -127,7 +142,7 @@ VECTORISED static void scale_depths(const float *values, float *out, size_t coun
     for (size_t i = 0; i < count; i++) {
         float metres = (float)((values[i] - coding.zero) * coding.scale);
         metres = ((values[i] == sky) | (metres >= SKY_METRES)) ? beyond : metres;
-        out[i] = metres > 0 ? metres : NAN;
+        out[i] = ((metres > 0) & (values[i] != coding.missing)) ? metres : NAN;
     }
 }
 
@@ -144,7 +159,35 @@ VECTORISED static void invert_disparities(float *values, size_t count, Coding co
     }
 }
 
-static bool spread_inverse(const PhotoUse *use, float *values, size_t count, Error *error) {
+// The mean of inverse depth in the top or the bottom fifth of a map.
+static double nearness_of_edge(const Image *map, bool top) {
+    size_t count = (size_t)map->width * (size_t)((map->height + 4) / 5);
+    const float *values = (const float *)map->pixels + (top ? 0 : image_area(map) - count);
+    double sum = 0;
+    double known = 0;
+    for (size_t i = 0; i < count; i += 7) {
+        sum += isnan(values[i]) ? 0 : 1 / values[i];
+        known += !isnan(values[i]);
+    }
+    return sum / known;
+}
+
+// In nearly every photo the ground is at the bottom, and nearer than what is at the top.
+static bool is_nearer_at_top(const Image *metres) {
+    return nearness_of_edge(metres, true) > 2 * nearness_of_edge(metres, false);
+}
+
+static bool check_guess(const Image *metres, float least, float most, Error *error) {
+    return (least > -0.01F && most < 1.01F && !is_nearer_at_top(metres)) ||
+           FAIL_AT(error, "/photo/depth_kind",
+                   "say what lies between nearest and farthest: depth_kind is \"inverse\" if "
+                   "greater values are nearer, as from MiDaS and Depth Anything, and \"relative\" "
+                   "if they are farther, as from Marigold. Depth in metres needs neither");
+}
+
+static bool spread_in_range(const PhotoUse *use, const Image *map, Error *error) {
+    float *values = map->pixels;
+    size_t count = image_area(map);
     float least = INFINITY;
     float most = -INFINITY;
     for (size_t i = 0; i < count; i++) {
@@ -154,14 +197,17 @@ static bool spread_inverse(const PhotoUse *use, float *values, size_t count, Err
     }
     if (!(most > least)) {
         return FAIL_AT(error, "/photo/depth",
-                       "the inverse depth map has no two different values, so nothing in it is "
+                       "the depth map has no two different values, so nothing in it is "
                        "nearest or farthest");
     }
-    double slope = (1 / use->nearest - 1 / use->farthest) / ((double)most - least);
+    bool inverse = use->depth_kind == DEPTH_KIND_INVERSE;
+    double start = inverse ? 1 / use->farthest : use->nearest;
+    double slope = ((inverse ? 1 / use->nearest : use->farthest) - start) / ((double)most - least);
     for (size_t i = 0; i < count; i++) {
-        values[i] = (float)(1 / (1 / use->farthest + ((double)values[i] - least) * slope));
+        double spread = start + ((double)values[i] - least) * slope;
+        values[i] = (float)(inverse ? 1 / spread : spread);
     }
-    return true;
+    return !use->kind_guessed || check_guess(map, least, most, error);
 }
 
 static bool check_stereo(const PhotoUse *use, double focal, Error *error) {
@@ -200,27 +246,53 @@ static bool check_holes(const PhotoUse *use, const Image *metres, Error *error) 
                    holes, image_area(metres));
 }
 
-bool depth_to_metres(const PhotoUse *use, const Image *stored, bool integers, double focal,
-                     Arena *arena, Image *metres, Error *error) {
-    if (!check_channels(use, stored, error)) {
-        return false;
+// TartanAir keeps a little-endian float in each pixel's blue, green, red and alpha.
+static Image unpack_floats(const Image *stored, Arena *arena) {
+    Image floats = image_create(stored->width, stored->height, 1, SAMPLE_F32, arena);
+    const uint8_t *in = stored->pixels;
+    for (size_t i = 0, count = image_area(stored); i < count; i++, in += 4) {
+        uint32_t bits =
+            (uint32_t)in[3] << 24 | (uint32_t)in[0] << 16 | (uint32_t)in[1] << 8 | in[2];
+        memcpy((float *)floats.pixels + i, &bits, sizeof bits);
     }
+    return floats;
+}
+
+// Undoes what a tool did to its numbers to fit them into a file.
+static Image unwrap(const PhotoUse *use, const Image *stored, const ImageTags *tags, Arena *arena) {
+    enum { FLIP_ROWS = 4 }; // as an EXIF orientation
+    if (use->preset == DEPTH_PRESET_TARTANAIR && stored->type == SAMPLE_U8 &&
+        stored->channels == 4) {
+        return unpack_floats(stored, arena);
+    }
+    // AirSim writes a PFM's top row first, against the format.
+    if (use->preset == DEPTH_PRESET_AIRSIM && tags->bottom_up) {
+        return image_upright(stored, FLIP_ROWS, arena);
+    }
+    return use->depth_kind == DEPTH_KIND_INVERSE ? false_color_undo(stored, arena) : *stored;
+}
+
+static bool convert(const PhotoUse *use, const Image *stored, bool integers, double focal,
+                    Arena *arena, Image *metres, Error *error) {
     *metres = image_create(stored->width, stored->height, 1, SAMPLE_F32, arena);
     size_t count = image_area(metres);
+    bool ranged = is_ranged(use);
     // Plain floats are scaled straight from where they are.
-    bool is_plain = stored->type == SAMPLE_F32 && stored->channels == 1 &&
-                    use->depth_kind != DEPTH_KIND_INVERSE &&
+    bool is_plain = stored->type == SAMPLE_F32 && stored->channels == 1 && !ranged &&
                     use->depth_kind != DEPTH_KIND_DISPARITY;
     const Image *values = is_plain ? stored : metres;
     if (!is_plain) {
         gather_values(stored, use->preset == DEPTH_PRESET_CARLA, metres->pixels);
     }
-    if (use->depth_kind == DEPTH_KIND_INVERSE) {
-        return spread_inverse(use, metres->pixels, count, error) && check_holes(use, metres, error);
+    if (ranged) {
+        return spread_in_range(use, metres, error);
     }
     Coding coding;
     if (!choose_coding(use, stored, integers, values, &coding, error)) {
         return false;
+    }
+    if (stored->type == SAMPLE_U16 && coding.scale <= COARSEST_SENSOR_UNIT && coding.sky == 0) {
+        coding.missing = UINT16_MAX;
     }
     if (use->depth_kind != DEPTH_KIND_DISPARITY) {
         scale_depths(values->pixels, metres->pixels, count, coding,
@@ -231,5 +303,31 @@ bool depth_to_metres(const PhotoUse *use, const Image *stored, bool integers, do
     } else {
         return false;
     }
-    return check_holes(use, metres, error);
+    return true;
+}
+
+bool depth_to_metres(const PhotoUse *use, const Image *stored, const ImageTags *tags, double focal,
+                     Arena *arena, Image *metres, Error *error) {
+    Arena scratch = {0};
+    Image plain = unwrap(use, stored, tags, &scratch);
+    bool ok = check_channels(use, &plain, error) &&
+              convert(use, &plain, tags->integers && plain.type == stored->type, focal, arena,
+                      metres, error) &&
+              check_holes(use, metres, error);
+    arena_free(&scratch);
+    return ok;
+}
+
+void depth_check_direction(const PhotoUse *use, const ImageTags *tags, const Image *metres,
+                           Arena *arena, Warnings *warnings) {
+    bool ranged = is_ranged(use);
+    bool pfm = tags->bottom_up && use->preset == DEPTH_PRESET_NONE;
+    if ((ranged || pfm) && is_nearer_at_top(metres)) {
+        *LIST_PUSH(arena, warnings) =
+            ranged
+                ? "the depth map is much nearer at its top than at its bottom; if the fog is back "
+                  "to front, swap depth_kind between \"inverse\" and \"relative\""
+                : "the depth map is much nearer at its top than at its bottom; a PFM from AirSim "
+                  "is upside down without the airsim preset";
+    }
 }

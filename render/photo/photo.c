@@ -1,10 +1,12 @@
 #include "photo/photo.h"
 
 #include "base/parallel.h"
+#include "image/profile.h"
 #include "photo/align.h"
 #include "photo/complete.h"
 #include "photo/depth.h"
 #include "photo/floats.h"
+#include "photo/intrinsics.h"
 #include "photo/projection.h"
 #include "photo/sky_mask.h"
 
@@ -57,6 +59,10 @@ static bool take_color(Input *color, Arena *arena, Photo *photo, Error *error) {
         photo->color.pixels =
             arena_copy(arena, image->pixels, image_row_bytes(image) * (size_t)image->height);
     }
+    if (!image_convert_to_srgb(&photo->color, color->tags.profile)) {
+        *LIST_PUSH(arena, &photo->warnings) =
+            "the photo's colour profile is damaged, so its values are taken as sRGB";
+    }
     photo->has_alpha = image->channels % 2 == 0 && !image_is_opaque(&photo->color);
     return true;
 }
@@ -67,11 +73,6 @@ static bool check_output_size(const Output *output, const Image *photo, Error *e
            FAIL_AT(error, width_fits ? "/output/height" : "/output/width",
                    "the output has the photo's size, %d×%d; remove \"width\" and \"height\"",
                    photo->width, photo->height);
-}
-
-static Intrinsics intrinsics_from_fov(double fov, const Image *photo) {
-    double focal = photo->height / 2.0 / tan(radians(fov) / 2);
-    return (Intrinsics){focal, focal, (photo->width - 1) / 2.0, (photo->height - 1) / 2.0};
 }
 
 static void distances_to_depths(const Image *map, const Intrinsics *camera) {
@@ -103,6 +104,20 @@ typedef struct Loading {
     Error *error;
 } Loading;
 
+// `given` may be NULL. `stored` says whether the depth lies like the photo's stored pixels.
+static void take_intrinsics(const Loading *loading, const Intrinsics *given, int orientation,
+                            bool stored) {
+    Photo *photo = loading->photo;
+    if (given) {
+        photo->intrinsics = align_intrinsics(*given, &loading->guide, orientation, stored);
+        intrinsics_check(&photo->intrinsics, &loading->guide, loading->arena, &photo->warnings);
+    } else {
+        photo->intrinsics =
+            intrinsics_infer(loading->scene, &loading->guide, loading->color->tags.focal,
+                             loading->arena, &photo->warnings);
+    }
+}
+
 // Each of the next three gives an upright map with holes, and sets the photo's intrinsics. A map of
 // the photo's size is in the photo's arena, to be completed where it is.
 
@@ -117,17 +132,20 @@ static bool map_from_depth(const Loading *loading, Image *map) {
     // A map with an orientation of its own was stored like the photo, and is upright by now.
     bool tagged = depth->tags.orientation > 1;
     bool turn = false;
-    if (!depth_to_metres(use, &depth->image, depth->tags.integers,
+    if (!depth_to_metres(use, &depth->image, &depth->tags,
                          focal_in_map(given, &depth->image, guide), arena, map, loading->error) ||
-        !align_depth(map, guide, tagged ? 1 : orientation, use->depth_layout, &turn,
-                     loading->error)) {
+        !align_depth(map, guide, tagged ? 1 : orientation, use, &turn, loading->error)) {
         error_explain(loading->error, "%s", depth->file->name);
         return false;
     }
-    loading->photo->intrinsics = given
-                                     ? align_intrinsics(*given, guide, orientation, turn || tagged)
-                                     : intrinsics_from_fov(loading->scene->camera.fov, guide);
+    take_intrinsics(loading, given, orientation, turn || tagged);
+    // A comparison picture from an estimator has the photo's size only once it is cropped.
+    if (arena != loading->arena && image_area(map) == image_area(guide)) {
+        arena = loading->arena;
+        map->pixels = arena_copy(arena, map->pixels, image_area(map) * sizeof(float));
+    }
     *map = image_upright(map, turn ? orientation : 1, arena);
+    depth_check_direction(use, &depth->tags, map, loading->arena, &loading->photo->warnings);
     return true;
 }
 
@@ -150,8 +168,8 @@ static bool map_from_points(const Loading *loading, Image *map) {
         return false;
     }
     *map = image_upright(map, orientation, loading->arena);
-    loading->photo->intrinsics = align_intrinsics(
-        given ? *given : projection_intrinsics(use->projection), guide, orientation, true);
+    Intrinsics lens = given ? *given : projection_intrinsics(use->projection);
+    take_intrinsics(loading, &lens, orientation, true);
     return true;
 }
 
@@ -160,10 +178,7 @@ static bool map_of_holes(const Loading *loading, Image *map) {
     const Image *guide = &loading->guide;
     *map = image_create(guide->width, guide->height, 1, SAMPLE_F32, loading->arena);
     memset(map->pixels, 0xFF, image_area(map) * sizeof(float)); // all NAN
-    loading->photo->intrinsics =
-        camera->intrinsics
-            ? align_intrinsics(*camera->intrinsics, guide, loading->color->tags.orientation, false)
-            : intrinsics_from_fov(camera->fov, guide);
+    take_intrinsics(loading, camera->intrinsics, loading->color->tags.orientation, false);
     return true;
 }
 

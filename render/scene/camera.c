@@ -133,7 +133,8 @@ static const Field CAMERA_ROWS[] = {
 // clang-format on
 
 static bool check_camera(Reader *reader, const json_t *json, void *value) {
-    const Camera *camera = value;
+    Camera *camera = value;
+    camera->fov_given = is_given(json, "fov");
     if (vec3_length(vec3_sub(camera->position, camera->target)) < 1 / FIELD_LARGEST) {
         return REFUSE_AT(reader, "target",
                          "the camera's \"position\" is its \"target\", so it looks nowhere; move "

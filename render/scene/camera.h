@@ -17,6 +17,7 @@ typedef struct Camera {
     Vec3 target;   // unset: the middle of the scene
     Vec3 up;       // [0, 1, 0]
     double fov;    // 45; vertical
+    bool fov_given;
     Projection projection;
     double height;                // metres seen by an orthographic camera; unset: the whole scene
     double near, far;             // unset: nothing is clipped

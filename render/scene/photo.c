@@ -44,12 +44,13 @@ static const Table REFINE_TABLE = {
 
 #define AT(member) offsetof(PhotoUse, member)
 #define DISPARITY WHEN("depth_kind", BIT(DEPTH_KIND_DISPARITY))
-#define INVERSE WHEN("depth_kind", BIT(DEPTH_KIND_INVERSE)), .required = true
+#define RELATIVE_KINDS (BIT(DEPTH_KIND_INVERSE) | BIT(DEPTH_KIND_RELATIVE))
+#define RANGED WHEN("depth_kind", RELATIVE_KINDS), .required = true
 
 static const Field PHOTO_ROWS[] = {
     {"color", &FILE_FIELD, AT(color), .required = true, .synonyms = WORDS("image", "rgb"),
      .help = "The photo: PNG, JPEG or WebP."},
-    {"depth", &FILE_FIELD, AT(depth), .help = "Its depth map: PNG, PFM, NPY or EXR."},
+    {"depth", &FILE_FIELD, AT(depth), .help = "Its depth map: PNG, TIFF, PFM, NPY, NPZ or EXR."},
     {"points", &FILE_FIELD, AT(points), .needs = "projection", .excludes = WORDS("depth"),
      .synonyms = WORDS("lidar", "point_cloud", "velodyne", "sweep"),
      .help = "A point cloud in metres, in place of a depth map: raw float32 as in KITTI and "
@@ -64,14 +65,15 @@ static const Field PHOTO_ROWS[] = {
      .help = "For a photo with no depth: takes the ground as level, and finds the sky."},
     {"preset", &KEYWORD_FIELD, AT(preset), .help = "The data set whose encoding the depth map has.",
      .keywords = WORDS("none", "kitti", "cityscapes", "virtual_kitti", "nyu", "tum", "carla",
-                       "middlebury"),
-     .mistakes = WORDS("vkitti", "virtual_kitti", "vkitti2", "virtual_kitti")},
+                       "middlebury", "airsim", "tartanair", "seven_scenes", "scannet"),
+     .mistakes = WORDS("vkitti", "virtual_kitti", "vkitti2", "virtual_kitti", "shift", "carla",
+                       "7scenes", "seven_scenes")},
     {"depth_kind", &KEYWORD_FIELD, AT(depth_kind),
-     .keywords = WORDS("depth", "distance", "disparity", "inverse"),
-     .mistakes = WORDS("planar", "depth", "radial", "distance", "relative", "inverse",
-                       "inverse_depth", "inverse"),
+     .keywords = WORDS("depth", "distance", "disparity", "inverse", "relative"),
+     .mistakes = WORDS("planar", "depth", "radial", "distance", "inverse_depth", "inverse"),
      .help = "What the map holds: depth along the view axis, distance along the ray, stereo "
-             "disparity, or relative inverse depth. A preset brings its own."},
+             "disparity, or an estimator's inverse or relative depth, which has no unit. A preset "
+             "brings its own."},
     {"depth_scale", &NUMBER_FIELD, AT(depth_scale), POSITIVE,
      .unset = "the preset's, or 1 for a file of floats",
      .help = "Metres, or pixels of disparity, for each stored unit."},
@@ -79,10 +81,12 @@ static const Field PHOTO_ROWS[] = {
      .unit = "m", .help = "Distance between the stereo cameras.", DISPARITY},
     {"disparity_offset", &NUMBER_FIELD, AT(disparity_offset), .unit = "px", DISPARITY,
      .help = "Added to each disparity.", .synonyms = WORDS("doffs")},
-    {"nearest", &NUMBER_FIELD, AT(nearest), POSITIVE, .unit = "m", LOG_SLIDER(0.1, 100), INVERSE,
+    {"nearest", &NUMBER_FIELD, AT(nearest), POSITIVE, .unit = "m", LOG_SLIDER(0.1, 100), RANGED,
      .help = "Depth of the nearest point in the photo."},
-    {"farthest", &NUMBER_FIELD, AT(farthest), POSITIVE, .unit = "m", LOG_SLIDER(1, 10000), INVERSE,
+    {"farthest", &NUMBER_FIELD, AT(farthest), POSITIVE, .unit = "m", LOG_SLIDER(1, 10000), RANGED,
      .help = "Depth of the farthest point in the photo."},
+    {"stretch", &BOOLEAN_FIELD, AT(stretch), .advanced = true,
+     .help = "Stretches a depth map of another shape, such as a network's own, over the photo."},
     {"depth_layout", &KEYWORD_FIELD, AT(depth_layout), .advanced = true,
      .keywords = WORDS("auto", "stored", "upright"),
      .help = "For a photo with an EXIF rotation: whether the depth map lies as the photo is stored "
@@ -121,6 +125,9 @@ static void infer_kind(const json_t *json, void *value) {
         photo->preset == DEPTH_PRESET_CITYSCAPES || photo->preset == DEPTH_PRESET_MIDDLEBURY;
     if (stereo && !is_given(json, "depth_kind")) {
         photo->depth_kind = DEPTH_KIND_DISPARITY;
+    } else if (is_given(json, "nearest") && !is_given(json, "depth_kind")) {
+        photo->depth_kind = DEPTH_KIND_RELATIVE;
+        photo->kind_guessed = true;
     }
 }
 
@@ -132,7 +139,7 @@ static bool check_photo(Reader *reader, const json_t *json, void *value) {
                          "\"projection\"; if it "
                          "has neither, set \"estimate_depth\" to true");
     }
-    if (photo->depth_kind != DEPTH_KIND_INVERSE) {
+    if (!(BIT(photo->depth_kind) & RELATIVE_KINDS)) {
         photo->nearest = photo->farthest = NAN;
     }
     return order_check(reader, json, "nearest", photo->nearest, "farthest", photo->farthest);

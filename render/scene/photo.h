@@ -9,7 +9,8 @@ typedef enum DepthKind {
     DEPTH_KIND_DEPTH,
     DEPTH_KIND_DISTANCE,
     DEPTH_KIND_DISPARITY,
-    DEPTH_KIND_INVERSE // relative inverse depth, spread between `nearest` and `farthest`
+    DEPTH_KIND_INVERSE, // relative inverse depth, spread between `nearest` and `farthest`
+    DEPTH_KIND_RELATIVE // relative depth, likewise
 } DepthKind;
 
 typedef enum DepthPreset {
@@ -20,7 +21,11 @@ typedef enum DepthPreset {
     DEPTH_PRESET_NYU,
     DEPTH_PRESET_TUM,
     DEPTH_PRESET_CARLA,
-    DEPTH_PRESET_MIDDLEBURY
+    DEPTH_PRESET_MIDDLEBURY,
+    DEPTH_PRESET_AIRSIM,
+    DEPTH_PRESET_TARTANAIR,
+    DEPTH_PRESET_SEVEN_SCENES,
+    DEPTH_PRESET_SCANNET
 } DepthPreset;
 
 // Where depth is missing: filled from around, infinitely far, left clear of fog, or an error.
@@ -70,6 +75,8 @@ typedef struct PhotoUse {
     double baseline;          // unset; metres between the stereo cameras
     double disparity_offset;  // 0; pixels
     double nearest, farthest; // unset
+    bool kind_guessed;        // `depth_kind` is relative only because there is a `nearest`
+    bool stretch;
     DepthLayout depth_layout; // auto
     Holes holes;              // fill
     const Refine *refine;
