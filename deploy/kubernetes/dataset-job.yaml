@@ -9,7 +9,16 @@ spec:
   # The N of --shard must equal completions.
   completions: 8
   parallelism: 8
-  backoffLimit: 16
+  # Each shard has retries of its own, so that a bad one leaves the others to finish. This needs
+  # Kubernetes 1.29.
+  backoffLimitPerIndex: 2
+  podFailurePolicy:
+    rules:
+      - action: Ignore
+        onPodConditions: [{type: DisruptionTarget, status: "True"}]
+      # A wrong flag is wrong in every shard.
+      - action: FailJob
+        onExitCodes: {operator: In, values: [2]}
   template:
     spec:
       restartPolicy: Never
@@ -27,7 +36,6 @@ spec:
             - dataset
             - /photos/clear
             - --output=/photos/foggy
-            - --preset=kitti
             - --visibility=150,300,600
             - --shard=$(JOB_COMPLETION_INDEX)/8
           env:

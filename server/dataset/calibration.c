@@ -1,136 +1,102 @@
 #include "dataset/calibration.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <strings.h>
-#include <unistd.h>
+#include "assets/path.h"
+#include "dataset/camera_files.h"
+#include "dataset/layouts/layouts.h"
+#include "field/json_text.h"
+#include "json/owned.h"
 
-#include "base/memory.h"
-#include "base/vector.h"
-#include "dataset/json.h"
-#include "files/local.h"
+Calibration calibration_unknown(void) {
+    const Transform unknown = {.origin = {NAN, NAN, NAN}};
+    return (Calibration){{NAN, NAN, NAN, NAN}, NAN, NAN, NAN, NAN, NAN, unknown, unknown, NULL};
+}
 
-static const char *find_file(const Pair *pair, Arena *arena) {
-    static const char *const names[] = {"camera.json", "calib.txt", "intrinsics.txt"};
-    if (pair->camera) {
-        return pair->camera->path;
+Transform transform_of_rows(const double *rows) {
+    const double *m = rows;
+    return (Transform){
+        {m[0], m[4], m[8]}, {m[1], m[5], m[9]}, {m[2], m[6], m[10]}, {m[3], m[7], m[11]}};
+}
+
+Transform transform_of_quaternion(const double *q, Vec3 origin) {
+    Vec3 imaginary = {q[1], q[2], q[3]};
+    Vec3 axis = vec3_unit(imaginary);
+    double angle = 2 * atan2(vec3_length(imaginary), q[0]);
+    return (Transform){vec3_rotate((Vec3){1, 0, 0}, axis, angle),
+                       vec3_rotate((Vec3){0, 1, 0}, axis, angle),
+                       vec3_rotate((Vec3){0, 0, 1}, axis, angle), origin};
+}
+
+void calibration_take_matrix(Calibration *calibration, const double *matrix, size_t stride) {
+    const double *second = matrix + stride;
+    const double *third = second + stride;
+    // A pose has the same shape, but no focal length of several pixels.
+    if (matrix[0] > 1 && second[0] == 0 && third[0] == 0 && third[1] == 0 && third[2] == 1) {
+        calibration->lens = (Intrinsics){matrix[0], second[1], matrix[2], second[2]};
     }
-    const Entry *photo = pair->photo;
-    for (const char *end = path_base_name(photo->path); end >= photo->relative; end--) {
-        for (size_t i = 0; end[-1] == '/' && i < COUNT_OF(names); i++) {
-            const char *path =
-                arena_printf(arena, "%.*s%s", (int)(end - photo->path), photo->path, names[i]);
-            if (access(path, F_OK) == 0) {
-                return path;
-            }
+}
+
+void calibration_take_mount(Calibration *calibration, const Transform *camera_to_vehicle,
+                            const Transform *camera_to_world) {
+    static const Transform y_up = {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {0, 0, 0}};
+    if (camera_to_vehicle) {
+        calibration->height = camera_to_vehicle->origin.z;
+        calibration->pitch = asin(clamp(camera_to_vehicle->z.z, -1, 1)) / radians(1);
+    }
+    calibration->camera_to_world = transform_compose(&y_up, camera_to_world);
+}
+
+const char *calibration_unknown_layout(const Entry *file, Arena *arena) {
+    return arena_printf(arena, "%s is in no known layout and was not used; see --intrinsics",
+                        file->path);
+}
+
+static bool read_camera_file(const Listing *listing, const Pair *pair, bool with_pose, Arena *arena,
+                             Calibration *calibration, Error *error) {
+    Bytes content;
+    if (!listing_read(listing, pair->camera, arena, &content, error)) {
+        return false;
+    }
+    if (path_has_extension(pair->camera->path, "json")) {
+        const json_t *json =
+            arena_json(arena, json_text_parse_exported(content, &LIMITS_DEFAULT, error));
+        if (!json) {
+            error_explain(error, "%s", pair->camera->path);
+            return false;
         }
-    }
-    return NULL;
-}
-
-static double number_at(const json_t *object, const char *key) {
-    const json_t *value = json_object_get(object, key);
-    return json_is_number(value) ? json_number_value(value) : NAN;
-}
-
-static void read_json(const json_t *json, Calibration *calibration) {
-    const json_t *cityscapes = json_object_get(json, "intrinsic");
-    const json_t *nested = cityscapes ? cityscapes : json_object_get(json, "intrinsics");
-    const json_t *lens = nested ? nested : json;
-    const json_t *mount = json_object_get(json, "extrinsic");
-    calibration->fx = number_at(lens, "fx");
-    calibration->fy = number_at(lens, "fy");
-    calibration->cx = number_at(lens, cityscapes ? "u0" : "cx");
-    calibration->cy = number_at(lens, cityscapes ? "v0" : "cy");
-    calibration->baseline = number_at(mount ? mount : json, "baseline");
-    calibration->metres_per_unit = number_at(json, "metres_per_unit");
-    calibration->height = number_at(mount, "z");
-    calibration->pitch = -number_at(mount, "pitch") / radians(1);
-}
-
-// Nine numbers by rows, which must be a pinhole camera's.
-static void read_matrix(const char *text, Calibration *calibration) {
-    double matrix[9];
-    for (size_t i = 0; i < COUNT_OF(matrix); i++) {
-        char *end = NULL;
-        text += strspn(text, "\xEF\xBB\xBF[];, \t\r\n");
-        matrix[i] = strtod(text, &end);
-        text = end;
-    }
-    if (matrix[3] == 0 && matrix[6] == 0 && matrix[7] == 0 && matrix[8] == 1) {
-        calibration->fx = matrix[0];
-        calibration->cx = matrix[2];
-        calibration->fy = matrix[4];
-        calibration->cy = matrix[5];
-    }
-}
-
-static double number_after(const char *text, const char *key) {
-    const char *found = strstr(text, key);
-    return found ? strtod(found + strlen(key), NULL) : NAN;
-}
-
-// Middlebury's lines of name=value, or a bare matrix.
-static void read_text(const char *text, const Pair *pair, Calibration *calibration) {
-    const char *key = strncmp(path_base_name(pair->photo->path), "im1", 3) ? "cam0=" : "cam1=";
-    const char *found = strstr(text, key);
-    read_matrix(found ? found + strlen(key) : text, calibration);
-    calibration->baseline = number_after(text, "baseline=") / 1000;
-    calibration->disparity_offset = number_after(text, "doffs=");
-}
-
-bool calibration_read(const Pair *pair, const Limits *limits, Arena *arena,
-                      Calibration *calibration, Error *error) {
-    *calibration = (Calibration){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NULL};
-    const char *path = find_file(pair, arena);
-    if (!path) {
+        camera_read_json(json, calibration);
         return true;
     }
-    if (strcasecmp(strrchr(path, '.'), ".json") == 0) {
-        const json_t *json = json_read_file(path, limits, arena, error);
-        if (!json) {
-            return false;
-        }
-        read_json(json, calibration);
-    } else {
-        Bytes text;
-        if (!local_read(path, arena, &text, error)) {
-            return false;
-        }
-        read_text((const char *)text.data, pair, calibration);
+    const char *text = (const char *)content.data;
+    const char *photo = listing_absolute(listing, pair->photo, arena);
+    if (kitti_is_calibration(text)) {
+        return kitti_read_calibration(listing, pair, text, with_pose, arena, calibration, error);
     }
-    if (isnan(calibration->fx + calibration->fy + calibration->cx + calibration->cy) &&
-        isnan(calibration->metres_per_unit)) {
-        calibration->warning = arena_printf(
-            arena, "%s is in no known layout and was not used; see --intrinsics", path);
+    camera_read_text(text, photo, calibration);
+    if (with_pose && pair->poses) {
+        if (!listing_read(listing, pair->poses, arena, &content, error)) {
+            return false;
+        }
+        camera_read_pose_table((const char *)content.data, photo, calibration);
     }
     return true;
 }
 
-static void offer(json_t *object, const char *key, double value) {
-    if (isfinite(value) && !json_object_get(object, key)) {
-        json_object_set_new(object, key, json_real(value));
+bool calibration_read(const Listing *listing, const Pair *pair, bool with_pose, Arena *arena,
+                      Calibration *calibration, Error *error) {
+    *calibration = pair->calibration ? *pair->calibration : calibration_unknown();
+    calibration->warning = pair->camera_warning;
+    if (pair->calibration || !pair->camera) {
+        return true;
     }
-}
-
-void calibration_apply(const Calibration *calibration, bool disparity, json_t *scene) {
-    const Calibration *c = calibration;
-    json_t *photo = json_section(scene, "photo");
-    json_t *camera = json_section(scene, "camera");
-    if (isfinite(c->fx + c->fy + c->cx + c->cy) && !json_object_get(camera, "intrinsics") &&
-        !json_object_get(camera, "fov")) {
-        json_object_set_new(
-            camera, "intrinsics",
-            json_pack("{sfsfsfsf}", "fx", c->fx, "fy", c->fy, "cx", c->cx, "cy", c->cy));
+    if (!read_camera_file(listing, pair, with_pose, arena, calibration, error)) {
+        return false;
     }
-    if (disparity) {
-        offer(photo, "baseline", c->baseline);
-        offer(photo, "disparity_offset", c->disparity_offset);
-    } else if (!json_object_get(photo, "preset") && !json_object_get(photo, "nearest")) {
-        offer(photo, "depth_scale", c->metres_per_unit);
+    const Intrinsics *lens = &calibration->lens;
+    bool has_lens = isfinite(lens->fx + lens->fy + lens->cx + lens->cy);
+    if (!has_lens && isnan(calibration->metres_per_unit)) {
+        calibration->warning = calibration_unknown_layout(pair->camera, arena);
     }
-    if (!json_object_get(camera, "position") && !json_object_get(camera, "pose")) {
-        offer(photo, "camera_height", c->height);
-        offer(photo, "camera_pitch", c->pitch);
-    }
+    return !pair->points || (has_lens && !isnan(calibration->lidar_to_camera.origin.x)) ||
+           FAIL(error, ERROR_INVALID, "%s does not say how the sweep %s lies to the camera",
+                pair->camera->path, pair->points->path);
 }

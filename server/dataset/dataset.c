@@ -2,12 +2,12 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/text.h"
 #include "cli/machine.h"
 #include "cli/settings.h"
 #include "dataset/manifest.h"
+#include "jobs/process.h"
 
 enum { MOST_FAILURES_SHOWN = 10, EXIT_SIGNALLED = 128 };
 
@@ -28,54 +28,43 @@ static const Flag flags[] = {
     {"quiet", FLAG_SWITCH, AT(quiet), NULL, "Print only what went wrong", .letter = 'q'},
     {0}};
 
-static bool is_same_folder(const char *a, const char *b, Arena *arena) {
-    char *real[] = {realpath(a, NULL), realpath(b, NULL)};
-    arena_defer(arena, free, real[0]);
-    arena_defer(arena, free, real[1]);
-    return real[0] && real[1] && strcmp(real[0], real[1]) == 0;
-}
-
-// With a folder of their own, depth maps are the files in it, whatever they are called.
-static bool list_apart(const Options *options, const Words *excluded, Arena *arena,
-                       Entries *entries, Error *error) {
-    Entries all = {0};
-    if (!list_entries(options->input, options->depth, excluded, arena, &all, error)) {
-        return false;
-    }
-    size_t among_photos = all.count;
-    if (!list_entries(options->depth, options->input, excluded, arena, &all, error)) {
-        return false;
-    }
-    for (size_t i = 0; i < all.count; i++) {
-        Naming *naming = &all.items[i].naming;
-        if (i >= among_photos && naming->role != ROLE_CAMERA) {
-            naming->role = ROLE_DEPTH;
-            naming->by_folder = false;
-        }
-        if (i >= among_photos || naming->role != ROLE_DEPTH) {
-            *LIST_PUSH(arena, entries) = all.items[i];
-        }
-    }
-    return true;
-}
-
-static bool find_pairs(const Options *options, bool disparity, Arena *arena, Pairing *pairing,
-                       Error *error) {
+// Depth maps have a folder of their own unless --depth names the photos'.
+static bool list_files(const Options *options, Arena *arena, Listing *photos,
+                       const Listing **depth_maps, Error *error) {
     Words excluded = split_list(options->exclude, arena);
-    Entries entries = {0};
-    if (!(options->depth && !is_same_folder(options->input, options->depth, arena)
-              ? list_apart(options, &excluded, arena, &entries, error)
-              : list_entries(options->input, NULL, &excluded, arena, &entries, error))) {
+    const char *real[] = {real_folder(options->input, arena),
+                          options->depth ? real_folder(options->depth, arena) : NULL};
+    const char *apart = real[0] && real[1] && strcmp(real[0], real[1]) == 0 ? NULL : options->depth;
+    Listing *maps = apart ? ARENA_NEW(arena, Listing, 1) : NULL;
+    *depth_maps = maps;
+    return listing_of_folder(options->input, apart, &excluded, arena, photos, error) &&
+           (!apart || listing_of_folder(apart, options->input, &excluded, arena, maps, error));
+}
+
+static bool find_pairs(const Options *options, const Recipe *recipe, Arena *arena, Listing *listing,
+                       Pairing *pairing, Error *error) {
+    PairingOptions wishes = {
+        .disparity = recipe->disparity, .estimate = recipe->estimate, .grouping = recipe->grouping};
+    if (!list_files(options, arena, listing, &wishes.depth_maps, error) ||
+        !pairing_make(listing, &wishes, arena, pairing, error)) {
         return false;
     }
-    *pairing = pair_entries(&entries, disparity, arena);
-    return pairing->pairs.count ||
-           FAIL(error, ERROR_INVALID, "there are no photos in %s", options->input);
+    const Pairs *pairs = &pairing->pairs;
+    for (size_t i = 0; i < pairs->count; i++) {
+        if (!pairs->items[i].skipped) {
+            return true;
+        }
+    }
+    return pairs->count ? FAIL(error, ERROR_INVALID,
+                               "no photo has depth; see --depth and --estimate-depth. %s: %s",
+                               pairs->items[0].photo->path, pairs->items[0].problem)
+                        : FAIL(error, ERROR_INVALID, "there are no photos in %s", options->input);
 }
 
 // Keeps this shard's pairs, and names its manifest.
 static bool take_shard(const char *shard, Pairing *pairing, Results *results, Arena *arena,
                        Error *error) {
+    results->shard = "";
     results->manifest = "manifest.json";
     if (!shard) {
         return true;
@@ -94,7 +83,8 @@ static bool take_shard(const char *shard, Pairing *pairing, Results *results, Ar
     }
     pairing->pairs.count = kept;
     pairing->unused.count = index ? 0 : pairing->unused.count;
-    results->manifest = arena_printf(arena, "manifest-%ld-of-%ld.json", index, count);
+    results->shard = arena_printf(arena, "-%ld-of-%ld", index, count);
+    results->manifest = arena_printf(arena, "manifest%s.json", results->shard);
     return true;
 }
 
@@ -108,16 +98,21 @@ static int print_pairs(const Pairing *pairing, Arena *arena) {
     int status = EXIT_SUCCESS;
     for (size_t i = 0; i < pairing->pairs.count; i++) {
         const Pair *pair = &pairing->pairs.items[i];
-        (void)fprintf(pair->depth ? stdout : stderr, pair->depth ? "%s\t%s\n" : "brume: %s: %s\n",
-                      printable(pair->photo->path, arena),
-                      printable(pair->depth ? pair->depth->path : pair->problem, arena));
-        status = pair->depth ? status : EXIT_FAILURE;
+        const char *photo = printable(pair->photo->path, arena);
+        const Entry *depth = pair->depth ? pair->depth : pair->points;
+        if (pair->problem) {
+            (void)fprintf(stderr, "brume: %s: %s%s\n", photo, pair->skipped ? "skipped: " : "",
+                          printable(pair->problem, arena));
+            status = pair->skipped ? status : EXIT_FAILURE;
+        } else {
+            (void)printf("%s\t%s\n", photo, depth ? printable(depth->path, arena) : "(estimated)");
+        }
     }
     return status;
 }
 
 static void print_summary(const Options *options, const Pairing *pairing, const Tally *tally,
-                          size_t warned, const char *manifest, Arena *arena) {
+                          const WarningSummary *warned, const char *manifest, Arena *arena) {
     const size_t *counts = tally->counts;
     for (size_t i = 0, shown = 0; i < pairing->pairs.count && shown < MOST_FAILURES_SHOWN; i++) {
         if (tally->verdicts[i].outcome == OUTCOME_FAILED) {
@@ -127,16 +122,19 @@ static void print_summary(const Options *options, const Pairing *pairing, const 
             shown++;
         }
     }
+    for (size_t i = 0; i < warned->examples.count; i++) {
+        (void)fprintf(stderr, "brume: warning: %s\n", warned->examples.items[i]);
+    }
     if (counts[OUTCOME_PENDING]) {
         (void)fprintf(stderr, "brume: stopped with %zu photos to go; the same command resumes\n",
                       counts[OUTCOME_PENDING]);
     }
-    if (!options->quiet || counts[OUTCOME_FAILED] || warned) {
+    if (!options->quiet || counts[OUTCOME_FAILED] || warned->photos) {
         (void)fprintf(stderr,
                       "brume: %zu photos fogged, %zu up to date, %zu failed, %zu with warnings, "
-                      "%zu other files unused; see %s\n",
-                      counts[OUTCOME_MADE], counts[OUTCOME_KEPT], counts[OUTCOME_FAILED], warned,
-                      pairing->unused.count, manifest);
+                      "%zu skipped, %zu other files unused; see %s\n",
+                      counts[OUTCOME_MADE], counts[OUTCOME_KEPT], counts[OUTCOME_FAILED],
+                      warned->photos, counts[OUTCOME_SKIPPED], pairing->unused.count, manifest);
     }
 }
 
@@ -152,23 +150,23 @@ static PoolOptions plan_workers(RenderSettings *settings, size_t pairs, Arena *a
     return pool;
 }
 
-static int make_results(const Options *options, RenderSettings *settings,
-                        const TaskContext *context, const Pairing *pairing, Arena *arena) {
+static int make_results(const Options *options, RenderSettings *settings, TaskContext *context,
+                        const Pairing *pairing, Arena *arena) {
     const Results *results = context->results;
     Error error = {0};
     Words sources = {(const char *[]){options->input, options->depth}, options->depth ? 2 : 1, 2};
     if (!results_open(results, &sources, context->recipe, arena, &error)) {
         return command_fail(NULL, &error);
     }
-    // If this run is killed, an older manifest must not vouch for its files.
-    const char *manifest = results_path(results, results->manifest, arena);
-    unlink(manifest);
-
+    results_withdraw_summaries(results);
     PoolOptions pool = plan_workers(settings, pairing->pairs.count, arena);
+    context->renderer = process_fingerprint(&pool.setup, arena);
     Tally tally = runner_run(*context, &pool, pairing, options->quiet, arena);
-    size_t warned = 0;
-    bool listed = manifest_write(context, pairing, &tally, &warned, &error);
-    print_summary(options, pairing, &tally, warned, manifest, arena);
+    WarningSummary warned = {0};
+    bool listed = coco_files_write(context, pairing, &tally, &error) &&
+                  manifest_write(context, pairing, &tally, arena, &warned, &error);
+    print_summary(options, pairing, &tally, &warned,
+                  results_path(results, results->manifest, arena), arena);
     if (tally.fault.kind != ERROR_NONE || !listed) {
         return command_fail(NULL, tally.fault.kind != ERROR_NONE ? &tally.fault : &error);
     }
@@ -191,13 +189,21 @@ static int run(const Options *options, RecipeFlags *wishes, RenderSettings *sett
         command_fail(NULL, &error);
         return EXIT_USAGE;
     }
+    Listing listing;
     Pairing pairing;
+    Labels labels;
     Results results = {.folder = options->output};
-    if (!find_pairs(options, recipe.disparity, arena, &pairing, &error) ||
+    if (!find_pairs(options, &recipe, arena, &listing, &pairing, &error) ||
+        (wishes->labels && !labels_open(wishes->labels, wishes->min_transmittance, &listing,
+                                        &pairing.pairs, arena, &labels, &error)) ||
         !take_shard(options->shard, &pairing, &results, arena, &error)) {
         return command_fail(NULL, &error);
     }
-    TaskContext context = {.recipe = &recipe, .results = &results, .limits = &settings->limits};
+    TaskContext context = {.listing = &listing,
+                           .recipe = &recipe,
+                           .labels = wishes->labels ? &labels : NULL,
+                           .results = &results,
+                           .limits = &settings->limits};
     return options->list ? print_pairs(&pairing, arena)
                          : make_results(options, settings, &context, &pairing, arena);
 }
@@ -208,7 +214,7 @@ int dataset_main(int argc, char **argv) {
     RenderSettings settings = RENDER_SETTINGS_DEFAULT;
     CommandLine line = {
         .usage = "dataset FOLDER -o FOLDER --visibility METRES,... [flags]",
-        .description = "Fogs every photo below a folder by its depth map, which is found by name.\n"
+        .description = "Fogs every photo below a folder by its depth map or LiDAR sweep.\n"
                        "Running the same command again does only what is missing or out of date.\n",
         .groups = {{.flags = flags, .values = &options},
                    recipe_flags(&wishes),

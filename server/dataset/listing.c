@@ -3,11 +3,13 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <fts.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "files/local.h"
 
 Words split_list(const char *list, Arena *arena) {
     Words words = {0};
@@ -21,6 +23,12 @@ Words split_list(const char *list, Arena *arena) {
         *LIST_PUSH(arena, &words) = word;
     }
     return words;
+}
+
+const char *real_folder(const char *path, Arena *arena) {
+    char *real = realpath(path, NULL);
+    arena_defer(arena, free, real);
+    return real ? arena_printf(arena, "%s%s", real, real[1] ? "/" : "") : NULL;
 }
 
 static int by_name(const FTSENT **a, const FTSENT **b) {
@@ -45,17 +53,28 @@ static bool is_foreign_folder(const FTSENT *node, const struct stat *other, Aren
             access(arena_printf(arena, "%s/" RECORDS_FOLDER, node->fts_path), F_OK) == 0);
 }
 
-static void add_file(const char *path, size_t root_length, Arena *arena, Entries *entries) {
+static Entry entry_of(const char *path, size_t root_length, Arena *arena) {
     Entry entry = {.path = arena_printf(arena, "%s", path)};
     entry.relative = entry.path + root_length;
     entry.naming = naming_of(entry.relative, arena);
-    if (entry.naming.role != ROLE_OTHER) {
-        *LIST_PUSH(arena, entries) = entry;
-    }
+    return entry;
 }
 
-bool list_entries(const char *folder, const char *other, const Words *excluded, Arena *arena,
-                  Entries *entries, Error *error) {
+static int by_relative(const void *a, const void *b) {
+    return strcmp((*(Entry *const *)a)->relative, (*(Entry *const *)b)->relative);
+}
+
+static void index_names(Listing *listing, Arena *arena) {
+    listing->by_name = ARENA_NEW(arena, Entry *, listing->entries.count);
+    for (size_t i = 0; i < listing->entries.count; i++) {
+        listing->by_name[i] = &listing->entries.items[i];
+    }
+    qsort((void *)listing->by_name, listing->entries.count, sizeof(Entry *), by_relative);
+}
+
+bool listing_of_folder(const char *folder, const char *other, const Words *excluded, Arena *arena,
+                       Listing *listing, Error *error) {
+    *listing = (Listing){.root = real_folder(folder, arena)};
     struct stat skipped = {0};
     if (other) {
         (void)stat(other, &skipped);
@@ -76,9 +95,75 @@ bool list_entries(const char *folder, const char *other, const Words *excluded, 
             ok = FAIL(error, ERROR_INVALID, "cannot list %s: %s", node->fts_path,
                       strerror(node->fts_errno));
         } else if (kind == FTS_F || kind == FTS_SLNONE || kind == FTS_NS) {
-            add_file(node->fts_path, length + 1, arena, entries);
+            *LIST_PUSH(arena, &listing->entries) = entry_of(node->fts_path, length + 1, arena);
         }
     }
     fts_close(tree);
-    return ok;
+    index_names(listing, arena);
+    return ok && (listing->root || FAIL(error, ERROR_INVALID, "cannot list %s", folder));
+}
+
+Listing listing_of_texts(const json_t *texts, Arena *arena) {
+    Listing listing = {.root = "/", .texts = texts};
+    for (void *at = json_object_iter((json_t *)texts); at;
+         at = json_object_iter_next((json_t *)texts, at)) {
+        const char *name = json_object_iter_key(at);
+        if (path_name(name)[0] != '.' && !strstr(name, "__MACOSX/")) {
+            *LIST_PUSH(arena, &listing.entries) = entry_of(name, 0, arena);
+        }
+    }
+    index_names(&listing, arena);
+    return listing;
+}
+
+const char *listing_absolute(const Listing *listing, const Entry *entry, Arena *arena) {
+    return arena_printf(arena, "%s%s", listing->root, entry->relative);
+}
+
+static bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+Entry *listing_find_first(const Listing *listing, const char *prefix) {
+    if (!starts_with(prefix, listing->root)) {
+        return NULL;
+    }
+    const char *relative = prefix + strlen(listing->root);
+    size_t low = 0;
+    for (size_t high = listing->entries.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (strcmp(listing->by_name[middle]->relative, relative) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < listing->entries.count && starts_with(listing->by_name[low]->relative, relative)
+               ? listing->by_name[low]
+               : NULL;
+}
+
+Entry *listing_find(const Listing *listing, const char *absolute, Arena *arena) {
+    if (starts_with(absolute, listing->root)) {
+        Entry *first = listing_find_first(listing, absolute);
+        return first && strcmp(first->relative, absolute + strlen(listing->root)) == 0 ? first
+                                                                                       : NULL;
+    }
+    struct stat status;
+    if (listing->texts || stat(absolute, &status) != 0 || !S_ISREG(status.st_mode)) {
+        return NULL;
+    }
+    Entry entry = entry_of(absolute, (size_t)(path_name(absolute) - absolute), arena);
+    return arena_copy(arena, &entry, sizeof entry);
+}
+
+bool listing_read(const Listing *listing, const Entry *entry, Arena *arena, Bytes *content,
+                  Error *error) {
+    if (!listing->texts) {
+        return local_read(entry->path, arena, content, error);
+    }
+    const json_t *text = json_object_get(listing->texts, entry->relative);
+    *content = (Bytes){(const uint8_t *)json_string_value(text), json_string_length(text)};
+    return content->data ||
+           FAIL(error, ERROR_INVALID, "%s is needed, but came without its text", entry->path);
 }

@@ -10,15 +10,26 @@ typedef enum Role {
     ROLE_OTHER,
     ROLE_PICTURE, // a photo, unless its partner shows it to be a depth map
     ROLE_DEPTH,
-    ROLE_CAMERA // a calibration
+    ROLE_POINTS, // a LiDAR sweep
+    ROLE_CAMERA  // a calibration
 } Role;
+
+typedef enum Estimator {
+    ESTIMATOR_NONE,
+    ESTIMATOR_MIDAS,
+    ESTIMATOR_MARIGOLD,
+    ESTIMATOR_MONODEPTH
+} Estimator;
 
 typedef struct Naming {
     Role role;
     int depth_words;
-    bool by_folder;  // a picture that only its folder calls a depth map
-    bool disparity;  // by its name
-    bool annotation; // such as a mask or labels, which nobody expects to be fogged
+    bool by_folder;      // a picture that only its folder calls a depth map
+    bool disparity;      // by its name
+    bool annotation;     // such as a mask or labels, which nobody expects to be fogged
+    bool preview;        // as a depth map it would be one made for viewing
+    bool array;          // of a format for numbers rather than pictures
+    Estimator estimator; // that wrote it, by its name
     // The path without its extension and its words for depth; and without those for photos too.
     const char *strict_key, *loose_key;
     double timestamp;       // in seconds, if the file is named by one; else 0
@@ -27,5 +38,4 @@ typedef struct Naming {
 
 Naming naming_of(const char *path, Arena *arena);
 
-const char *path_base_name(const char *path);
 const char *path_without_extension(const char *path, Arena *arena);

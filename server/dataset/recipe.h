@@ -5,30 +5,35 @@
 
 #include "base/limits.h"
 #include "cli/flags.h"
-
-// What a recipe's scenes call a pair's two files.
-#define PHOTO_NAME "photo"
-#define DEPTH_NAME "depth"
+#include "dataset/pair_scene.h"
 
 // Each is NULL, zero or false when its flag is absent.
 typedef struct RecipeFlags {
-    const char *scene, *visibility, *color, *space, *format, *channels, *channel_format;
-    const char *preset, *depth_kind, *holes, *intrinsics;
-    double depth_scale, baseline, nearest, farthest, fov;
-    bool refine;
+    const char *scene, *visibility, *color, *space, *seed, *group;
+    const char *format, *channels, *channel_format, *labels;
+    const char *preset, *depth_kind, *holes, *intrinsics, *camera_pitch;
+    double depth_scale, baseline, nearest, farthest, fov, camera_height, min_transmittance;
+    bool refine, stretch, estimate_depth;
 } RecipeFlags;
 
 // One file for each pair.
 typedef struct Product {
     const char *channel;
-    double visibility;  // NAN if it has none
+    double visibility;  // NAN if it has none, or a random one
     const char *folder; // below the output folder
     const char *extension;
+    bool has_fog;
+    bool labels; // made from the scene's transmittance, and only for photos that have labels
     const json_t *scene;
 } Product;
 
 typedef struct Recipe {
     LIST_OF(Product) products;
+    const json_t *photo_settings; // the `photo` and `camera` that all the scenes share
+    const char *fog_settings;     // stands for all that shapes the fog, but for the visibility
+    FogNeeds needs;
+    Grouping grouping;
+    bool estimate;  // photos without depth are fogged all the same
     bool disparity; // the depth maps hold disparity
 } Recipe;
 

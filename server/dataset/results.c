@@ -1,7 +1,9 @@
 #include "dataset/results.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -15,13 +17,6 @@
 
 const char *results_path(const Results *results, const char *name, Arena *arena) {
     return arena_printf(arena, "%s/%s", results->folder, name);
-}
-
-// With a slash at its end. NULL if there is no such folder.
-static const char *real_folder(const char *path, Arena *arena) {
-    char *real = realpath(path, NULL);
-    arena_defer(arena, free, real);
-    return real ? arena_printf(arena, "%s%s", real, real[1] ? "/" : "") : NULL;
 }
 
 static bool check_apart(const Results *results, const Words *sources, Arena *arena, Error *error) {
@@ -103,6 +98,33 @@ void results_retire(const Results *results, const char *name) {
     Arena arena = {0};
     const char *path = results_path(results, name, &arena);
     (void)rename(path, arena_printf(&arena, "%s" RETIRED, path));
+    arena_free(&arena);
+}
+
+static bool ends_with_shard(const char *name, const char *shard, Arena *arena) {
+    return fnmatch(arena_printf(arena, "*%s.json", shard), name, 0) == 0;
+}
+
+void results_withdraw_summaries(const Results *results) {
+    Arena arena = {0};
+    unlink(results_path(results, results->manifest, &arena));
+    const char *number = results->shard[0] ? strstr(results->shard, "-of-") : NULL;
+    DIR *folder = opendir(results->folder);
+    for (const struct dirent *file = folder ? readdir(folder) : NULL; file;
+         file = readdir(folder)) {
+        const char *name = file->d_name;
+        bool summary = strcmp(name, "manifest.json") == 0 ||
+                       fnmatch("manifest-*-of-*.json", name, 0) == 0 ||
+                       fnmatch(COCO_PREFIX "*.json", name, 0) == 0;
+        bool siblings = number && ends_with_shard(name, number, &arena) &&
+                        !ends_with_shard(name, results->shard, &arena);
+        if (summary && !siblings) {
+            results_retire(results, name);
+        }
+    }
+    if (folder) {
+        closedir(folder);
+    }
     arena_free(&arena);
 }
 

@@ -7,8 +7,12 @@
 #include "dataset/listing.h"
 #include "dataset/recipe.h"
 
+// How the names of the COCO files at its top begin.
+#define COCO_PREFIX "labels-coco"
+
 typedef struct Results {
     const char *folder;
+    const char *shard;    // such as "-0-of-4", or empty
     const char *manifest; // its name, which differs between shards
 } Results;
 
@@ -16,6 +20,10 @@ typedef struct Results {
 // where results could land on the `sources`, or on files that are not an earlier run's.
 bool results_open(const Results *results, const Words *sources, const Recipe *recipe, Arena *arena,
                   Error *error);
+
+// Takes away the manifests and COCO files of earlier runs, which may vouch for files that this run
+// replaces. Those of the other shards of its own number stay.
+void results_withdraw_summaries(const Results *results);
 
 // The path of a file that is named relative to the folder.
 const char *results_path(const Results *results, const char *name, Arena *arena);

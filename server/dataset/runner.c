@@ -46,13 +46,13 @@ static void note(Runner *runner, size_t index, Outcome outcome, Error *error) {
 static void *take_pairs(void *shared) {
     Runner *runner = shared;
     pthread_mutex_lock(&runner->mutex);
-    size_t lane = ++runner->lanes;
+    Lane lane = {.number = ++runner->lanes};
     while (!runner->stopping && runner->next < runner->pairing->pairs.count) {
         size_t index = runner->next++;
         pthread_mutex_unlock(&runner->mutex);
         Error error = {0};
         Outcome outcome =
-            task_run(&runner->context, &runner->pairing->pairs.items[index], lane, &error);
+            task_run(&runner->context, &runner->pairing->pairs.items[index], &lane, &error);
         pthread_mutex_lock(&runner->mutex);
         note(runner, index, outcome, &error);
     }

@@ -1,6 +1,7 @@
 // Works through the pairs on one thread for each worker, and shows the progress.
 #pragma once
 
+#include "dataset/pairing.h"
 #include "dataset/task.h"
 
 typedef struct Verdict {

@@ -33,6 +33,11 @@ const Route routes[] = {
      .description = "Defaults, presets and engines' spellings are worked out, and the scene is "
                     "checked. Nothing is drawn, and no file is opened.",
      .body_name = "scene", .replies = {{200, "resolution"}}, .errors = BODY_ERRORS},
+    {"POST", "/v1/pairs", handle_pairs, .body = BODY_JSON, .name = "pairs",
+     .summary = "Find each photo's depth and camera among files",
+     .description = "Files are paired by their names, as `brume dataset` does. Only calibration "
+                    "files need their text.",
+     .body_name = "file names", .replies = {{200, "pairing"}}, .errors = BODY_ERRORS},
     {"POST", "/v1/batch", handle_batch, .body = BODY_SUBMISSION, .name = "batch",
      .summary = "Render many variants of a scene",
      .description = "All variants are checked first, and the result is streamed. If one fails "

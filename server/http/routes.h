@@ -38,7 +38,8 @@ extern const Route routes[];
 bool route_find(Request *request, Error *error);
 
 Handler handle_render_body, handle_render_url, handle_sign, handle_resolve, handle_batch;
-Handler handle_asset_upload, handle_asset_list, handle_asset_fetch, handle_asset_delete;
+Handler handle_pairs, handle_asset_upload, handle_asset_list, handle_asset_fetch,
+    handle_asset_delete;
 Handler handle_schema, handle_openapi, handle_alive, handle_ready, handle_metrics, handle_page;
 
 // Whether the path is one of the preview page's files.

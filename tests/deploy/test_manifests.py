@@ -57,10 +57,15 @@ def test_kubernetes_resources_name_each_other():
 
 def test_the_jobs_pods_together_fog_every_photo(tmp_path):
     job, = [resource["spec"] for resource in resources() if resource["kind"] == "Job"]
-    (tmp_path / "clear").mkdir()
-    for number in range(20):
-        Image.new("RGB", (8, 8)).save(tmp_path / f"clear/{number}.png")
-        Image.new("I;16", (8, 8), 2560).save(tmp_path / f"clear/{number}_depth.png")
+    assert "backoffLimitPerIndex" in job and "backoffLimit" not in job
+    photos = tmp_path / "clear/2011_09_26/2011_09_26_drive_0001_sync/image_02/data"
+    maps = tmp_path / "clear/train/2011_09_26_drive_0001_sync/proj_depth/groundtruth/image_02"
+    photos.mkdir(parents=True)
+    maps.mkdir(parents=True)
+    for number in range(30):
+        Image.new("RGB", (8, 8)).save(photos / f"{number:010}.png")
+    for number in range(5, 25):  # as in KITTI, the first and last five have no depth
+        Image.new("I;16", (8, 8), 2560).save(maps / f"{number:010}.png")
     for index in range(job["completions"]):
         words = [word.replace("/photos", ".").replace("$(JOB_COMPLETION_INDEX)", str(index))
                  for word in job["template"]["spec"]["containers"][0]["args"]]

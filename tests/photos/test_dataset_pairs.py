@@ -36,11 +36,26 @@ LAYOUTS = {
     "Virtual KITTI": ["vkitti_1.3.1_rgb/0001/clone/0000#.png",
                       "vkitti_1.3.1_depthgt/0001/clone/0000#.png"],
     "Virtual KITTI 2": ["Scene01/clone/frames/rgb/Camera_#/rgb_00000.jpg",
-                        "Scene01/clone/frames/depth/Camera_#/depth_00000.png"],
+                        "Scene01/clone/frames/depth/Camera_#/depth_00000.png",
+                        "Scene01/clone/frames/classSegmentation/Camera_#/classgt_00000.png",
+                        "Scene01/clone/frames/forwardFlow/Camera_#/flow_00000.png"],
     "CARLA": ["episode_0/CameraRGB/00000#.png", "episode_0/CameraDepth/00000#.png"],
     "Middlebury": ["Piano-perfect/im#.png", "Piano-perfect/disp#.pfm"],
     "DIODE": ["scan_0#/indoors_000.png", "scan_0#/indoors_000_depth.npy",
               "scan_0#/indoors_000_depth_mask.npy"],
+    "Kubric": ["rgba_0000#.png", "depth_0000#.tiff", "segmentation_0000#.png"],
+    "monodepth2": ["assets/#.jpg", "assets/#_disp.npy", "assets/#_disp.jpeg"],
+    "MiDaS": ["input/#.jpg", "output/#-dpt_beit_large_512.pfm", "output/#-dpt_beit_large_512.png"],
+    "KITTI object": ["training/image_2/00000#.png", "training/velodyne/00000#.bin",
+                     "training/calib/00000#.txt"],
+    "KITTI object, unpacked apart": ["data_object_image_2/testing/image_2/00000#.png",
+                                     "data_object_velodyne/testing/velodyne/00000#.bin",
+                                     "data_object_calib/testing/calib/00000#.txt"],
+    "KITTI odometry": ["sequences/00/image_2/00000#.png", "sequences/00/velodyne/00000#.bin",
+                       "sequences/00/calib.txt"],
+    "KITTI completion": ["test_depth_completion_anonymous/image/000000000#.png",
+                         "test_depth_completion_anonymous/velodyne_raw/000000000#.png"],
+    "sky masks": ["rgb/#.png", "depth/#.npy", "sky/#.png"],
     "TartanAir": ["P001/image_left/00000#_left.png", "P001/depth_left/00000#_left_depth.npy"],
 }
 
@@ -95,6 +110,26 @@ def test_disparity_is_preferred_when_asked_for(tmp_path):
 def test_a_depth_folder_of_any_name(tmp_path, depth):
     names = ("shots/x/1.png", os.path.join(depth, "x/1.png"))
     assert listing(tmp_path, names, "--depth", depth, source="shots/").pairs == [names]
+
+
+@pytest.mark.parametrize("files", [
+    ["a.npz", "a.jpg"], ["a_img_depth.png"], ["a_raw_depth_meter.npy", "a.png"],
+    ["a-midas_v21_small_256.pfm", "a-midas_v21_small_256.png"], ["a.pfm", "a.png"],
+    ["depth_npy/a_pred.npy", "depth_bw/a_pred.png", "depth_colored/a_pred_colored.png"],
+    ["depth_npy/a_depth.npy", "depth_bw/a_depth.png", "depth_colored/a_depth_colored.png"]])
+def test_of_an_estimators_files_the_numbers_are_taken(tmp_path, files):
+    names = ["photos/a.jpg", *(f"out/{name}" for name in files)]
+    assert listing(tmp_path, names, "--depth", "out", source="photos").pairs == [tuple(names[:2])]
+
+
+def test_frames_that_kitti_leaves_without_depth_are_skipped(tmp_path):
+    photos = [f"2011_09_26/{DRIVE}/image_02/data/000000000{i}.png" for i in range(3)]
+    result = listing(tmp_path, photos)
+    assert result.returncode == 1 and "no photo has depth" in result.stderr
+    depth = f"val/{DRIVE}/proj_depth/groundtruth/image_02/000000000%d.png"
+    result = listing(tmp_path, [depth % 1, depth % 7])
+    assert result.returncode == 0 and result.pairs == [(photos[1], depth % 1)]
+    assert result.stderr.count("skipped") == 2
 
 
 def test_links_are_followed_once(tmp_path):

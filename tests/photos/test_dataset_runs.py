@@ -1,8 +1,8 @@
 """`brume dataset` from files in to files out."""
-import json
 import os
 import pty
 import resource
+import shutil
 import signal
 import subprocess
 import time
@@ -10,51 +10,9 @@ import time
 import numpy as np
 import pytest
 
-from support.photos import (assert_within_a_level, channel, cv_file, cv_pixels, fogged, npy_file,
-                            pil_file, street, transmittance)
+from support.folders import DEPTH, FLAGS, Folder, put
+from support.photos import channel, cv_file, npy_file, pil_file, street, transmittance
 from support.service import BRUME, run
-
-DEPTH = np.round(street()[1] * 1000) / 1000
-FLAGS = ["--visibility", "10,40", "--color", "#d0e0f0", "--depth-scale", "0.001", "--workers", "2"]
-
-
-def put(path, content):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
-
-
-class Folder:
-    """Pairs in `in`, and results in `out`."""
-
-    def __init__(self, root, count):
-        self.input, self.output = root / "in", root / "out"
-        for i in range(count):
-            put(self.input / f"{i}.png", pil_file(street(seed=i)[0]))
-            put(self.input / f"depth/{i}.png", cv_file(np.uint16(np.round(DEPTH * 1000)), ".png"))
-
-    def command(self, *flags):
-        return ["dataset", self.input, "-o", self.output, *flags]
-
-    def fog(self, *flags, status=0):
-        result = run(*self.command(*flags), text=True)
-        assert result.returncode == status, result.stderr
-        return result.stderr
-
-    def manifest(self, name="manifest.json"):
-        return json.loads((self.output / name).read_text())
-
-    def pixels(self, name):
-        return cv_pixels((self.output / name).read_bytes())
-
-    def versions(self):
-        """Every file among the results, with what changes when it is written again."""
-        return {str(path.relative_to(self.output / "color")): path.stat().st_mtime_ns
-                for path in (self.output / "color").rglob("*") if path.is_file()}
-
-    def assert_right(self, name, lens=None, **fog):
-        visibility, seed = map(int, name[:-4].split("m/"))
-        expected = fogged(street(seed=seed)[0], transmittance(DEPTH, visibility, lens), **fog)
-        assert_within_a_level(self.pixels("color/" + name), expected)
 
 
 @pytest.fixture
@@ -118,6 +76,62 @@ def test_changed_settings_leave_nothing_stale_and_lose_nothing(folder):
         folder.assert_right(name, fog_color=np.zeros(3))
 
 
+def test_files_that_are_not_asked_for_stay_only_while_they_fit(folder):
+    def names(pattern):
+        return sorted(str(path.relative_to(folder.output)) for path in folder.output.rglob(pattern))
+
+    folder.fog(*FLAGS, "--channels", "transmittance,depth")
+    folder.fog(*FLAGS, "--visibility", "10,20")
+    assert not names("*.stale")
+    folder.fog(*FLAGS, "--visibility", "10", "--color", "black")
+    assert names("0.png") + names("0.npy") == ["color/10m/0.png", "depth/0.npy"]
+    assert len(names("0.*.stale")) == 4
+    folder.fog(*FLAGS, "--visibility", "10", "--depth-scale", "0.002")
+    assert not names("*.npy")
+
+
+def test_inputs_swapped_with_equal_size_and_time_are_drawn_again(folder):
+    paths = [folder.input / f"depth/{i}.npy" for i in range(2)]
+    for path, scale in zip(paths, (1000, 2000)):
+        path.with_suffix(".png").unlink()
+        put(path, npy_file(DEPTH * scale))
+        os.utime(path, (5, 5))
+    folder.fog(*FLAGS, "--channels", "depth")
+    for path, content in zip(paths, [path.read_bytes() for path in reversed(paths)]):
+        put(path, content)
+        os.utime(path, (5, 5))
+    assert "2 photos fogged, 1 up to date" in folder.fog(*FLAGS, "--channels", "depth")
+    assert np.allclose(np.load(folder.output / "depth/0.npy"), 2 * DEPTH)
+
+
+def test_a_copy_of_the_inputs_is_up_to_date_but_another_renderer_is_not(folder, tmp_path):
+    folder.fog(*FLAGS)
+    folder.input = shutil.copytree(folder.input, tmp_path / "copy")
+    for program in (BRUME, f"{BRUME}-worker"):
+        shutil.copy(program, tmp_path)
+    command = [tmp_path / "brume", *folder.command(*FLAGS)]
+    assert b"3 up to date" in subprocess.run(command, capture_output=True, check=True).stderr
+    with open(tmp_path / "brume-worker", "ab") as worker:
+        worker.write(b"\0")
+    assert b"3 photos fogged" in subprocess.run(command, capture_output=True, check=True).stderr
+
+
+def test_a_folder_of_release_0_1_0_resumes_and_loses_nothing(folder):
+    old = pil_file(street()[0])
+    made = {"fingerprint": "5f0c" * 8, "size": len(old), "warnings": []}
+    for name in ("color/10m/0.png", "color/99m/0.png"):
+        put(folder.output / name, old)
+    put(folder.output / ".brume/records/0.json", {"color/10m/*.png": made, "color/99m/*.png": made})
+    put(folder.output / ".brume/manifest.json.lock", b"")
+    put(folder.output / "manifest.json", {"version": 1, "brume": "0.1.0", "finished": False,
+                                          "folders": [], "pairs": [], "failed": [], "unused": []})
+    folder.fog(*FLAGS)
+    assert folder.manifest()["version"] == 1 and folder.manifest()["finished"]
+    folder.assert_right("10m/0.png")
+    assert (folder.output / "color/99m/0.png.stale").read_bytes() == old
+    assert "3 up to date" in folder.fog(*FLAGS)
+
+
 def test_failures_are_listed_and_stop_nothing_else(folder):
     put(folder.input / "0.png", pil_file(street()[0])[:900])
     put(folder.input / "lonely.png", pil_file(street()[0]))
@@ -171,6 +185,7 @@ def test_shards_share_the_work_exactly(tmp_path):
               for i in range(2)]
     assert photos == [["0", "2", "4"], ["1", "3"]]
     assert "5 up to date" in folder.fog(*FLAGS)
+    assert [path.name for path in folder.output.glob("*.json")] == ["manifest.json"]
 
 
 def test_a_scene_file_gives_any_fog(folder, service):
@@ -236,6 +251,9 @@ def test_the_users_own_files_are_never_overwritten(folder):
     (["--visibility", "10;20"], "--visibility"), (["--visibility", "0"], "above 0"),
     (["--preset", "kiti"], "kitti"), (["--channels", "id"], "--channels"),
     (["--intrinsics", "1,2,3"], "four numbers"), (["--shard", "2/2"], "0 to N-1"),
+    (["--visibility", "60..5"], "rising"), (["--seed", "x"], "--seed"),
+    (["--group", "drive"], "sequence"), (["--labels", "kitti"], "none of the photos"),
+    (["--min-transmittance", "0.1"], "needs --labels"),
     (["--exclude", "*.png"], "no photos"), (["--depth", "nowhere"], "nowhere")])
 def test_mistakes_are_named_before_any_work(folder, flags, cause):
     result = run(*folder.command(*FLAGS, *flags), text=True)

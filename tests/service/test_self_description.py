@@ -44,6 +44,7 @@ def test_real_replies_match_the_openapi_description(service):
     call("post", "/v1/render", 415, data="{}", headers={"Content-Encoding": "br"})
     call("post", "/v1/render", 422, json={"fgo": 1})
     call("post", "/v1/resolve", 200, json=flat())
+    call("post", "/v1/pairs", 200, json={"files": [{"name": "a.jpg"}, {"name": "a.npy"}]})
     url = call("post", "/v1/sign", 200, json=flat()).json()["url"]
     tag = call("get", "/v1/render", 200, url).headers["ETag"]
     call("get", "/v1/render", 304, url, headers={"If-None-Match": tag})

@@ -1,6 +1,6 @@
 // Files are grouped by their strict keys, then what is left by the loose ones, and then by time.
 // Nothing is paired by its place in a listing, where one missing file would shift all the rest.
-#include "dataset/pairs.h"
+#include "dataset/matching.h"
 
 #include <limits.h>
 #include <math.h>
@@ -12,7 +12,7 @@
 #define TIME_TOLERANCE 0.02
 
 typedef struct Candidate {
-    const Entry *entry;
+    Entry *entry;
     const char *key; // in this round
     Role role;
     bool used;
@@ -28,7 +28,7 @@ typedef struct Group {
 typedef struct Matcher {
     Candidate *all;
     size_t count;
-    bool disparity;
+    const PairingOptions *options;
     Arena *arena;
 } Matcher;
 
@@ -100,30 +100,37 @@ static const char *describe_ambiguity(Group group, Arena *arena) {
                         names);
 }
 
+// Estimators write each map several times over: as numbers, as grey and in false colour.
+static int rank_of(const Matcher *matcher, const Entry *depth) {
+    const Naming *naming = &depth->naming;
+    bool estimated = naming->estimator != ESTIMATOR_NONE || matcher->options->depth_maps;
+    return 4 * !naming->preview + 2 * (naming->disparity == matcher->options->disparity) +
+           (estimated && naming->array);
+}
+
 static void match_names(const Matcher *matcher, Group group) {
     tell_pictures_apart(group);
     size_t photos = 0;
-    size_t depths[2] = {0}; // of the other kind, and of the wanted kind
+    size_t ties = 0;
     Candidate *photo = NULL;
-    const Entry *depth[2] = {0};
+    const Entry *depth = NULL;
     for (size_t i = 0; i < group.count; i++) {
         Candidate *candidate = group.items[i];
         if (candidate->role == ROLE_PICTURE) {
             photos++;
             photo = candidate;
-        } else {
-            bool wanted = candidate->entry->naming.disparity == matcher->disparity;
-            depths[wanted]++;
-            depth[wanted] = candidate->entry;
+            continue;
         }
+        int lead = depth ? rank_of(matcher, candidate->entry) - rank_of(matcher, depth) : 1;
+        depth = lead > 0 ? candidate->entry : depth;
+        ties = lead > 0 ? 0 : ties + (lead == 0);
     }
-    if (!photo || photos == group.count) {
+    if (!photo || !depth) {
         return;
     }
-    bool kind = depths[1] > 0;
-    bool clear = photos == 1 && depths[kind] == 1;
+    bool clear = photos == 1 && !ties;
     const char *problem = clear ? NULL : describe_ambiguity(group, matcher->arena);
-    photo->pair.depth = clear ? depth[kind] : NULL;
+    photo->pair.depth = clear ? depth : NULL;
     for (size_t i = 0; i < group.count; i++) {
         group.items[i]->used = true;
         group.items[i]->pair.problem = problem;
@@ -149,13 +156,19 @@ static void match_times(Group group) {
     }
 }
 
+// Where several camera files have one key, they are weighed later, with those that folders share.
 static void match_cameras(Group group) {
-    const Entry *camera = NULL;
+    Entry *camera = NULL;
+    size_t cameras = 0;
     for (size_t i = 0; i < group.count; i++) {
+        cameras += group.items[i]->role == ROLE_CAMERA;
         camera = group.items[i]->role == ROLE_CAMERA ? group.items[i]->entry : camera;
     }
-    for (size_t i = 0; i < group.count; i++) {
-        group.items[i]->pair.camera = camera;
+    for (size_t i = 0; cameras == 1 && i < group.count; i++) {
+        if (group.items[i]->role == ROLE_PICTURE) {
+            group.items[i]->pair.camera = camera;
+            camera->used = true;
+        }
     }
 }
 
@@ -180,10 +193,11 @@ static const char *key_in(Round round, const Candidate *candidate, Arena *arena)
     case ROUND_TIME:
         return open && naming->timestamp > 0 ? naming->folder_key : NULL;
     case ROUND_CAMERA:
-        return candidate->role != ROLE_DEPTH ? naming->loose_key : NULL;
+        return candidate->role != ROLE_DEPTH && naming->loose_key[0] ? naming->loose_key : NULL;
     default:
-        return candidate->pair.depth ? path_without_extension(candidate->entry->relative, arena)
-                                     : NULL;
+        return candidate->role == ROLE_PICTURE
+                   ? path_without_extension(candidate->entry->relative, arena)
+                   : NULL;
     }
 }
 
@@ -219,30 +233,45 @@ static void play_round(const Matcher *matcher, Round round) {
     arena_free(&scratch);
 }
 
-Pairing pair_entries(const Entries *entries, bool disparity, Arena *arena) {
+// With a folder of their own, depth maps are the files in it, whatever they are called.
+static void add_candidates(Matcher *matcher, const Listing *listing) {
+    const Listing *depth_maps = matcher->options->depth_maps;
+    for (size_t i = 0; i < listing->entries.count; i++) {
+        Entry *entry = &listing->entries.items[i];
+        Naming *naming = &entry->naming;
+        if (listing == depth_maps && naming->role == ROLE_PICTURE) {
+            naming->role = ROLE_DEPTH;
+        }
+        naming->by_folder &= listing != depth_maps;
+        bool passed_over = depth_maps && listing != depth_maps && naming->role == ROLE_DEPTH;
+        if (!passed_over && naming->role != ROLE_OTHER && naming->role != ROLE_POINTS) {
+            matcher->all[matcher->count++] =
+                (Candidate){.entry = entry, .role = naming->role, .pair.photo = entry};
+        }
+    }
+}
+
+Pairs match_by_name(const Listing *listing, const PairingOptions *options, Arena *arena) {
     Arena scratch = {0};
-    Matcher matcher = {ARENA_NEW(&scratch, Candidate, entries->count), entries->count, disparity,
-                       arena};
-    for (size_t i = 0; i < entries->count; i++) {
-        const Entry *entry = &entries->items[i];
-        matcher.all[i] =
-            (Candidate){.entry = entry, .role = entry->naming.role, .pair.photo = entry};
+    const Listing *depth_maps = options->depth_maps;
+    size_t most = listing->entries.count + (depth_maps ? depth_maps->entries.count : 0);
+    Matcher matcher = {ARENA_NEW(&scratch, Candidate, most), 0, options, arena};
+    add_candidates(&matcher, listing);
+    if (depth_maps) {
+        add_candidates(&matcher, depth_maps);
     }
     for (Round round = ROUND_STRICT; round <= ROUND_OUTPUT; round++) {
         play_round(&matcher, round);
     }
-    Pairing pairing = {0};
-    for (size_t i = 0; i < entries->count; i++) {
+    Pairs pairs = {0};
+    for (size_t i = 0; i < matcher.count; i++) {
         Candidate *candidate = &matcher.all[i];
-        Pair *pair = &candidate->pair;
-        bool alone = !candidate->used && !pair->depth;
-        if (candidate->role == ROLE_PICTURE && !(alone && candidate->entry->naming.annotation)) {
-            pair->problem = alone ? "no depth map has a matching name" : pair->problem;
-            *LIST_PUSH(arena, &pairing.pairs) = *pair;
-        } else if (alone && candidate->role != ROLE_CAMERA) {
-            *LIST_PUSH(arena, &pairing.unused) = candidate->entry->path;
+        Entry *entry = candidate->entry;
+        entry->used |= candidate->used || candidate->pair.depth;
+        if (candidate->role == ROLE_PICTURE && (entry->used || !entry->naming.annotation)) {
+            *LIST_PUSH(arena, &pairs) = candidate->pair;
         }
     }
     arena_free(&scratch);
-    return pairing;
+    return pairs;
 }

@@ -1,0 +1,42 @@
+#include "dataset/versions.h"
+
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <xxhash.h>
+
+#include "files/local.h"
+
+static const char *hash_text(Bytes bytes, Arena *arena) {
+    XXH128_hash_t hash = XXH3_128bits(bytes.data, bytes.size);
+    return arena_printf(arena, "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
+}
+
+const char *fingerprint_of(const char *text, Arena *arena) {
+    return hash_text((Bytes){(const uint8_t *)text, strlen(text)}, arena);
+}
+
+// A file that cannot be read fails when it is rendered, with the cause.
+static const char *hash_file(const char *path, Arena *arena) {
+    Arena scratch = {0};
+    Bytes content;
+    Error error;
+    const char *hash =
+        local_read(path, &scratch, &content, &error) ? hash_text(content, arena) : "";
+    arena_free(&scratch);
+    return hash;
+}
+
+// Size and modification time can be restored, as cp -p and tar do; the inode and its change time
+// cannot.
+const char *version_of(const Entry *entry, const json_t *known, json_t *noted, Arena *arena) {
+    struct stat status = {0};
+    (void)stat(entry->path, &status);
+    const char *stamp =
+        arena_printf(arena, "%ju %jd %jd.%09ld", (uintmax_t)status.st_ino, (intmax_t)status.st_size,
+                     (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+    const char *hash = json_string_value(json_object_get(known, stamp));
+    hash = hash ? hash : hash_file(entry->path, arena);
+    json_object_set_new(noted, stamp, json_string(hash));
+    return arena_printf(arena, "%s %jd.%09ld %s", entry->relative, (intmax_t)status.st_mtim.tv_sec,
+                        status.st_mtim.tv_nsec, hash);
+}
