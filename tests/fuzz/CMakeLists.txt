@@ -1,7 +1,7 @@
 # libFuzzer programs, for a build that tests/run.sh configures with Clang and coverage.
 function(brume_fuzzer name)
   add_executable(${name}_fuzz ${ARGN})
-  target_link_libraries(${name}_fuzz brume_server brume_model)
+  target_link_libraries(${name}_fuzz brume_server brume_photo)
   target_link_options(${name}_fuzz PRIVATE -fsanitize=fuzzer)
   add_dependencies(fuzzers ${name}_fuzz)
 endfunction()
