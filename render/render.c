@@ -161,9 +161,14 @@ static bool load(Render *render, Error *error) {
         !photo_cache_airlight(&renderer->photos, &source, &automatic, error)) {
         return false;
     }
-    render->inputs = (FrameInputs){scene, &render->world, &render->view, &render->lighting,
-                                   fog_with_color(&scene->fog, automatic, render->arena)};
-    return true;
+    render->inputs = (FrameInputs){scene,
+                                   &render->world,
+                                   &render->view,
+                                   &render->lighting,
+                                   fog_with_color(&scene->fog, automatic, render->arena),
+                                   fog_grids_load(&renderer->passes.fog.grids, &scene->fog,
+                                                  render->files, render->arena, error)};
+    return render->inputs.grids;
 }
 
 static bool draw(const Render *render, Channel channel, Image *image, Error *error) {

@@ -1,17 +1,29 @@
-// The fog's part of interface.h, which is likewise both C and GLSL. It takes the texture units 9 to
-// 12 and 20 to 27, and the image units 0, 1, 3 and 4. NOLINTBEGIN(modernize-macro-to-enum): GLSL
-// has no enums
+// The fog's part of interface.h, which is likewise both C and GLSL. Positions are in metres from
+// the camera, along the world's axes. Members are ordered so that C lays them out as std140 does.
+// NOLINTBEGIN(modernize-macro-to-enum): GLSL has no enums
 
-#define VOLUMES_UNIT 9
-#define VOLUME_TILES_UNIT 10
-#define MARCHED_DEPTH_UNIT 11
-#define MARCHED_COLOR_UNIT 12
-#define MARCHED_DEPTH_IMAGE 0
-#define MARCHED_COLOR_IMAGE 1
+#define VOLUMES_BINDING 8
+#define LIGHT_VOLUMES_BINDING 9
+
+// The fog has the texture units 9 to 12 and 20 to 27, and the image units 0, 1, 3 and 4.
+#define VOLUME_TILES_UNIT 9
+#define FROXELS_UNIT 10
+#define SMOOTH_SLICES_UNIT 11
+#define DEEP_SHADOWS_UNIT 12
+#define GRID_CELLS_UNIT 20
+#define GRID_GAPS_UNIT 21
+#define LATTICE_UNIT 22
+#define FOG_SHADOWS_UNIT 23
+#define FOG_LAMP_SHADOWS_UNIT 24
+#define FOG_OUTPUT_IMAGE 0
+#define FOG_INPUT_IMAGE 1
 
 #define LAYER_SLOTS 8
 #define VOLUME_SLOTS 64 // and one more that is empty
 #define VOLUME_TILE_SIZE 16
+#define FROXEL_SLICES 48
+#define GRID_BLOCK_SIZE 8 // cells along a side of the blocks by which empty space is skipped
+#define LATTICE_SIZE 36   // cells along a side
 
 // What a fog layer does. The first eight are 1 << FogMode.
 #define LAYER_SMOOTHSTEP 0x1
@@ -36,36 +48,116 @@
 #define LAYER_SUN_POWER 0x80000
 #define LAYER_SUN_START 0x100000
 #define LAYER_SHAFTS 0x200000
-#define LAYER_GLOW 0x400000
-#define LAYER_DIMS 0x800000
+#define LAYER_GLOW 0x400000          // `lamps`, integrated apart from the march
+#define LAYER_DIMS 0x800000          // lamps' light
+#define LAYER_MARCHED_GLOW 0x1000000 // `lamps`, with shadows or grids in the way
+#define LAYER_SCATTERS 0x2000000     // a real medium
+#define LAYER_GRID 0x4000000
+#define LAYER_SHAPED 0x8000000 // its opacity is not 1 − exp(−optical depth); set only for the march
+#define LAYER_VOLUME (LAYER_BOX | LAYER_SOFT_BOX | LAYER_SPHERE)
 #define LAYER_LIT (LAYER_SUN_PHYSICAL | LAYER_SUN_POWER | LAYER_INSCATTERING)
-#define LAYER_MARCHED (LAYER_3D_NOISE | LAYER_SHAFTS)
+#define LAYER_HETEROGENEOUS (LAYER_3D_NOISE | LAYER_GRID)
+#define LAYER_MARCHED (LAYER_HETEROGENEOUS | LAYER_SHAFTS | LAYER_MARCHED_GLOW | LAYER_SCATTERS)
+
+// What the lattice's texture holds, each LATTICE_SIZE deep: skylight, or the diffuse light.
+#define LATTICE_PLANES 3
+
+// The planes of the image in which the diffusion equation is set up, each LATTICE_SIZE deep.
+#define DIFFUSION_ABSORPTION 0 // σa; w: the extinction, to tell where there is no fog
+#define DIFFUSION_TRANSPORT 1  // σa + (1 − g) σs; w: 1 if the cell belongs to the medium
+#define DIFFUSION_SOURCE 2
+#define DIFFUSION_DRIFT 3    // the source's first moment
+#define DIFFUSION_WALLS 4    // for each axis, 1 if a surface lies between this cell and the next
+#define DIFFUSION_COUPLING 5 // with the next cell; a plane for each axis
+#define DIFFUSION_DIAGONAL 8
+#define DIFFUSION_RIGHT_SIDE 9
+#define DIFFUSION_FLUENCE 10 // the solution
+#define DIFFUSION_NORMAL 11  // of the medium's surface
+#define DIFFUSION_PLANES 12
 // NOLINTEND(modernize-macro-to-enum)
 
 struct LayerData {
-    vec4 color; // w: density
-    // By mode. Distance modes: start, 1 / (end − start), 1 if planar. Height: the camera's height
-    // over the base, falloff. Ground and ramp: its height over the bottom, top − bottom. Volume:
-    // softness, and in w its LAYER_ bits.
-    vec4 profile;
-    vec4 distances;    // start, end, cut-off, sky
-    vec4 shaping;      // opacity, max_opacity, sky, curve
-    vec4 extinction;   // w: the lamps' strength
-    vec4 inscattering; // w: the lamps' anisotropy
-    vec4 sun;          // w: anisotropy or exponent
-    vec4 extras;       // the sun's start distance, the camera's height over the pool, its density
-    vec4 noise_origin; // the camera in lattice units; w: 1 / scale
-    vec4 noise;        // gain, octaves, and the seed's high and low 16 bits
+    VEC3 color;
+    float density;
+
+    float start, inverse_range, planar; // of the distance modes; `planar` is 0 or 1
+    float height;                       // of the camera, over the base or the bottom
+    float falloff, thickness, softness;
+    int bits;
+    float start_distance, end_distance, cutoff_distance, sky_distance;
+    float opacity, max_opacity, sky, curve;
+
+    VEC3 extinction;
+    float pool_height; // of the camera over it
+    VEC3 inscattering;
+    float pool_density;
+    VEC3 sunlight;
+    float sun_shape; // the anisotropy or the exponent
+    VEC3 albedo;     // or the strength of `lamps`
+    float anisotropy;
+
+    VEC3 noise_origin; // the camera, in lattice units
+    float noise_frequency;
+    float noise_gain, noise_octaves;
+    int noise_seed;
+    float sun_start_distance;
+
+    VEC3 grid_size;
+    float grid_offset; // of its first slice, in the texture that holds all grids
     vec4 to_volume[3]; // rows, to coordinates that run from −1 to 1 across it
 };
 
+// Slice k of the froxel grid lies at the distance near + scale · (exp(k · growth) − 1).
+struct FroxelData {
+    float near, scale, growth;
+    float sky_offset; // FROXEL_SLICES if the background has slices of its own, else 0
+    float columns, rows;
+    float column_spacing, row_spacing; // in pixels
+};
+
+// The world-space lattice for skylight and diffuse light. Along each axis, cell i begins at
+// focus + scale · sinh(first + i · step).
+struct LatticeData {
+    VEC3 focus;
+    float empty_below; // an extinction that counts as no fog
+    VEC3 scale;
+    float open_sides; // 0 if the fog goes on beyond them
+    VEC3 first;
+    VEC3 step;
+};
+
 struct FogData {
-    vec4 to_sun;  // w: the number of lights
-    vec4 mixing;  // first step, error allowed in a step, steps a radian past a lamp, free path
-    vec4 dimming; // which volumes dim lamps, 16 bits in each part
-    vec4 grid;    // columns, rows and slices of the march; w: 1 if the sky needs its own
-    // Pixels between columns and between rows; the distance of the middle slice; the most steps
-    // for a layer's exact transmittance.
-    vec4 marching;
+    vec4 to_sun;
+    int sun_count, light_count;
+    int dimming_low, dimming_high; // a bit for each volume that dims light
+
+    float first_mixing_step, mixing_tolerance;
+    float glow_steps_per_radian, glow_free_path;
+
+    float step_scale; // of the march: 1 at the default quality, and less when finer
+    float exposure;
+    // Limits that keep a shader's loops within what llvmpipe allows: steps along one ray, samples
+    // of a light in one step, and steps through one layer for its exact transmittance.
+    int most_steps, most_samples, most_exact_steps;
+
+    LatticeData lattice;
+    FroxelData froxels;
     LayerData layers[LAYER_SLOTS];
+};
+
+// Where a light's deep shadow map lies.
+struct DeepShadowData {
+    // Rows. For a sun, to coordinates from 0 to 1 across the map and along the light. For a lamp,
+    // the axes of its view.
+    vec4 to_map[3];
+    float spread;      // of a lamp's map: the sine of a quarter of the angle across it
+    float near, depth; // in metres
+};
+
+struct LightVolumesData {
+    VEC3 extinction; // of the heterogeneous layers, which the maps take to be alike in these
+    float size;      // texels along a side of one map
+    VEC3 albedo;
+    float anisotropy;
+    DeepShadowData maps[LIGHT_SLOTS];
 };

@@ -22,13 +22,16 @@ check() {
   local file files=()
   for file in $1; do
     included=()
-    { echo "#version 450 core"; printf '#define %s\n' "${@:2}"; gather "$file"; } >"$work/$file"
-    files+=("$work/$file")
+    { echo "#version 450 core"; printf '#define %s\n' "${@:2}"; gather "$file"; } >"$work/${file##*/}"
+    files+=("$work/${file##*/}")
   done
   glslangValidator -l "${files[@]}" >"$work/log" || { echo "$*"; cat "$work/log"; exit 1; }
 }
 
-all_fog=("FOG_FEATURES 0xffffff" "VOLUME_FEATURES 0xffff80" SPECTRAL MIX_IN_SRGB
+all_fog=("FOG_FEATURES 0xfffffff" "VOLUME_FEATURES 0xfffff80" SPECTRAL MIX_IN_SRGB "FOG_LOBES 7"
+  FOG_SUNS FOG_LAMPS FOG_PANORAMA MULTIPLE_SCATTERING DEEP_SHADOWS "APPEARANCE_PLANE 0"
+  "HETEROGENEOUS_PLANE 1" "COLOR_PLANE 2" "GLOW_PLANE 3" "SPECTRAL_PLANE 4" "PEAK_PLANE 5"
+ 
   "EACH_LAYER(DO, a, b) DO(0, 0xfff810, a, b) DO(1, 0x40, a, b)")
 one_layer=("FOG_FEATURES 4" "VOLUME_FEATURES 0" "EACH_LAYER(DO, a, b) DO(0, 4, a, b)" ONE_LAYER)
 lights=("SUNS 2" "LAMPS 5")
@@ -47,7 +50,9 @@ for channel in DEPTH DISTANCE NORMAL ID; do
   check "screen.vert data.frag" WIDE_TEXELS "CHANNEL_$channel"
 done
 check "screen.vert clear.frag" FLOAT_LAYER
-check march.comp "${all_fog[@]}" SHADOWS
+for kernel in fog/*.comp; do
+  check "$kernel" "${all_fog[@]}" SHADOWS
+done
 
 surface="surface.vert surface.frag"
 check "$surface" "${all_fog[@]}" "${lights[@]}" "${maps[@]}" DRAW_BLENDED SHADOWS SKY_LIGHT \

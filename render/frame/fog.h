@@ -1,25 +1,50 @@
 // All of a scene's fog, as the shaders take it.
 #pragma once
 
-#include "frame/fog_uniforms.h"
+#include "frame/fog_layer.h"
 #include "frame/lighting.h"
+
+// What lights the fog that is marched.
+typedef struct FogLighting {
+    bool by_suns, by_lamps, by_panorama;
+    bool multiple;    // light is scattered more than once
+    bool skylight;    // else the lattice holds how much of the surroundings the fog hides
+    int deep_shadows; // the number of maps: one for each light, or none
+    LightVolumesData volumes;
+} FogLighting;
 
 typedef struct FogPlan {
     FogData data;
-    int layer_bits[LAYER_SLOTS], layer_count, volume_bits; // LAYER_ bits, by slot
-    int bits;                                              // the LAYER_ bits of all its layers
-    bool one_layer, is_srgb;
-    bool has_volumes;
+    int layer_count; // in `data`
+    int bits;        // the LAYER_ bits of all its layers
+    int volume_bits; // of those in `volumes`
+    bool one_layer, is_srgb, is_spectral;
     bool sky_is_near; // to some layer
+    bool is_painted;  // some layer has a colour of its own
+    int volume_count;
     LayerData volumes[VOLUME_SLOTS + 1];
     const uint64_t *tiles; // for each tile of the picture, a bit for each volume that it may show
     int tile_columns, tile_rows;
+    // For each ray of the froxel grid, two words for surfaces and two for the background, with a
+    // bit for each slice in front of every volume that is too small for the grid.
+    const uint32_t *resolved_slices;
+    FogLighting lighting;
+    Hash grids;           // the identity of all density grids
     double hidden_beyond; // the view depth past which nothing shows through, or infinity
 } FogPlan;
 
-// Every colour in `fog` is set.
-const FogPlan *fog_plan(const Fog *fog, const Scene *scene, const World *world, const View *view,
-                        const Lighting *lighting, Arena *arena, Error *error);
+// What a plan is made from.
+typedef struct FogInputs {
+    const Fog *fog;         // with every colour set
+    const GridPlace *grids; // one for each layer; may be NULL if none has a grid
+    const Scene *scene;
+    const World *world;
+    const View *view;
+    const Lighting *lighting;
+} FogInputs;
+
+// The plan lives in `arena`. NULL if the fog would take more work for a pixel than is possible.
+const FogPlan *fog_plan(const FogInputs *inputs, Arena *arena, Error *error);
 
 // Adds all that the fog does to the light on surfaces.
 Hash fog_hash(Hash hash, const FogPlan *plan);

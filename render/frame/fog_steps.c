@@ -1,93 +1,194 @@
 #include "frame/fog_steps.h"
 
+enum { DEFAULT_STEPS = 48, LEAST_SPACING = 2, LEAST_RAYS = 3 };
+
 // Layers of one colour mix alike in any order, so one step is exact.
-static bool share_one_color(const PackedLayer *packed, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        const vec4 *color = &packed[i].data.color, *first = &packed->data.color;
+static bool share_one_color(const PackedLayers *packed) {
+    for (size_t i = 0; i < packed->count; i++) {
+        const vec3 *color = &packed->items[i].data.color, *first = &packed->items->data.color;
         if (color->x != first->x || color->y != first->y || color->z != first->z ||
-            packed[i].features & LAYER_LIT) {
+            packed->items[i].data.bits & LAYER_LIT) {
             return false;
         }
     }
     return true;
 }
 
-void fog_plan_mixing(FogPlan *plan, const PackedLayer *packed, size_t count,
-                     const Quality *quality) {
+void fog_plan_mixing(FogPlan *plan, const PackedLayers *packed, const Quality *quality) {
     double densest = 1e-6, lamp_densest = 1e-6;
-    for (size_t i = 0; i < count; i++) {
-        const FogLayer *layer = packed[i].layer;
+    for (size_t i = 0; i < packed->count; i++) {
+        const FogLayer *layer = packed->items[i].layer;
         densest =
             greater(densest, layer->mode <= FOG_LINEAR ? 1 / fabs(layer->end) : layer->density);
         lamp_densest = greater(lamp_densest, layer->lamps ? layer->density : 0);
     }
-    bool one_step = share_one_color(packed, count);
-    plan->data.mixing = pack_numbers(one_step ? ENDLESS : 0.5 / densest, one_step ? 1e9 : 0.005,
-                                     quality->fog_steps / 18.0, 1 / lamp_densest);
+    bool one_step = share_one_color(packed);
+    FogData *data = &plan->data;
+    data->first_mixing_step = (float)(one_step ? ENDLESS : 0.5 / densest);
+    data->mixing_tolerance = one_step ? 1e9F : 0.005F;
+    data->glow_steps_per_radian = (float)quality->fog_steps / 18;
+    data->glow_free_path = (float)(1 / lamp_densest);
+    data->step_scale = DEFAULT_STEPS / (float)quality->fog_steps;
 }
 
-void fog_plan_march(FogPlan *plan, const PackedLayer *packed, size_t count, const Quality *quality,
-                    const World *world, const View *view) {
-    double middle =
-        world->instances.count ? clamp(vec3_length(bounds_size(&world->bounds)) / 3, 0.01, 25) : 25;
-    bool sky_differs = false;
-    for (size_t i = 0; i < count; i++) {
-        const LayerData *data = &packed[i].data;
-        plan->sky_is_near |= !isnan(packed[i].layer->sky_distance);
-        sky_differs |= data->shaping.z != 1 || data->distances.z < ENDLESS || plan->sky_is_near ||
-                       packed[i].features & LAYER_SURFACE_NOISE;
-        middle = greater(
-            middle, packed[i].features & LAYER_3D_NOISE ? 2 * packed[i].layer->noise->scale : 0);
+// Distances along the camera's rays.
+typedef struct Range {
+    double near, far;
+} Range;
+
+static Range volume_range(const FogLayer *volume, const View *view) {
+    Bounds bounds = volume_bounds(volume);
+    Range range = {view->orthographic ? INFINITY : bounds_distance(&bounds, view->eye), 0};
+    for (int corner = 0; corner < 8; corner++) {
+        Vec3 local = view_local(view, bounds_corner(&bounds, corner));
+        double distance = view->orthographic ? greater(local.z, 0) : vec3_length(local);
+        range = (Range){lesser(range.near, distance), greater(range.far, distance)};
     }
-    double spacing = greater(greater(view->width, view->height) / quality->fog_columns, 1);
-    double columns = greater(ceil(view->width / spacing), 2),
-           rows = greater(ceil(view->height / spacing), 2);
-    plan->data.grid = pack_numbers(columns, rows, quality->fog_steps, sky_differs);
-    plan->data.marching = pack_numbers(greater(view->width - 1, 1) / (columns - 1),
-                                       greater(view->height - 1, 1) / (rows - 1), middle, 0);
+    return range;
 }
 
-static int most_volumes_in_a_tile(const FogPlan *plan) {
-    int most = 0;
-    for (int i = 0; plan->has_volumes && i < plan->tile_columns * plan->tile_rows; i++) {
-        most = MAX(most, __builtin_popcountll(plan->tiles[i]));
+// Where most rays meet what matters of a layer. Level fog is often crossed at a slant.
+static Range layer_range(const FogLayer *layer, const View *view, bool multiple) {
+    if (layer->mode == FOG_VOLUME) {
+        return volume_range(layer, view);
     }
-    return most;
+    double free_path = (multiple ? 3 : 1) / greater(layer->density, 1e-6);
+    Range range = {0, layer->mode <= FOG_LINEAR ? fabs(layer->end) : 9 * free_path};
+    if (layer->mode == FOG_GROUND || layer->mode == FOG_HEIGHT) {
+        double above =
+            greater(view->eye.y - (layer->mode == FOG_GROUND ? layer->top : layer->base), 0);
+        range.near = layer->mode == FOG_GROUND && !view->orthographic ? above : 0;
+        range.far = 20 * (above + free_path);
+    }
+    range.far += layer->start_distance;
+    return (Range){range.near, fmin(range.far, 2 * layer->end_distance)};
 }
 
-bool fog_check_steps(FogPlan *plan, const PackedLayer *packed, size_t count, size_t lamps,
-                     Error *error) {
-    enum { MOST_TURNS = 60000, BISECTIONS = 4, GLOW_RADIANS = 6, SAMPLE_GROUPS = 2 };
-    double octaves = 0, volume_octaves = 0, dimming = 0, noisy = 0;
-    for (size_t i = 0; i < count; i++) {
-        bool is_volume = packed[i].layer->mode == FOG_VOLUME;
-        double own = packed[i].data.noise.y;
-        octaves += is_volume ? 0 : own;
-        volume_octaves = greater(volume_octaves, is_volume ? own : 0);
-        dimming += is_volume && packed[i].features & LAYER_DIMS;
-        noisy += !is_volume && own > 0;
+static void plan_slices(FogPlan *plan, const PackedLayers *packed, const FogInputs *inputs) {
+    Range range = {INFINITY, 0};
+    bool sky_differs = plan->sky_is_near || plan->bits & (LAYER_SURFACE_NOISE | LAYER_START_SCALES);
+    for (const PackedLayer *next = packed->items; next < packed->items + packed->count; next++) {
+        sky_differs |= next->data.sky != 1 || next->data.cutoff_distance < ENDLESS;
+        if (next->data.bits & LAYER_MARCHED) {
+            Range own = layer_range(next->layer, inputs->view, plan->lighting.multiple);
+            range = (Range){lesser(range.near, own.near), greater(range.far, own.far)};
+        }
     }
-    double volumes = most_volumes_in_a_tile(plan), noise = octaves + volumes * volume_octaves;
-    const FogData *data = &plan->data;
-    double march =
-        (data->grid.z + 1) * (1 + data->grid.w) * (noise + (1 + BISECTIONS) * (1 + volumes));
-    double glow = SAMPLE_GROUPS * (double)lamps * GLOW_RADIANS * data->mixing.z *
-                  (1 + noise + volumes + dimming);
-    plan->data.marching.w = (float)(MOST_TURNS / (1 + noise + noisy + volumes));
-    if (plan->bits & LAYER_MARCHED && march > MOST_TURNS) {
-        error_set(error, ERROR_INVALID,
-                  "%.0f volumes overlap in the picture, which is too many for %.0f steps through "
-                  "noise or shafts: lower quality.fog_steps, or use fewer volumes or octaves",
-                  volumes, data->grid.z);
-    } else if (plan->bits & LAYER_GLOW && glow > MOST_TURNS) {
-        error_set(error, ERROR_INVALID,
-                  "the glow of %zu lamps in this many volumes and octaves of noise is past the "
-                  "limit of work "
-                  "for a pixel: lower quality.fog_steps, or use fewer of any of them",
-                  lamps);
-    } else {
+    const World *world = inputs->world;
+    double depth = greater(range.far - range.near, 1e-3 * range.near + 1e-6);
+    double size = world->instances.count ? vec3_length(bounds_size(&world->bounds)) : INFINITY;
+    // Slices are about even up to this distance, and then grow in proportion.
+    double scale = greater(lesser(clamp(size / 4, 0.01, 12), depth), range.near / 8);
+    FroxelData *froxels = &plan->data.froxels;
+    froxels->near = (float)range.near;
+    froxels->scale = (float)scale;
+    froxels->growth = (float)(log1p(lesser(depth / scale, 1e4)) / (FROXEL_SLICES - 1));
+    froxels->sky_offset = sky_differs ? FROXEL_SLICES : 0;
+}
+
+// The grid's rays may all miss a small volume, so pixels near it march it themselves.
+static void leave_to_pixels(uint32_t *slices, const FroxelData *froxels, const FogLayer *volume,
+                            const View *view) {
+    Range range = volume_range(volume, view);
+    Vec3 size = vec3_abs(volume->placement.scale);
+    double spacing = froxels->column_spacing * view_pixel_size(view, range.far);
+    if (lesser(size.x, lesser(size.y, size.z)) > 2 * spacing) {
+        return;
+    }
+    double in_front =
+        log1p(greater(range.near - froxels->near, 0) / froxels->scale) / froxels->growth;
+    uint64_t kept = (1ULL << (int)lesser(ceil(in_front), FROXEL_SLICES)) - 1;
+    Transform placed = transform_of(&volume->placement);
+    Rectangle cover = view_cover(view, &UNIT_CUBE, &placed);
+    int right = (int)lesser(cover.right / (double)froxels->column_spacing + 2, froxels->columns);
+    int bottom = (int)lesser(cover.bottom / (double)froxels->row_spacing + 2, froxels->rows);
+    for (int y = (int)((float)cover.top / froxels->row_spacing); y < bottom; y++) {
+        for (int x = (int)((float)cover.left / froxels->column_spacing); x < right; x++) {
+            for (int word = 0; word < 4; word++) {
+                slices[4 * (y * (int)froxels->columns + x) + word] &=
+                    (uint32_t)(kept >> word % 2 * 32);
+            }
+        }
+    }
+}
+
+void fog_plan_froxels(FogPlan *plan, const PackedLayers *packed, const FogInputs *inputs,
+                      Arena *arena) {
+    const View *view = inputs->view;
+    plan_slices(plan, packed, inputs);
+    plan->data.exposure = (float)inputs->scene->output.exposure;
+    double spacing = greater(
+        greater(view->width, view->height) / inputs->scene->quality.fog_columns, LEAST_SPACING);
+    FroxelData *froxels = &plan->data.froxels;
+    froxels->columns = (float)greater(ceil(view->width / spacing), LEAST_RAYS);
+    froxels->rows = (float)greater(ceil(view->height / spacing), LEAST_RAYS);
+    froxels->column_spacing = (float)MAX(view->width - 1, 1) / (froxels->columns - 1);
+    froxels->row_spacing = (float)MAX(view->height - 1, 1) / (froxels->rows - 1);
+
+    size_t words = 4 * (size_t)(froxels->columns * froxels->rows);
+    uint32_t *slices = arena_alloc_raw(arena, words, sizeof *slices);
+    memset(slices, UINT8_MAX, words * sizeof *slices);
+    for (size_t i = 0; i < packed->count; i++) {
+        if (packed->items[i].layer->mode == FOG_VOLUME) {
+            leave_to_pixels(slices, froxels, packed->items[i].layer, view);
+        }
+    }
+    plan->resolved_slices = slices;
+}
+
+// What the shaders' inner loops run over.
+typedef struct Workload {
+    int volumes, dimming;        // those in the fullest tile, and all that dim light
+    int octaves, volume_octaves; // of all layers together, and of the finest volume
+} Workload;
+
+static Workload workload_of(const FogPlan *plan) {
+    Workload load = {0};
+    for (int i = 0; plan->volume_count && i < plan->tile_columns * plan->tile_rows; i++) {
+        load.volumes = MAX(load.volumes, __builtin_popcountll(plan->tiles[i]));
+    }
+    for (int i = 0; i < plan->layer_count; i++) {
+        load.octaves += (int)plan->data.layers[i].noise_octaves;
+    }
+    for (int i = 0; i < plan->volume_count; i++) {
+        load.volume_octaves = MAX(load.volume_octaves, (int)plan->volumes[i].noise_octaves);
+        load.dimming += (plan->volumes[i].bits & LAYER_DIMS) != 0;
+    }
+    return load;
+}
+
+bool fog_limit_steps(FogPlan *plan, Error *error) {
+    enum { MOST_TURNS = 60000, MOST_STEPS = 2000, MOST_SAMPLES = 64, GLOW_RADIANS = 6 };
+    enum { SKYLIGHT_SAMPLES = 31 * 10 };
+    FogData *data = &plan->data;
+    const FogLighting *lighting = &plan->lighting;
+    Workload load = workload_of(plan);
+    int noise = load.octaves + load.volumes * load.volume_octaves;
+    int lamps = data->light_count - data->sun_count;
+    double glow = plan->bits & LAYER_GLOW
+                      ? (double)lamps * GLOW_RADIANS * data->glow_steps_per_radian *
+                            (2 + noise + load.volumes + load.dimming)
+                      : 0;
+    int lights = 1 + (lighting->by_suns ? data->sun_count : 0) + (lighting->by_lamps ? lamps : 0);
+    double needed = FROXEL_SLICES + 40 / data->step_scale, turns = MOST_TURNS - glow;
+    double fixed = 3 + 2 * load.volumes + noise + lights * (2 + load.dimming);
+    data->most_samples = (int)clamp((turns / (2 * needed) - fixed) / lights, 4, MOST_SAMPLES);
+    data->most_steps = (int)lesser(turns / (fixed + lights * data->most_samples), MOST_STEPS);
+    data->most_exact_steps =
+        MOST_TURNS / (3 + 2 * plan->layer_count + 3 * noise + 2 * load.volumes);
+    bool skylight_fits =
+        !lighting->skylight || !(plan->bits & LAYER_HETEROGENEOUS) ||
+        SKYLIGHT_SAMPLES * (1 + load.octaves + load.dimming * (1 + load.volume_octaves)) <
+            MOST_TURNS;
+    if (turns > 0 && skylight_fits &&
+        (!(plan->bits & LAYER_MARCHED) || data->most_steps >= needed)) {
         return true;
     }
+    error_set(
+        error, ERROR_INVALID,
+        "%d overlapping volumes, %d octaves of noise and %d lights are together past the limit "
+        "of work for a pixel: lower quality.fog_steps, or use fewer of any of them",
+        MAX(load.volumes, load.dimming), noise, data->light_count);
     error_locate(error, "/fog");
     return false;
 }

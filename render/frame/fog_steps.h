@@ -2,16 +2,14 @@
 #pragma once
 
 #include "frame/fog.h"
-#include "frame/fog_layer.h"
 
 // For layers of several colours, and for lamps.
-void fog_plan_mixing(FogPlan *plan, const PackedLayer *packed, size_t count,
-                     const Quality *quality);
+void fog_plan_mixing(FogPlan *plan, const PackedLayers *packed, const Quality *quality);
 
-// For 3D noise and shafts.
-void fog_plan_march(FogPlan *plan, const PackedLayer *packed, size_t count, const Quality *quality,
-                    const World *world, const View *view);
+// For fog that is marched.
+void fog_plan_froxels(FogPlan *plan, const PackedLayers *packed, const FogInputs *inputs,
+                      Arena *arena);
 
-// llvmpipe silently ends all loops after 65,535 turns in one pixel, so more than that is refused.
-bool fog_check_steps(FogPlan *plan, const PackedLayer *packed, size_t count, size_t lamps,
-                     Error *error);
+// llvmpipe silently ends all loops after 65,535 turns in one invocation. This sets the shaders' own
+// limits below that, and fails if they would leave too few steps for a right picture.
+bool fog_limit_steps(FogPlan *plan, Error *error);

@@ -46,8 +46,9 @@ const Frame *frame_plan(const FrameInputs *inputs, Channel channel, Arena *arena
     frame->samples = frame->is_data || scene->photo ? 1 : scene->output.samples;
 
     bool fogged = channel == CHANNEL_COLOR || channel == CHANNEL_TRANSMITTANCE;
-    frame->fog = fog_plan(fogged ? &inputs->fog : &(Fog){0}, scene, world, inputs->view,
-                          inputs->lighting, arena, error);
+    frame->fog = fog_plan(&(FogInputs){fogged ? &inputs->fog : &(Fog){0}, inputs->grids, scene,
+                                       world, inputs->view, inputs->lighting},
+                          arena, error);
     if (!frame->fog) {
         return NULL;
     }

@@ -29,6 +29,7 @@ typedef struct FrameInputs {
     const View *view;
     const Lighting *lighting;
     Fog fog; // with every colour set
+    const GridPlace *grids;
 } FrameInputs;
 
 const Frame *frame_plan(const FrameInputs *inputs, Channel channel, Arena *arena, Error *error);

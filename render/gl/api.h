@@ -22,7 +22,7 @@
     X(TextureStorage2D) X(TextureStorage2DMultisample) X(TextureStorage3D) X(TextureSubImage2D) \
     X(TextureSubImage3D) X(UseProgram) X(VertexArrayAttribBinding) X(VertexArrayAttribFormat) \
     X(VertexArrayBindingDivisor) X(VertexArrayElementBuffer) X(VertexArrayVertexBuffer) \
-    X(Viewport)
+    X(Viewport) X(GetTextureSubImage)
 // clang-format on
 
 typedef struct GlFunctions {

@@ -19,7 +19,7 @@ static Defines common_features(const Drawing *drawing, bool is_data) {
         defines_add(&features, "PHOTO %d", drawing->photo->color.type == SAMPLE_U8 ? 8 : 16);
         defines_flag(&features, "ALL_IN_SRGB",
                      !is_data && frame->fog->is_srgb && frame->backdrop.keeps_light &&
-                         !(frame->fog->bits & LAYER_GLOW));
+                         !(frame->fog->bits & (LAYER_GLOW | LAYER_MARCHED_GLOW)));
     }
     if (is_data) {
         // The one use of data in a colour frame is the transmittance that a photo refines.
@@ -29,9 +29,7 @@ static Defines common_features(const Drawing *drawing, bool is_data) {
         defines_join(&features, &frame->backdrop.features);
         defines_flag(&features, "REFINED", drawing->refine);
     }
-    if (!is_data && frame->fog->bits & LAYER_GLOW) {
-        defines_join(&features, &frame->lighting.features);
-    }
+    defines_flag(&features, "SHADOWS", frame->fog->bits & LAYER_MARCHED && frame->shadows.count);
     return features;
 }
 

@@ -2,6 +2,57 @@
 
 #include <stdio.h>
 
+// Names the planes of the froxel grid in `defines`, which may be NULL, and counts them.
+static int add_planes(Defines *defines, const FogPlan *plan) {
+    const struct {
+        const char *name;
+        bool needed;
+    } planes[] = {
+        {"APPEARANCE", true},
+        {"HETEROGENEOUS", plan->bits & LAYER_HETEROGENEOUS},
+        {"COLOR", plan->is_painted && (!plan->one_layer || plan->bits & LAYER_SHAFTS)},
+        {"GLOW", plan->bits & (LAYER_SCATTERS | LAYER_MARCHED_GLOW)},
+        {"SPECTRAL", plan->is_spectral},
+        {"PEAK", plan->lighting.multiple},
+    };
+    int count = 0;
+    for (size_t i = 0; i < sizeof planes / sizeof *planes; i++) {
+        if (planes[i].needed && defines) {
+            defines_add(defines, "%s_PLANE %d", planes[i].name, count);
+        }
+        count += planes[i].needed;
+    }
+    return count;
+}
+
+int fog_froxel_planes(const FogPlan *plan) {
+    return add_planes(NULL, plan);
+}
+
+// A bit for each lobe of lib/fog/scattering.glsl that some layer adds to.
+static int lobes_of(const FogPlan *plan) {
+    enum { OPEN = 1, VOLUME = 2, PAINTED = 4 };
+    int lobes = (plan->volume_bits & LAYER_SCATTERS ? VOLUME : 0) |
+                (plan->bits & LAYER_MARCHED_GLOW ? PAINTED : 0);
+    for (int i = 0; i < plan->layer_count; i++) {
+        int bits = plan->data.layers[i].bits;
+        lobes |= !(bits & LAYER_SCATTERS) ? 0 : bits & LAYER_VOLUME ? VOLUME : OPEN;
+    }
+    return lobes;
+}
+
+static void add_march_defines(Defines *defines, const FogPlan *plan) {
+    const FogLighting *lighting = &plan->lighting;
+    add_planes(defines, plan);
+    defines_add(defines, "FOG_LOBES %d", lobes_of(plan));
+    defines_flag(defines, "FOG_SUNS", lighting->by_suns);
+    defines_flag(defines, "FOG_LAMPS", lighting->by_lamps);
+    defines_flag(defines, "FOG_PANORAMA", lighting->by_panorama);
+    defines_flag(defines, "MULTIPLE_SCATTERING", lighting->multiple);
+    defines_flag(defines, "SKYLIGHT", lighting->skylight);
+    defines_flag(defines, "DEEP_SHADOWS", lighting->deep_shadows > 0);
+}
+
 void fog_add_defines(Defines *defines, const FogPlan *plan) {
     if (!plan->bits) {
         return;
@@ -9,31 +60,42 @@ void fog_add_defines(Defines *defines, const FogPlan *plan) {
     char layers[LAYER_SLOTS * 32] = "";
     for (int i = 0, length = 0; i < plan->layer_count; i++) {
         length += snprintf(layers + length, sizeof layers - (size_t)length, " DO(%d, %d, a, b)", i,
-                           plan->layer_bits[i]);
+                           plan->data.layers[i].bits);
     }
     defines_add(defines, "FOG_FEATURES %d", plan->bits);
     defines_add(defines, "VOLUME_FEATURES %d", plan->volume_bits);
     defines_add(defines, "EACH_LAYER(DO, a, b)%s", layers);
     defines_flag(defines, "ONE_LAYER", plan->one_layer);
-    defines_flag(defines, "SPECTRAL", plan->bits & (LAYER_TINTED | LAYER_INSCATTERING));
+    defines_flag(defines, "SPECTRAL", plan->is_spectral);
     defines_flag(defines, "MIX_IN_SRGB", plan->is_srgb);
+    if (plan->bits & LAYER_MARCHED) {
+        add_march_defines(defines, plan);
+    }
 }
 
-static void fill(Target *target, TargetShape shape, GLenum layout, GLenum type, const void *texels,
-                 GLuint unit) {
-    target_ensure(target, shape);
-    gl.TextureSubImage2D(target->texture, 0, 0, 0, shape.width, shape.height, layout, type, texels);
-    gl.BindTextureUnit(unit, target->texture);
+static void set_block(GLuint *buffer, GLuint binding, const void *data, size_t size) {
+    if (!*buffer) {
+        gl.CreateBuffers(1, buffer);
+    }
+    gl.NamedBufferData(*buffer, (GLsizeiptr)size, data, GL_STREAM_DRAW);
+    gl.BindBufferBase(GL_UNIFORM_BUFFER, binding, *buffer);
 }
 
 void fog_bind(FogResources *resources, const Device *device, const FogPlan *plan) {
-    device_set_block(device, FOG_BINDING, &plan->data, sizeof(FogData));
-    if (plan->has_volumes) {
-        fill(&resources->volumes,
-             target_picture(GL_RGBA32F, sizeof(LayerData) / sizeof(vec4), VOLUME_SLOTS + 1, 1),
-             GL_RGBA, GL_FLOAT, plan->volumes, VOLUMES_UNIT);
-        fill(&resources->volume_tiles,
-             target_picture(GL_RG32UI, plan->tile_columns, plan->tile_rows, 1), GL_RG_INTEGER,
-             GL_UNSIGNED_INT, plan->tiles, VOLUME_TILES_UNIT);
+    device_set_block(device, FOG_BINDING, &plan->data, sizeof plan->data);
+    if (plan->lighting.deep_shadows || !resources->light_volumes) {
+        set_block(&resources->light_volumes, LIGHT_VOLUMES_BINDING, &plan->lighting.volumes,
+                  sizeof plan->lighting.volumes);
+    }
+    if (plan->volume_count || !resources->volumes) {
+        set_block(&resources->volumes, VOLUMES_BINDING, plan->volumes, sizeof plan->volumes);
+    }
+    if (plan->volume_count) {
+        Target *tiles = &resources->volume_tiles;
+        target_ensure(
+            tiles, (TargetShape){GL_TEXTURE_2D, GL_RG32UI, plan->tile_columns, plan->tile_rows, 1});
+        gl.TextureSubImage2D(tiles->texture, 0, 0, 0, plan->tile_columns, plan->tile_rows,
+                             GL_RG_INTEGER, GL_UNSIGNED_INT, plan->tiles);
+        gl.BindTextureUnit(VOLUME_TILES_UNIT, tiles->texture);
     }
 }

@@ -3,14 +3,20 @@
 
 #include "frame/fog.h"
 #include "gl/device.h"
+#include "passes/fog_grids.h"
 
-// Kept between frames. It starts zeroed.
+// Kept between frames. It starts zeroed, and lives as long as the GL context.
 typedef struct FogResources {
-    Target volumes, volume_tiles, marched_depths, marched_colors;
+    GLuint volumes, light_volumes; // uniform buffers
+    Target volume_tiles, froxels, smooth_slices, deep_shadows, lattice, diffusion;
+    FogGrids grids;
 } FogResources;
 
 // For every program that includes lib/fog.glsl or a part of it.
 void fog_add_defines(Defines *defines, const FogPlan *plan);
+
+// The number of planes that the froxel grid of a marched plan has.
+int fog_froxel_planes(const FogPlan *plan);
 
 // Uploads and binds the plan's numbers. Call it before any pass of the frame.
 void fog_bind(FogResources *resources, const Device *device, const FogPlan *plan);

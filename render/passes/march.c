@@ -1,37 +1,147 @@
+// All that marched fog works out before any fragment is drawn: first the light, in the world, and
+// then the froxel grid, along the camera's rays.
+#include "base/poisson.h"
 #include "passes/passes.h"
 
-static void prepare_table(Target *table, TargetShape shape, GLuint image_unit, GLuint unit) {
-    target_ensure(table, shape);
-    gl.BindImageTexture(image_unit, table->texture, 0, GL_TRUE, 0, GL_WRITE_ONLY, shape.format);
-    gl.BindTextureUnit(unit, table->texture);
+enum { LATTICE_CELLS = LATTICE_SIZE * LATTICE_SIZE * LATTICE_SIZE };
+
+// A compute shader in shaders/fog.
+typedef struct Kernel {
+    const char *name;
+    int local_size[3]; // as the shader declares it
+    bool is_general;   // one program serves all fog
+} Kernel;
+
+static const Kernel DEEP_SHADOWS = {"fog/deep_shadows.comp", {4, 2, 1}, false},
+                    SKYLIGHT = {"fog/skylight.comp", {2, 2, 2}, false},
+                    CELLS = {"fog/diffusion_cells.comp", {2, 2, 2}, false},
+                    OUTLINE = {"fog/diffusion_outline.comp", {4, 2, 1}, true},
+                    SYSTEM = {"fog/diffusion_system.comp", {4, 2, 1}, true},
+                    FLUX = {"fog/diffusion_flux.comp", {4, 2, 1}, true},
+                    DIFFUSE_LIGHT = {"fog/diffusion_light.comp", {4, 2, 1}, true},
+                    FROXELS = {"fog/froxels.comp", {4, 2, 1}, false},
+                    SMOOTH_SLICES = {"fog/smooth_slices.comp", {8, 1, 1}, true};
+
+static bool run(const Drawing *drawing, const Kernel *kernel, int x, int y, int z, Error *error) {
+    Defines defines = {0};
+    if (!kernel->is_general) {
+        fog_add_defines(&defines, drawing->frame->fog);
+        defines_flag(&defines, "ORTHOGRAPHIC", drawing->frame->view.orthographic);
+        defines_flag(&defines, "SHADOWS", drawing->frame->shadows.count);
+    }
+    if (!programs_use(&drawing->passes->device.programs, NULL, kernel->name, &defines, error)) {
+        return false;
+    }
+    const int *local = kernel->local_size;
+    gl.DispatchCompute((GLuint)howmany(x, local[0]), (GLuint)howmany(y, local[1]),
+                       (GLuint)howmany(z, local[2]));
+    gl.MemoryBarrier(GL_ALL_BARRIER_BITS);
+    return true;
+}
+
+static bool run_on_lattice(const Drawing *drawing, const Kernel *kernel, Error *error) {
+    return run(drawing, kernel, LATTICE_SIZE, LATTICE_SIZE, LATTICE_SIZE, error);
+}
+
+static void bind_image(const Target *target, GLuint image_unit) {
+    gl.BindImageTexture(image_unit, target->texture, 0, GL_TRUE, 0, GL_READ_WRITE,
+                        target->shape.format);
+}
+
+// The next kernel writes it, and later shaders sample it.
+static void set_output(Target *target, TargetShape shape, GLuint unit) {
+    target_ensure(target, shape);
+    bind_image(target, FOG_OUTPUT_IMAGE);
+    gl.BindTextureUnit(unit, target->texture);
+}
+
+static TargetShape lattice_shape(int planes) {
+    return (TargetShape){GL_TEXTURE_3D, GL_RGBA32F, LATTICE_SIZE, LATTICE_SIZE,
+                         planes * LATTICE_SIZE};
+}
+
+static void write_plane(const Target *image, int plane, const void *cells) {
+    gl.TextureSubImage3D(image->texture, 0, 0, 0, plane * LATTICE_SIZE, LATTICE_SIZE, LATTICE_SIZE,
+                         LATTICE_SIZE, GL_RGBA, GL_FLOAT, cells);
+}
+
+// The shaders have set up a linear system, and get its solution back.
+static void solve_diffusion(const Target *image, Arena *arena) {
+    enum { PLANES = DIFFUSION_RIGHT_SIDE + 1 - DIFFUSION_COUPLING };
+    Float4 *planes = arena_alloc_raw(arena, (size_t)PLANES * LATTICE_CELLS, sizeof *planes);
+    gl.GetTextureSubImage(image->texture, 0, 0, 0, DIFFUSION_COUPLING * LATTICE_SIZE, LATTICE_SIZE,
+                          LATTICE_SIZE, PLANES * LATTICE_SIZE, GL_RGBA, GL_FLOAT,
+                          (size_t)PLANES * LATTICE_CELLS * sizeof *planes, planes);
+    PoissonSystem system = {
+        .side = LATTICE_SIZE,
+        .coupling = planes,
+        .diagonal = planes + (size_t)(DIFFUSION_DIAGONAL - DIFFUSION_COUPLING) * LATTICE_CELLS,
+        .right_side = planes + (size_t)(DIFFUSION_RIGHT_SIDE - DIFFUSION_COUPLING) * LATTICE_CELLS};
+    write_plane(image, DIFFUSION_FLUENCE, poisson_solve(&system, arena));
+}
+
+static bool diffuse_light(const Drawing *drawing, Error *error) {
+    FogResources *resources = &drawing->passes->fog;
+    target_ensure(&resources->diffusion, lattice_shape(DIFFUSION_PLANES));
+    write_plane(&resources->diffusion, DIFFUSION_WALLS,
+                ARENA_NEW(drawing->arena, vec4, LATTICE_CELLS));
+    bind_image(&resources->diffusion, FOG_OUTPUT_IMAGE);
+    bind_image(&resources->diffusion, FOG_INPUT_IMAGE);
+    if (!run_on_lattice(drawing, &CELLS, error) || !run_on_lattice(drawing, &OUTLINE, error) ||
+        !run_on_lattice(drawing, &SYSTEM, error)) {
+        return false;
+    }
+    solve_diffusion(&resources->diffusion, drawing->arena);
+    set_output(&resources->lattice, lattice_shape(LATTICE_PLANES), LATTICE_UNIT);
+    return run_on_lattice(drawing, &FLUX, error) && run_on_lattice(drawing, &DIFFUSE_LIGHT, error);
+}
+
+static bool prepare_light(const Drawing *drawing, Error *error) {
+    FogResources *resources = &drawing->passes->fog;
+    const FogLighting *lighting = &drawing->frame->fog->lighting;
+    int size = (int)lighting->volumes.size, maps = lighting->deep_shadows;
+    if (maps) {
+        set_output(&resources->deep_shadows,
+                   (TargetShape){GL_TEXTURE_3D, GL_R32F, size, size, maps * size},
+                   DEEP_SHADOWS_UNIT);
+        if (!run(drawing, &DEEP_SHADOWS, size, size, maps, error)) {
+            return false;
+        }
+    }
+    if (lighting->skylight) {
+        set_output(&resources->lattice, lattice_shape(LATTICE_PLANES), LATTICE_UNIT);
+        return run_on_lattice(drawing, &SKYLIGHT, error);
+    }
+    return !lighting->multiple || diffuse_light(drawing, error);
+}
+
+static bool fill_froxels(const Drawing *drawing, Error *error) {
+    FogResources *resources = &drawing->passes->fog;
+    const FogPlan *plan = drawing->frame->fog;
+    const FroxelData *froxels = &plan->data.froxels;
+    int columns = (int)froxels->columns, rows = (int)froxels->rows;
+    int sets = froxels->sky_offset > 0 ? 2 : 1;
+    // Room for whole groups of invocations, and no side that is a power of two.
+    int width = roundup(columns, 8) + 1, height = roundup(rows, 2) + 1;
+    set_output(&resources->froxels,
+               (TargetShape){GL_TEXTURE_2D_ARRAY, GL_RGBA32F, width, height,
+                             fog_froxel_planes(plan) * sets * FROXEL_SLICES},
+               FROXELS_UNIT);
+    if (!run(drawing, &FROXELS, width - 1, height - 1, sets, error)) {
+        return false;
+    }
+    bind_image(&resources->froxels, FOG_INPUT_IMAGE);
+    set_output(&resources->smooth_slices,
+               (TargetShape){GL_TEXTURE_2D, GL_RGBA32UI, width, height, 1}, SMOOTH_SLICES_UNIT);
+    gl.TextureSubImage2D(resources->smooth_slices.texture, 0, 0, 0, columns, rows, GL_RGBA_INTEGER,
+                         GL_UNSIGNED_INT, plan->resolved_slices);
+    return run(drawing, &SMOOTH_SLICES, columns, rows, 1, error);
 }
 
 bool march_pass(const Drawing *drawing, Error *error) {
-    enum { GROUP_WIDTH = 8 }; // as in march.comp
-    Passes *passes = drawing->passes;
     const Frame *frame = drawing->frame;
-    const FogPlan *fog = frame->fog;
-    if (!(fog->bits & LAYER_MARCHED) || frame->is_data) {
+    if (!(frame->fog->bits & LAYER_MARCHED) || frame->is_data) {
         return true;
     }
-    Defines features = {0};
-    fog_add_defines(&features, fog);
-    defines_flag(&features, "ORTHOGRAPHIC", frame->view.orthographic);
-    defines_flag(&features, "SHADOWS", fog->bits & LAYER_SHAFTS && frame->shadows.count);
-    if (!programs_use(&passes->device.programs, NULL, "march.comp", &features, error)) {
-        return false;
-    }
-    int groups = ((int)fog->data.grid.x + GROUP_WIDTH - 1) / GROUP_WIDTH;
-    TargetShape shape = {GL_TEXTURE_3D, GL_RGBA32F, (int)fog->data.grid.z + 2, groups * GROUP_WIDTH,
-                         (int)fog->data.grid.y};
-    prepare_table(&passes->fog.marched_depths, shape, MARCHED_DEPTH_IMAGE, MARCHED_DEPTH_UNIT);
-    if (!fog->one_layer) {
-        prepare_table(&passes->fog.marched_colors, shape, MARCHED_COLOR_IMAGE, MARCHED_COLOR_UNIT);
-    }
-    // Slices are far longer than texels, so filtering the shadow maps would buy nothing.
-    gl.BindSampler(SHADOW_UNIT, passes->device.unfiltered_shadows);
-    gl.DispatchCompute((GLuint)groups, (GLuint)shape.depth, 1);
-    gl.BindSampler(SHADOW_UNIT, 0);
-    gl.MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
-    return true;
+    return prepare_light(drawing, error) && fill_froxels(drawing, error);
 }

@@ -63,7 +63,8 @@ static bool draw_refined(const Drawing *drawing, const Coverage *coverage, Image
 static bool draw_band(const Drawing *drawing, Image *image, Error *error) {
     double *seconds = drawing->stats->stage_seconds, start = clock_seconds();
     set_view(drawing);
-    if (!drawing->photo && !surface_pass(drawing, error)) {
+    if ((drawing->band_top == 0 && !march_pass(drawing, error)) ||
+        (!drawing->photo && !surface_pass(drawing, error))) {
         return false;
     }
     Coverage coverage = coverage_create(&drawing->frame->view, TILE_EDGES, drawing->arena);
@@ -74,8 +75,7 @@ static bool draw_band(const Drawing *drawing, Image *image, Error *error) {
     gl.Finish();
     double drawn = clock_seconds();
     seconds[STAGE_DRAW] += drawn - start;
-    bool good = (drawing->band_top > 0 || march_pass(drawing, error)) &&
-                blended_pass(drawing, &coverage, error) &&
+    bool good = blended_pass(drawing, &coverage, error) &&
                 (drawing->refine ? draw_refined(drawing, &coverage, image, error)
                                  : fog_pass(drawing, &coverage, image, error));
     seconds[STAGE_FOG] += clock_seconds() - drawn;

@@ -59,6 +59,13 @@ typedef struct FogLamps {
     bool dim;          // true; the layer dims the lamps' light on its way
 } FogLamps;
 
+// Makes a layer a real medium, which has no colour of its own. Only for the modes that take lamps.
+typedef struct FogScattering {
+    Vec3 albedo;       // 0.95; for red, green and blue
+    double anisotropy; // 0.6 (−0.95 to 0.95)
+    bool multiple;     // false
+} FogScattering;
+
 // Fog that gathers on surfaces below a height.
 typedef struct FogPool {
     double height;  // 0
@@ -95,6 +102,8 @@ typedef struct FogLayer {
     const FogNoise *noise;
     const FogSun *sun;
     const FogLamps *lamps;
+    const FogScattering *scattering; // takes the place of the colour, `sun` and `lamps`
+    const char *grid;                // the file of a box volume's density grid
 } FogLayer;
 
 typedef struct Fog {

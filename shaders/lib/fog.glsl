@@ -1,7 +1,7 @@
 // The fog between the camera and a surface. Opaque surfaces, photos and blended surfaces all get
 // theirs here.
-#include "lib/fog/lamps.glsl"
-#include "lib/fog/marched.glsl"
+#include "lib/fog/exact.glsl"
+#include "lib/fog/froxels.glsl"
 
 struct Haze {
     Spectrum transmittance;
@@ -12,7 +12,7 @@ struct Haze {
 const Haze NO_HAZE = Haze(Spectrum(1), vec3(0), vec3(0));
 
 void multiply_unveiled(inout Medium m, inout Spectrum product) {
-    product *= HAS(m, LAYER_RAMP) ? Spectrum(1) : transmittance_to(m, m.reach);
+    product *= HAS(m, LAYER_RAMP) ? Spectrum(1) : transmittance_to(m, m.t_max);
 }
 
 // `distance` is ENDLESS for the background.
@@ -20,29 +20,28 @@ Haze haze_along(Ray ray, float distance) {
     Haze haze = NO_HAZE;
 #if FOG_FEATURES != 0
     prepare_media(ray, distance);
-    vec3 place = vec3(0);
-    vec4 marched = vec4(1);
-    if (ANY(LAYER_MARCHED)) {
-        place = table_place();
-        marched = textureLod(marched_depths, place, 0.0);
-        apply_noise(marched.x / marched.y);
-    }
+#if (FOG_FEATURES & LAYER_MARCHED) != 0
+    Integrals sums = integrals_to_surface();
+    apply_heterogeneity(sums.heterogeneous);
+    haze.glow = max(sums.glow, 0.0);
+#else
+    Integrals sums = NO_INTEGRALS;
+#endif
 #ifdef ONE_LAYER
     haze.transmittance = transmittance(media[0]);
-    haze.color = color_of(media[0], marched.z / marched.w);
+    haze.color = color_of(media[0], blended_color(sums.colors).r);
 #else
     Blend colors = NO_BLEND;
     if (ANY(LAYER_MARCHED)) {
-        vec4 color = textureLod(marched_colors, place, 0.0);
         EACH_MEDIUM(multiply_unveiled, haze.transmittance)
-        blend_in(colors, color.rgb / color.a, 1 - haze.transmittance + TRACE);
+        blend_in(colors, blended_color(sums.colors), 1 - haze.transmittance + TRACE);
     } else {
         colors = mix_along_ray(haze.transmittance);
     }
     mix_veils(colors, haze.transmittance);
     haze.color = blended_color(colors);
 #endif
-    haze.glow = lamps_glow();
+    haze.glow += lamps_glow();
 #endif
     return haze;
 }
@@ -63,6 +62,6 @@ vec3 through_haze(Haze haze, vec3 surface) {
 Spectrum exact_transmittance(Ray ray, float distance) {
     Spectrum product = Spectrum(1);
     prepare_media(ray, distance);
-    EACH_MEDIUM(multiply_marched_transmittance, product)
+    EACH_MEDIUM(multiply_exact_transmittance, product)
     return product;
 }

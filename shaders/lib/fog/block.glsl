@@ -1,9 +1,16 @@
-// The fog's uniform block, and those of its numbers that are worth handing to fragments as flat
+// The fog's uniform blocks, and those of its numbers that are worth handing to fragments as flat
 // varyings: X(type, name, value) for each.
+#define VEC3 vec3
 #include "fog_interface.h"
 
 layout(std140, binding = FOG_BINDING) uniform Fog {
     FogData fog;
+};
+layout(std140, binding = VOLUMES_BINDING) uniform Volumes {
+    LayerData volumes[VOLUME_SLOTS + 1];
+};
+layout(std140, binding = LIGHT_VOLUMES_BINDING) uniform LightVolumes {
+    LightVolumesData light_volumes;
 };
 
 #ifndef FOG_FEATURES
@@ -11,18 +18,30 @@ layout(std140, binding = FOG_BINDING) uniform Fog {
 #define VOLUME_FEATURES 0
 #define EACH_LAYER(DO, a, b)
 #endif
+#ifndef FOG_LOBES
+#define FOG_LOBES 0
+#endif
 
-#define LAYER_VALUES(X, n)                                                                         \
-    X(vec4, layer_color##n, fog.layers[n].color)                                                   \
-    X(vec3, layer_profile##n, fog.layers[n].profile.xyz)                                           \
-    X(vec4, layer_distances##n, fog.layers[n].distances)                                           \
-    X(vec4, layer_shaping##n, fog.layers[n].shaping)
+// clang-format off
+#define LAYER_MEMBERS(F, X, n)                                                                     \
+    F(X, n, vec3, color) F(X, n, float, density)                                                   \
+    F(X, n, float, start) F(X, n, float, inverse_range) F(X, n, float, planar)                     \
+    F(X, n, float, height) F(X, n, float, falloff) F(X, n, float, thickness)                       \
+    F(X, n, float, start_distance) F(X, n, float, end_distance)                                    \
+    F(X, n, float, cutoff_distance) F(X, n, float, sky_distance)                                   \
+    F(X, n, float, opacity) F(X, n, float, max_opacity) F(X, n, float, sky)
 
-#define FIRST_FOG_VALUES(X) LAYER_VALUES(X, 0)
-#define FURTHER_FOG_VALUES(X) \
- X(vec4, mixing, fog.mixing) X(vec3, table_spacing, fog.marching.xyz) X(float, table_slices, fog.grid.z)                                                                   \
-    LAYER_VALUES(X, 1)                                                                             \
-    LAYER_VALUES(X, 2)                                                                             \
-    X(vec4, layer_sun0, fog.layers[0].sun)                                                         \
-    X(vec4, layer_sun1, fog.layers[1].sun)                                                         \
-    X(vec4, layer_sun2, fog.layers[2].sun)
+#define LAYER_VALUE(X, n, type, member) X(type, layer##n##_##member, fog.layers[n].member)
+
+#define FIRST_FOG_VALUES(X) LAYER_MEMBERS(LAYER_VALUE, X, 0)
+#define FURTHER_FOG_VALUES(X)                                                                      \
+    LAYER_MEMBERS(LAYER_VALUE, X, 1) LAYER_MEMBERS(LAYER_VALUE, X, 2)                              \
+    LAYER_VALUE(X, 0, vec3, sunlight) LAYER_VALUE(X, 0, float, sun_shape)                          \
+    LAYER_VALUE(X, 0, vec3, noise_origin) LAYER_VALUE(X, 0, float, noise_frequency)                \
+    LAYER_VALUE(X, 0, float, noise_gain) LAYER_VALUE(X, 0, float, noise_octaves)                   \
+    X(float, first_mixing_step, fog.first_mixing_step)                                             \
+    X(float, mixing_tolerance, fog.mixing_tolerance)                                               \
+    X(float, step_scale, fog.step_scale) X(float, most_steps, fog.most_steps)                      \
+    X(vec3, slicing, vec3(fog.froxels.near, fog.froxels.scale, fog.froxels.growth))                \
+    X(vec2, column_spacing, vec2(fog.froxels.column_spacing, fog.froxels.row_spacing))
+// clang-format on

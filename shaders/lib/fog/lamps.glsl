@@ -1,32 +1,7 @@
-// Point and spot lights in fog: dimmed on their way, and scattered towards the camera.
-#include "lib/fog/media.glsl"
+// The glow of `lamps` where nothing casts a shadow, by equiangular sampling (Kulla and Fajardo
+// 2012, "Importance sampling techniques for path tracing in participating media").
+#include "lib/fog/attenuation.glsl"
 #include "lib/lamp.glsl"
-
-struct LampPath {
-    vec3 origin, direction;
-    float distance;
-    Spectrum depth;
-};
-
-void add_dimming(inout Medium m, inout LampPath path) {
-    if (HAS(m, LAYER_DIMS)) {
-        path.depth +=
-            extinction_of(m) * line_depth(m, path.origin, path.direction, 0.0, path.distance);
-    }
-}
-
-// The share of a lamp's light that is left after `distance` metres towards `away`.
-Spectrum lamp_dimming(LightData lamp, vec3 away, float distance) {
-    LampPath path = LampPath(lamp.position.xyz, away, distance, Spectrum(0));
-    if (ANY(LAYER_DIMS)) {
-        uvec2 on_ray = volumes_met;
-        uvec4 quarters = uvec4(fog.dimming);
-        volumes_met = quarters.xz | quarters.yw << 16;
-        EACH_MEDIUM(add_dimming, path)
-        volumes_met = on_ray;
-    }
-    return exp(-path.depth);
-}
 
 // Where the ray is inside a spot's cone. A point light's is the whole ray.
 vec2 cone_span(LightData lamp, Ray ray) {
@@ -44,15 +19,7 @@ vec2 cone_span(LightData lamp, Ray ray) {
 
 // Widens `span` to where the ray is in fog that glows, so that no step is spent outside it.
 void add_glowing_span(inout Medium m, inout vec2 span) {
-    vec2 own = vec2(0, ENDLESS);
-    if (HAS(m, LAYER_GROUND)) {
-        float rise = nonzero(m.ray.direction.y);
-        float top = (m.layer.profile.y - m.layer.profile.x - m.ray.origin.y) / rise;
-        own = rise > 0 ? vec2(0, top) : vec2(top, ENDLESS);
-    }
-    if (is_volume(m)) {
-        own = volume_span(m);
-    }
+    vec2 own = medium_span(m, m.ray.origin, m.ray.direction);
     if (HAS(m, LAYER_GLOW) && own.y > max(own.x, 0.0)) {
         span = vec2(min(span.x, own.x), max(span.y, own.y));
     }
@@ -71,7 +38,7 @@ void add_to_glow(inout Medium m, inout GlowStep step) {
     step.passed *= passed;
     if (HAS(m, LAYER_GLOW)) {
         float density =
-            min(depth_between(m, step.from, step.to), 4.0) / max(step.to - step.from, 1e-9);
+            min(optical_depth_between(m, step.from, step.to), 4.0) / max(step.to - step.from, 1e-9);
         if (HAS(m, LAYER_3D_NOISE)) {
             density *= noise_factor(m.layer, point_on(m.ray, step.middle), step.to - step.from);
         } else {
@@ -79,58 +46,80 @@ void add_to_glow(inout Medium m, inout GlowStep step) {
         }
         bool saturated = m.ceiling < m.opacity && mean(passed) <= 1.0001 - m.ceiling;
         step.scattering += extinction_of(m) * (saturated ? 0.0 : density * m.opacity) *
-                           m.layer.extinction.w *
-                           henyey_greenstein(m.layer.inscattering.w, step.cosine);
+                           m.layer.albedo.r * henyey_greenstein(m.layer.anisotropy, step.cosine);
     }
 }
 
 // Steps of equal angle as seen from the lamp turn ds / r² into dφ / miss, and leave a smooth rest.
-vec3 glow_of(LightData lamp, vec2 in_fog) {
+struct Arc {
+    float closest,
+        miss;     // along the ray to its nearest point to the lamp, and from there to the lamp
+    vec2 span;    // the part of the ray, measured from that point
+    vec2 heading; // the cosine and sine of φ at its start
+    float angle;  // across it
+};
+
+// The part of the ray from `from` to `to` that the lamp's cone and range reach.
+Arc arc_past(LightData lamp, Ray ray, float from, float to) {
+    Arc arc;
+    arc.closest = dot(lamp.position.xyz - ray.origin, ray.direction);
+    arc.miss = max(distance(point_on(ray, arc.closest), lamp.position.xyz), 0.025);
+    float in_range = sqrt(max(1 / max(lamp.position.w, 1e-12) - square(arc.miss), 0.0));
+    float near = clamp(max(arc.closest - in_range, from), 0.0, 1e9);
+    float far = max(min(arc.closest + in_range, to), near);
+    arc.span = clamp(cone_span(lamp, ray), near, far) - arc.closest;
+    arc.heading = normalize(vec2(arc.miss, arc.span.x));
+    vec2 last = normalize(vec2(arc.miss, arc.span.y));
+    arc.angle = atan(arc.heading.x * last.y - arc.heading.y * last.x, dot(arc.heading, last));
+    return arc;
+}
+
+mat2 rotation_by(float angle) {
+    return mat2(cos(angle), sin(angle), -sin(angle), cos(angle));
+}
+
+// A lamp is a ball of this radius, so that its glow is finite.
+float near_lamp_fade(float radius) {
+    return min(square(radius / 0.05), 1.0);
+}
+
+vec3 glow_of(int index, vec2 in_fog) {
+    LightData lamp = lighting.lights[index];
     Ray ray = media_ray;
-    float closest = dot(lamp.position.xyz - ray.origin, ray.direction);
-    float miss = max(distance(point_on(ray, closest), lamp.position.xyz), 0.025);
-    float in_range = sqrt(max(1 / max(lamp.position.w, 1e-12) - miss * miss, 0.0));
-    float far =
-        min(media_distance, closest + min(in_range, 30 * (miss + max(-closest, 0.0)) + mixing.w));
-    far = min(far, in_fog.y);
-    float near = clamp(max(closest - in_range, in_fog.x), 0.0, 1e9);
-    vec2 span = clamp(cone_span(lamp, ray), near, max(far, near)) - closest;
-    vec2 heading = normalize(vec2(miss, span.x)), last = normalize(vec2(miss, span.y));
-    float angle = atan(heading.x * last.y - heading.y * last.x, dot(heading, last));
-    float steps =
-        clamp(ceil(angle * mixing.z + (span.y - span.x) * 0.5 / mixing.w), 1.0, 6 * mixing.z);
-    float turn = 0.5 * angle / steps;
-    mat2 half_step = mat2(cos(turn), sin(turn), -sin(turn), cos(turn));
-    float from = closest + span.x;
+    float faded = 31 * distance(lamp.position.xyz, ray.origin) + fog.glow_free_path;
+    Arc arc = arc_past(lamp, ray, in_fog.x, min(min(media_distance, in_fog.y), faded));
+    float rate = fog.glow_steps_per_radian, length = arc.span.y - arc.span.x;
+    float steps = clamp(ceil(arc.angle * rate + length * 0.5 / fog.glow_free_path), 1.0, 6 * rate);
+    float turn = 0.5 * arc.angle / steps, from = arc.closest + arc.span.x;
+    mat2 half_step = rotation_by(turn);
     vec3 glow = vec3(0);
     do {
-        vec2 middle = half_step * heading;
-        heading = half_step * middle;
-        float radius = miss / max(middle.x, 1e-6);
-        float to = closest + min(miss * heading.y / max(heading.x, 1e-6), span.y);
-        GlowStep step =
-            GlowStep(from, closest + radius * middle.y, to, -middle.y, Spectrum(1), Spectrum(0));
+        vec2 middle = half_step * arc.heading;
+        arc.heading = half_step * middle;
+        float radius = arc.miss / max(middle.x, 1e-6);
+        float to =
+            arc.closest + min(arc.miss * arc.heading.y / max(arc.heading.x, 1e-6), arc.span.y);
+        GlowStep step = GlowStep(from, arc.closest + radius * middle.y, to, -middle.y, Spectrum(1),
+                                 Spectrum(0));
         EACH_MEDIUM(add_to_glow, step)
         vec3 away = (point_on(ray, step.middle) - lamp.position.xyz) / radius;
-        glow += step.passed * step.scattering * lamp_dimming(lamp, away, radius) *
-                lamp_reach(lamp, away, radius * radius) * min(square(radius / 0.05), 1.0);
+        glow += step.passed * step.scattering * lamp_dimming(index, lamp, away, radius) *
+                lamp_reach(lamp, away, radius * radius) * near_lamp_fade(radius);
         from = to;
     } while (--steps > 0);
-    return span.y > span.x ? lamp.color.rgb * glow * (2 * turn / miss) : vec3(0);
+    return length > 0 ? lamp.color.rgb * glow * (2 * turn / arc.miss) : vec3(0);
 }
 
 // As linear light.
 vec3 lamps_glow() {
     vec3 glow = vec3(0);
-#if LAMPS > 0
     if (ANY(LAYER_GLOW)) {
         vec2 in_fog = vec2(ENDLESS, 0);
         EACH_MEDIUM(add_glowing_span, in_fog)
-        int index = SUNS;
+        int index = fog.sun_count;
         do {
-            glow += glow_of(lighting.lights[index], in_fog);
-        } while (++index < int(to_sun.w));
+            glow += glow_of(index, in_fog);
+        } while (++index < fog.light_count);
     }
-#endif
     return glow;
 }

@@ -1,15 +1,15 @@
-// All the layers along one ray. Those that fill space are unrolled by EACH_LAYER, which the
-// program's features define. Volumes can be many, so a ray loops over those in its tile.
+// All the layers along one ray. Those that fill space, and a lone marched volume, are unrolled by
+// EACH_LAYER, which the program's features define. Volumes can be many, so a ray loops over those
+// in its tile.
 #include "lib/fog/layer.glsl"
 
-layout(binding = VOLUMES_UNIT) uniform sampler2D volume_table; // a LayerData in each row
 layout(binding = VOLUME_TILES_UNIT) uniform usampler2D volume_tiles;
 
 Medium media[LAYER_SLOTS];
 Ray media_ray;
 float media_distance;
-float media_noise = 1; // what 3D noise makes of a volume's optical depth
-uvec2 volumes_met;     // a bit for each
+float volumes_gain = 1; // what noise and grids make of a volume's optical depth
+uvec2 volumes_met;      // a bit for each
 
 // Takes a volume out of `left`, or gives the empty one.
 Medium next_volume(inout uvec2 left) {
@@ -17,12 +17,9 @@ Medium next_volume(inout uvec2 left) {
     uint word = low ? left.x : left.y, rest = word & (word - 1u);
     int row = word == 0u ? VOLUME_SLOTS : findLSB(word) + (low ? 0 : 32);
     left = low ? uvec2(rest, left.y) : uvec2(0u, rest);
-#define PART(column) texelFetch(volume_table, ivec2(column, row), 0)
-    LayerData layer = LayerData(PART(0), PART(1), PART(2), PART(3), PART(4), PART(5), PART(6),
-                                PART(7), PART(8), PART(9), vec4[](PART(10), PART(11), PART(12)));
-    Medium m =
-        medium_along(layer, VOLUME_FEATURES, int(layer.profile.w), media_ray, media_distance);
-    m.gain *= HAS(m, LAYER_3D_NOISE) ? media_noise : 1.0;
+    LayerData layer = volumes[row];
+    Medium m = medium_along(layer, VOLUME_FEATURES, layer.bits, media_ray, media_distance);
+    m.gain *= HAS(m, LAYER_HETEROGENEOUS) ? volumes_gain : 1.0;
     return m;
 }
 
@@ -41,19 +38,21 @@ Medium next_volume(inout uvec2 left) {
 #define EACH_MEDIUM(visit, state) EACH_LAYER(VISIT_LAYER, visit, state)
 #endif
 
-#define TAKE_HANDED(n)                                                                             \
-    if (slot == n) {                                                                               \
-        layer.color = layer_color##n, layer.profile.xyz = layer_profile##n;                        \
-        layer.distances = layer_distances##n, layer.shaping = layer_shaping##n;                    \
-        layer.sun = layer_sun##n;                                                                  \
-    }
+#define TAKE_MEMBER(X, n, type, member) layer.member = layer##n##_##member;
 
-// With the parts that lib/handed.glsl has brought.
+// With the members that block.glsl has handed over.
 LayerData layer_in(int slot) {
     LayerData layer = fog.layers[slot];
-    TAKE_HANDED(0);
-    TAKE_HANDED(1);
-    TAKE_HANDED(2);
+    if (slot == 0) {
+        LAYER_MEMBERS(TAKE_MEMBER, _, 0)
+        layer.sunlight = layer0_sunlight, layer.sun_shape = layer0_sun_shape;
+        layer.noise_origin = layer0_noise_origin, layer.noise_frequency = layer0_noise_frequency;
+        layer.noise_gain = layer0_noise_gain, layer.noise_octaves = layer0_noise_octaves;
+    } else if (slot == 1) {
+        LAYER_MEMBERS(TAKE_MEMBER, _, 1)
+    } else if (slot == 2) {
+        LAYER_MEMBERS(TAKE_MEMBER, _, 2)
+    }
     return layer;
 }
 
@@ -63,20 +62,35 @@ LayerData layer_in(int slot) {
 void prepare_media(Ray ray, float distance) {
     media_ray = ray;
     media_distance = distance;
-    media_noise = 1;
+    volumes_gain = 1;
     EACH_LAYER(PREPARE_LAYER, ray, distance)
     volumes_met = texelFetch(volume_tiles, ivec2(ray.pixel * (1.0 / VOLUME_TILE_SIZE)), 0).xy;
 }
 
-bool is_volume(Medium m) {
-    return ANY(VOLUMES) && (m.may & VOLUMES) != 0;
+// As EACH_MEDIUM, for a line other than the ray: it visits every volume that dims light.
+#define EACH_DIMMING_MEDIUM(visit, state)                                                          \
+    {                                                                                              \
+        uvec2 on_ray = volumes_met;                                                                \
+        volumes_met = uvec2(fog.dimming_low, fog.dimming_high);                                    \
+        EACH_MEDIUM(visit, state)                                                                  \
+        volumes_met = on_ray;                                                                      \
+    }
+
+// Where a line enters and leaves a volume.
+vec2 volume_span(Medium m, vec3 origin, vec3 direction) {
+    vec3 o = by_rows(m.layer.to_volume, vec4(origin, 1));
+    vec3 d = by_rows(m.layer.to_volume, vec4(direction, 0));
+    return HAS(m, LAYER_SPHERE) ? sphere_span(o, d) : box_span(o, d);
 }
 
-// Where the ray enters and leaves a volume.
-vec2 volume_span(Medium m) {
-    vec3 o = by_rows(m.layer.to_volume, vec4(m.ray.origin, 1));
-    vec3 d = by_rows(m.layer.to_volume, vec4(m.ray.direction, 0));
-    return HAS(m, LAYER_SPHERE) ? sphere_span(o, d) : box_span(o, d);
+// The part of a line outside which the layer has no density.
+vec2 medium_span(Medium m, vec3 origin, vec3 direction) {
+    if (HAS(m, LAYER_GROUND)) {
+        float rise = nonzero(direction.y);
+        float top = (m.layer.thickness - m.layer.height - origin.y) / rise;
+        return rise > 0 ? vec2(0, top) : vec2(top, ENDLESS);
+    }
+    return is_volume(m) ? volume_span(m, origin, direction) : vec2(0, ENDLESS);
 }
 
 // A tile's volumes are many more than one ray meets, which matters when they are visited often.
@@ -85,7 +99,8 @@ void forget_volumes_missed() {
     uvec2 left = volumes_met;
     do {
         uvec2 before = left;
-        vec2 span = clamp(volume_span(next_volume(left)), 0.0, media_distance);
+        vec2 span = clamp(volume_span(next_volume(left), media_ray.origin, media_ray.direction),
+                          0.0, media_distance);
         volumes_met ^= span.y > span.x || ANY(LAYER_POOL) ? uvec2(0) : before ^ left;
     } while (left != uvec2(0));
 #endif

@@ -22,7 +22,7 @@ vec3 blended_color(Blend blend) {
 // So little that it decides a colour only where there is no fog to do so.
 const float TRACE = 1e-12;
 
-struct Step {
+struct MixingStep {
     float from, to;
     bool moved; // the step before was taken, not tried again shorter
     Blend colors;
@@ -30,7 +30,7 @@ struct Step {
     float squares;
 };
 
-void add_to_step(inout Medium m, inout Step step) {
+void add_to_step(inout Medium m, inout MixingStep step) {
     if (HAS(m, LAYER_RAMP)) {
         return;
     }
@@ -47,12 +47,12 @@ void add_to_step(inout Medium m, inout Step step) {
 Blend mix_along_ray(out Spectrum passed) {
     Blend total = NO_BLEND;
     passed = Spectrum(1);
-    float from = 0, stride = mixing.x, allowed = mixing.y;
+    float from = 0, stride = first_mixing_step, allowed = mixing_tolerance;
     bool moved = false;
     forget_volumes_missed();
     do {
-        Step step =
-            Step(from, min(from + stride, media_distance), moved, NO_BLEND, Spectrum(1), 0.0);
+        MixingStep step =
+            MixingStep(from, min(from + stride, media_distance), moved, NO_BLEND, Spectrum(1), 0.0);
         EACH_MEDIUM(add_to_step, step)
         // The products of the layers' depths bound what their order within the step could change.
         float error = 0.5 * mean(passed) * (square(mean(step.colors.weight)) - step.squares);
@@ -75,7 +75,7 @@ struct Veil {
 
 void add_to_veil(inout Medium m, inout Veil veil) {
     if (HAS(m, LAYER_RAMP | LAYER_POOL)) {
-        Spectrum in_front = HAS(m, LAYER_RAMP) ? Spectrum(1) : transmittance_to(m, m.reach);
+        Spectrum in_front = HAS(m, LAYER_RAMP) ? Spectrum(1) : transmittance_to(m, m.t_max);
         Spectrum passed = clamp(transmittance(m) / max(in_front, 1e-30), 1e-9, 1.0);
         blend_in(veil.colors, color_of(m, 1.0), max(-log(passed), 0.0) + TRACE);
         veil.passed *= passed;

@@ -23,13 +23,13 @@ float value_noise(vec3 q, uint seed) {
 // What noise multiplies a layer's density by, around a point that stands for `extent` metres of a
 // ray. Octaves much finer than that would only alias, so they fade to their mean.
 float noise_factor(LayerData layer, vec3 point, float extent) {
-    vec3 q = clamp(layer.noise_origin.xyz + point * layer.noise_origin.w, -1e7, 1e7);
-    uint seed = uint(layer.noise.z) << 16 | uint(layer.noise.w);
-    float cells = extent * layer.noise_origin.w, frequency = 1, octave = 0, sum = 0;
+    vec3 q = clamp(layer.noise_origin + point * layer.noise_frequency, -1e7, 1e7);
+    uint seed = uint(layer.noise_seed);
+    float cells = extent * layer.noise_frequency, frequency = 1, octave = 0, sum = 0;
     do {
         sum += value_noise(q * frequency + 17.25 * octave, seed) *
                saturate(1.5 - 0.5 * cells * frequency) / frequency;
         frequency *= 2;
-    } while (++octave < layer.noise.y);
-    return max(1 + layer.noise.x * sum, 0.0);
+    } while (++octave < layer.noise_octaves);
+    return max(1 + layer.noise_gain * sum, 0.0);
 }

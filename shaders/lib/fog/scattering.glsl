@@ -1,0 +1,181 @@
+// The light that one step of the march scatters towards the camera.
+#include "lib/fog/lamps.glsl"
+#include "lib/fog/lattice.glsl"
+#include "lib/fog/shadowed.glsl"
+#include "lib/fog/surroundings.glsl"
+
+// Layers that scatter in one step are merged into a few lobes of one anisotropy each.
+const int OPEN_LOBE = 0, VOLUME_LOBE = 1, PAINTED_LOBE = 2;
+
+struct Lobe {
+    vec3 scattering; // its optical depth in the step
+    float g;         // until the step is complete, times the mean of that
+};
+
+struct Step {
+    float from, to;
+    Attenuation before, within; // along the view ray
+    Lobe lobes[3];
+    vec3 endless;     // the scattering optical depth of `exp` layers
+    Spectrum bounded; // the optical depth of the other scattering layers
+};
+
+bool has_lobe(int lobe) {
+    return (FOG_LOBES >> lobe & 1) != 0;
+}
+
+// What the lobe sends towards the camera of a unit of direct light, with all losses on both paths.
+//
+// With multiple scattering, light that was only turned within the forward peak still counts as
+// direct (Nakajima and Tanaka 1988). The phase function is cut off at `cap`. What lies below sees
+// both paths thinned by the peak. The peak itself makes an aureole, which widens with each
+// scattering. All other light is the diffusion solver's.
+vec3 scattered(Lobe lobe, float cosine, Attenuation view, Attenuation light) {
+    float g = lobe.g, phase = henyey_greenstein(g, cosine);
+    Spectrum once = exp(-view.depth - light.depth);
+#ifdef MULTIPLE_SCATTERING
+    float f = peak_share(g),
+          cap = (1 - g * g) * (1 + 3 * g / (1 + g)) * (1 + 0.55 * g * g) / (4 * PI);
+    float turns = mean(light.peak) + 1e-3, width = 1 + turns / (1 - exp(-turns));
+    float aureole = max(henyey_greenstein(g, 1 - (1 - cosine) / width) - cap, 0.0) / width;
+    Spectrum turned = exp(light.peak - view.depth - light.depth);
+    Spectrum thinned = exp(view.peak + light.peak - view.depth - light.depth);
+    return lobe.scattering * (once * phase + (turned - once) * (g > 0 ? aureole : 0.0) +
+                              (thinned - once) * min(phase, cap));
+#else
+    return lobe.scattering * once * phase;
+#endif
+}
+
+vec3 scattered_by_media(Step step, float cosine, Attenuation view, Attenuation light) {
+    vec3 sum = vec3(0);
+    if (has_lobe(OPEN_LOBE)) {
+        sum += scattered(step.lobes[OPEN_LOBE], cosine, view, light);
+    }
+    if (has_lobe(VOLUME_LOBE)) {
+        sum += scattered(step.lobes[VOLUME_LOBE], cosine, view, light);
+    }
+    return sum;
+}
+
+// −ln of the mean transmittance over an optical depth.
+Spectrum mean_depth(Spectrum depth) {
+    Spectrum thick = max(depth, 0.1);
+    return mix(depth * (0.5 - depth / 24), log(thick / (1 - exp(-thick))), step(0.1, depth));
+}
+
+// From the camera to the step, on average over it.
+Attenuation mean_view_attenuation(Step step) {
+    Spectrum depth = mean_depth(step.within.depth);
+    Spectrum peak = depth - mean_depth(step.within.depth - step.within.peak);
+    return Attenuation(step.before.depth + depth, step.before.peak + peak);
+}
+
+// How much more coarsely a step may be sampled for being hidden by the fog in front of it.
+float coarseness(Attenuation before) {
+    return exp(min(0.5 * -largest(vec3(before.peak - before.depth)), 8.0));
+}
+
+// The share of a step that a sun reaches. Shadows are finer than steps, so it is sampled many
+// times.
+float sunlit_share(int sun, Step step, bool matters) {
+    SunShadowRay ray = sun_shadow_ray(sun, media_ray.origin, media_ray.direction);
+    float spacing = 0.012 * step_scale * (step.from + slicing.y / 8) * coarseness(step.before);
+    float count = clamp(ceil((step.to - step.from) / spacing), 1.0, min(fog.most_samples, 32.0));
+    count = matters && ray.has_shadows ? count : 1.0;
+    float stride = (step.to - step.from) / count, at = step.from + 0.5 * stride, sum = 0,
+          left = count;
+    do {
+        sum += sunlight_in_air(ray, at);
+        at += stride;
+    } while (--left > 0);
+    return sum / count;
+}
+
+// `lit` is raised to the share of the step that the lamp reaches.
+vec3 lamplight_in(Step step, int index, bool matters, inout float lit) {
+    LightData lamp = lighting.lights[index];
+    LampShadow shadow = lamp_shadow(index);
+    Arc arc = arc_past(lamp, media_ray, step.from, step.to);
+    float rate = (shadow.has_shadows ? 50 : 12) / (step_scale * sqrt(coarseness(step.before)));
+    float count = matters ? clamp(ceil(arc.angle * rate), 1.0, fog.most_samples) : 1.0;
+    float turn = 0.5 * arc.angle / count, per_metre = 1 / max(step.to - step.from, 1e-9);
+    vec3 to_closest = point_on(media_ray, arc.closest) - lamp.position.xyz;
+
+    // The light's attenuation is found once, and taken to grow with the distance from the lamp.
+    vec2 middle = rotation_by(0.5 * arc.angle) * arc.heading;
+    float middle_radius = arc.miss / max(middle.x, 1e-6);
+    Attenuation to_middle = lamp_attenuation(
+        index, lamp, to_closest / middle_radius + media_ray.direction * middle.y, middle_radius);
+
+    mat2 half_step = rotation_by(turn), whole_step = half_step * half_step;
+    vec2 heading = half_step * arc.heading;
+    vec3 sum = vec3(0);
+    float reached = 0, left = count;
+    do {
+        float radius = arc.miss / max(heading.x, 1e-6), along = radius * heading.y;
+        vec3 offset = to_closest + media_ray.direction * along;
+        float share = lamplight_in_air(shadow, offset);
+        reached += share;
+        share *= lamp_reach(lamp, offset / radius, radius * radius) * near_lamp_fade(radius);
+        float into = saturate((arc.closest + along - step.from) * per_metre);
+        Attenuation view = Attenuation(step.before.depth + step.within.depth * into,
+                                       step.before.peak + step.within.peak * into);
+        Attenuation light = Attenuation(to_middle.depth * (radius / middle_radius),
+                                        to_middle.peak * (radius / middle_radius));
+        sum += share * scattered_by_media(step, -heading.y, view, light);
+        if (has_lobe(PAINTED_LOBE)) {
+            Lobe lobe = step.lobes[PAINTED_LOBE];
+            sum += share * lobe.scattering * exp(-view.depth - light.depth) *
+                   henyey_greenstein(lobe.g, -heading.y);
+        }
+        heading = whole_step * heading;
+    } while (--left > 0);
+    bool in_reach = arc.span.y > arc.span.x;
+    lit = max(lit, in_reach ? reached / count : 0.0);
+    return in_reach ? lamp.color.rgb * sum * (2 * turn / arc.miss * per_metre) : vec3(0);
+}
+
+// The share of the surroundings that the fog around a point lets through, as a lobe weighs them.
+// The lattice has the bands 0 to 2 of what it takes, and the rest is counted as lying straight
+// ahead.
+float skylit_share(Lobe lobe, vec3 point) {
+#ifdef SKYLIGHT
+    vec3 cell = lattice_cell(point), direction = media_ray.direction;
+    vec4 first = lattice_value(cell, 0), second = lattice_value(cell, 1),
+         third = lattice_value(cell, 2);
+    mat3 y = harmonics(direction);
+    float g = lobe.g, f = pow(max(g, 1e-6), 3.0);
+    float taken = (1 - f) * third.z + (g - f) * dot(first.xyz, y[0]) +
+                  (g * g - f) * (dot(second.xyz, y[1]) + dot(third.xy, y[2].xy));
+    float ahead = mean(even_attenuation(point, direction, ENDLESS, true).depth) + third.w;
+    return saturate(1 - taken - f * (1 - exp(-max(ahead, 0.0))));
+#else
+    return 1.0;
+#endif
+}
+
+// Ambient and environment light and, with multiple scattering, the diffuse light.
+vec3 indirect_light_in(Step step, vec3 point, Attenuation view, float lit) {
+    Lobe open = step.lobes[OPEN_LOBE], volume = step.lobes[VOLUME_LOBE];
+    vec3 scattering = open.scattering + volume.scattering;
+    float g = (mean(open.scattering) * open.g + mean(volume.scattering) * volume.g) /
+              max(mean(scattering), 1e-30);
+    vec3 around = surroundings_under_phase(media_ray.direction, g);
+#ifdef MULTIPLE_SCATTERING
+    // Fog that absorbs nothing is as bright as its surroundings, so only what is missing from that
+    // is worked out: here what this step absorbs, and by the solver what all the rest does.
+    vec3 cell = lattice_cell(point);
+    vec4 fluence = lattice_value(cell, 0), flux = lattice_value(cell, 1);
+    float f = peak_share(g), size = max(mean(abs(fluence.rgb)), 1e-30);
+    vec3 diffuse = (1 - f) * fluence.rgb -
+                   3 * (g - f) * dot(flux.xyz, media_ray.direction) * abs(fluence.rgb) / size;
+    // Beside a wall, the lattice cannot tell on which side a point lies, but a direct light can.
+    diffuse *= mix(saturate(fluence.w / size), 1.0, lit) / (4 * PI);
+    vec3 absorbed = step.bounded - (scattering - step.endless);
+    return exp(-view.depth) * around * (step.bounded + step.endless) +
+           exp(view.peak - view.depth) * (scattering * diffuse - absorbed * around);
+#else
+    return exp(-view.depth) * scattering * around * skylit_share(Lobe(scattering, g), point);
+#endif
+}
