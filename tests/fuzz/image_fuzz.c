@@ -25,7 +25,7 @@ static void load_as_depth(Bytes input, const Image *image, Arena *arena) {
     const Scene *scene =
         scene_parse((Bytes){(uint8_t *)text, strlen(text)}, &LIMITS_DEFAULT, arena, &error);
     REQUIRE(scene);
-    Photo photo;
+    Photo photo = {0};
     if (!photo_load(scene, &(PhotoFiles){.color = color, .depth = depth}, &FUZZ_LIMITS, arena,
                     &photo, &error)) {
         require_explained(&error);
