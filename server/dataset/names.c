@@ -37,9 +37,11 @@ typedef struct Key {
 } Key;
 
 static bool is_in(const char *list, Word word) {
-    for (size_t length = 0; *list; list += length + (list[length] == ' ')) {
-        length = strcspn(list, " ");
-        if (length == word.length && strncasecmp(list, word.start, length) == 0) {
+    int first = word.length ? tolower((unsigned char)word.start[0]) : 0;
+    for (const char *at = isalpha(first) ? strchr(list, first) : NULL; at;
+         at = strchr(at + 1, first)) {
+        if ((at == list || at[-1] == ' ') && strncasecmp(at, word.start, word.length) == 0 &&
+            (at[word.length] == ' ' || !at[word.length])) {
             return true;
         }
     }

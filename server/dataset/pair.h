@@ -31,6 +31,7 @@ typedef struct Pair {
     const Sequence *sequence;
     bool estimated;      // it has no depth, and is fogged by the level-ground model
     const char *problem; // why it cannot be fogged
+    bool extra;          // it is no photo, but a map or the like that comes with a data set
     bool skipped;        // the problem is only that its data set gives it no depth
 } Pair;
 

@@ -5,12 +5,13 @@
 #include "dataset/matching.h"
 #include "dataset/shared_cameras.h"
 
-// A picture that turned out to be another's mask is no photo.
-static void drop_masks(Pairs *pairs) {
+// A picture that turned out to be another's mask is no photo either.
+static void drop_extras(Pairs *pairs) {
     size_t kept = 0;
     for (size_t i = 0; i < pairs->count; i++) {
         const Pair *pair = &pairs->items[i];
-        if (!pair->photo->used || pair->depth || pair->points || pair->problem) {
+        bool mask = pair->photo->used && !pair->depth && !pair->points && !pair->problem;
+        if (!mask && !pair->extra) {
             pairs->items[kept++] = *pair;
         }
     }
@@ -115,7 +116,7 @@ bool pairing_make(const Listing *listing, const PairingOptions *options, Arena *
     if (!layouts_apply(listing, options, pairs, arena, error)) {
         return false;
     }
-    drop_masks(pairs);
+    drop_extras(pairs);
     if (options->chosen_photo && pairs->count && !pairs->items[0].camera) {
         take_lone_camera(listing, pairs->items);
     }

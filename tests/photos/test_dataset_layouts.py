@@ -103,9 +103,10 @@ def test_nuscenes_goes_through_the_world_and_pairs_other_frames_by_time(service)
                                "calibrated_sensor_token": "cam" if "CAM" in name else "top",
                                "is_key_frame": name.startswith("samples")}
                               for name, time, pose in captures]}
-    files = {**{name: None for name, _, _ in captures},
+    files = {**{name: None for name, _, _ in captures}, f"maps/{'5e' * 16}.png": None,
              **{f"v1.0-trainval/{name}.json": table for name, table in tables.items()}}
     found = pairing(service, files)
+    assert not found["failed"]
     key, other = (pair["scene"]["photo"] for pair in found["pairs"])
     camera, lidar, then, now = matrices
     assert np.allclose(key["projection"], K @ (np.linalg.inv(then @ camera) @ now @ lidar)[:3])
@@ -116,6 +117,24 @@ def test_nuscenes_goes_through_the_world_and_pairs_other_frames_by_time(service)
         {"name": name, "text": text if isinstance(text, str) else json.dumps(text)}
         for name, text in files.items()]})
     assert reply.status_code == 422 and "ego_pose.json is truncated" in reply.text
+
+
+def test_ddad(service):
+    def pose(turn, shift):
+        row, matrix = placed("", turn, shift)
+        return {"rotation": dict(zip(["qw", "qx", "qy", "qz"], row["rotation"])),
+                "translation": {axis: at for axis, at in zip("xyz", shift) if at}}, matrix
+
+    (seen, camera), (swept, lidar) = pose([-1, 1, -1], [9, 0, 3]), pose([0, 0, 0.4], [8, 1, 2])
+    scene = {"samples": [{"calibration_key": "c", "datum_keys": ["i", "p"]}], "data": [
+        {"key": "i", "id": {"name": "CAMERA_01"},
+         "datum": {"image": {"filename": "rgb/CAMERA_01/1.png", "pose": seen}}},
+        {"key": "p", "datum": {"point_cloud": {"filename": "point_cloud/LIDAR/2.npz",
+                                               "pose": swept}}}]}
+    rig = {"names": ["LIDAR", "CAMERA_01"], "intrinsics": [{}, LENS], "extrinsics": [{}, seen]}
+    photo = only_scene(service, {"0/rgb/CAMERA_01/1.png": None, "0/point_cloud/LIDAR/2.npz": None,
+                                 "0/scene_a8.json": scene, "0/calibration/c.json": rig})["photo"]
+    assert np.allclose(photo["projection"], K @ (np.linalg.inv(camera) @ lidar)[:3])
 
 
 def test_real_sweeps_get_the_matrices_of_their_data_sets(service, corpus):
@@ -231,6 +250,20 @@ def test_a_drive_from_inside_its_folder_with_one_colour_and_its_poses(tmp_path):
     places = np.array([report["camera"]["position"] for report in reports(folder)])
     assert np.allclose(np.diff(places[:3], axis=0), [1, 0, 0], atol=1e-3)
     assert np.allclose(places[3] - places[0], [0, 0, 0.53], atol=0.02) and places[0, 1] == 1.65
+
+
+def test_virtual_kittis_world_is_turned_upright(tmp_path):
+    folder = Folder(tmp_path, 0)
+    scene = folder.input / "Scene01/clone"
+    put(scene / "frames/rgb/Camera_0/rgb_00007.jpg", pil_file(np.zeros((64, 96, 3), "u1"), "JPEG"))
+    put(scene / "frames/depth/Camera_0/depth_00007.png", pil_file(np.full((64, 96), 900, "u2")))
+    put(scene / "intrinsic.txt", "frame cameraID K[0,0]\n7 0 70 72 47 31\n")
+    put(scene / "extrinsic.txt",
+        f"frame cameraID r1,1\n7 0 {words(rigid([0, 0, 0], [4, 111, -6]))}")
+    put(tmp_path / "fog.json", {"fog": {"mode": "exp", "visibility": 30, "noise": {}}})
+    folder.fog("--scene", tmp_path / "fog.json", "--channels", "report")
+    assert np.allclose(reports(folder)[0]["camera"]["camera_to_world"][:3],
+                       [[1, 0, 0, -4], [0, -1, 0, 1.5], [0, 0, -1, -6]])
 
 
 @pytest.mark.parametrize("group, draws", [("photo", 6), ("rig", 3), ("sequence", 1)])

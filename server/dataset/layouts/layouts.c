@@ -32,6 +32,16 @@ static const struct {
     {"*/CameraDepth/*.png", "carla"},
 };
 
+// Pictures that come with a data set but are not among its photos.
+static const char *const extras[] = {
+    "*/maps/[0-9a-f][0-9a-f][0-9a-f][0-9a-f]????????????????????????????.png", // nuScenes
+    "*/maps/basemap/*",
+    "*/prev_[23]/*", // KITTI
+    "*/devkit*/*",
+    "*_leftImg8bit_*", // Cityscapes
+    "*Img16bit.png",
+};
+
 Entry *probe_file(const Probe *probe, const char *format, ...) {
     char path[LONGEST_PATH];
     va_list arguments;
@@ -57,8 +67,20 @@ static bool fits(const char *glob, const char *path) {
     return fnmatch(glob, path, 0) == 0;
 }
 
-// ROOT/leftImg8bit/SPLIT/CITY/CITY_SEQUENCE_FRAME_leftImg8bit.png, with each package beside it. The
-// test split's label images mark no sky.
+// A file of another package, which was unpacked beside the photos' or into a folder of its own.
+static Entry *find_in_package(const Probe *probe, const char *root, const char *package,
+                              const char *frame, const char *ending) {
+    const char *name = path_name(root);
+    Entry *entry = probe_file(probe, "%s/%s/%s_%s", root[1] ? root : "", package, frame, ending);
+    if (!entry && fits("leftImg8bit_*", name)) {
+        entry = probe_file(probe, "%.*s%s%s/%s/%s_%s", (int)(name - root), root, package,
+                           strrchr(name, '_'), package, frame, ending);
+    }
+    return entry;
+}
+
+// ROOT/leftImg8bit/SPLIT/CITY/CITY_SEQUENCE_FRAME_leftImg8bit.png. The test split's label images
+// mark no sky.
 static void recognise_cityscapes(const Probe *probe) {
     Pair *pair = probe->pair;
     Arena *scratch = probe->scratch;
@@ -66,30 +88,29 @@ static void recognise_cityscapes(const Probe *probe) {
     const char *split = path_folder(city, scratch);
     const char *package = path_folder(split, scratch);
     const char *root = path_folder(package, scratch);
-    int root_length = root[1] ? (int)strlen(root) : 0;
     int length = (int)(strlen(probe->stem) - strlen("_leftImg8bit"));
     const char *frame =
         arena_printf(scratch, "%s/%s/%.*s", path_name(split), path_name(city), length, probe->stem);
     bool of_sequence = strcmp(path_name(package), "leftImg8bit_sequence") == 0;
     if (!pair->depth && !pair->problem) {
-        pair->depth = probe_file(probe, "%.*s/disparity%s/%s_disparity.png", root_length, root,
-                                 of_sequence ? "_sequence" : "", frame);
+        pair->depth = find_in_package(probe, root, of_sequence ? "disparity_sequence" : "disparity",
+                                      frame, "disparity.png");
     }
     if (!pair->camera) {
-        pair->camera = probe_file(probe, "%.*s/camera/%s_camera.json", root_length, root, frame);
+        pair->camera = find_in_package(probe, root, "camera", frame, "camera.json");
     }
     const char *digits = strrchr(frame, '_');
     if (digits && (of_sequence || strcmp(path_name(split), "demoVideo") == 0)) {
         pair->sequence_name = arena_printf(probe->arena, "%.*s", (int)(digits - frame), frame);
     }
-    // Only the annotated frame of each snippet of 30 has a camera file.
+    // Only the 20th frame of each snippet of 30 has a camera file.
     for (int step = -10; of_sequence && digits && !pair->camera && step < 20; step++) {
-        pair->camera = probe_file(probe, "%.*s/camera/%s_%06ld_camera.json", root_length, root,
-                                  pair->sequence_name, strtol(digits + 1, NULL, 10) + step);
+        const char *other = arena_printf(scratch, "%s_%06lu", pair->sequence_name,
+                                         strtoul(digits + 1, NULL, 10) + step);
+        pair->camera = find_in_package(probe, root, "camera", other, "camera.json");
     }
     if (strcmp(path_name(split), "test") != 0) {
-        pair->sky_mask =
-            probe_file(probe, "%.*s/gtFine/%s_gtFine_labelIds.png", root_length, root, frame);
+        pair->sky_mask = find_in_package(probe, root, "gtFine", frame, "gtFine_labelIds.png");
         pair->sky_label = CITYSCAPES_SKY;
     }
     probe_skip(probe, "the data set has no disparity map for this frame");
@@ -171,6 +192,9 @@ static void suggest_encoding(const Probe *probe, const Listing *depth_maps) {
 }
 
 static void recognise(const Probe *probe, const PairingOptions *options) {
+    for (size_t i = 0; !probe->pair->depth && !options->chosen_photo && i < COUNT_OF(extras); i++) {
+        probe->pair->extra |= fits(extras[i], probe->path);
+    }
     if (fits("*/*/*_leftImg8bit.png", probe->path)) {
         recognise_cityscapes(probe);
     } else if (strstr(probe->path, "/frames/rgb/Camera_")) {
