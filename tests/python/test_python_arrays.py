@@ -163,3 +163,15 @@ def test_mistakes_in_the_call_are_named():
         brume.fog(COLOR[None], DEPTH, visibility=9)
     with pytest.raises(FileNotFoundError, match="missing.glb"):
         brume.render({"objects": [{"model": "missing.glb"}]})
+
+
+def test_depth_can_come_from_points_or_be_estimated():
+    lens = np.array([[60, 0, 48, 0], [0, 60, 32, 0], [0, 0, 1, 0]])
+    x, y = np.mgrid[-9:9:0.4, -6:6:0.4].reshape(2, -1)
+    wall = np.c_[x, y, np.full_like(x, 10)]
+    depth = brume.fog(COLOR, points=wall, projection=lens, channels="depth")
+    assert np.allclose(depth, 10, rtol=0.01)
+    guess = brume.fog(COLOR, estimate_depth=True, intrinsics=lens, camera_height=2,
+                      channels=["depth", "depth_source"])
+    assert guess["depth"][62, 48] == pytest.approx(2 * 60 / 30, rel=0.05)
+    assert guess["depth_source"][62, 48] == 3
