@@ -8,6 +8,8 @@ from support.photos import (FOG, assert_within_a_level, fogged, pil_file, rays, 
                             transmittance)
 from support.service import decode
 
+pytestmark = pytest.mark.filterwarnings("ignore:the photo's camera is a guess")
+
 COLOR, DEPTH = street(width=97)
 CLEARNESS = transmittance(DEPTH, FOG["visibility"])
 FOGGY = fogged(COLOR, CLEARNESS)
@@ -124,8 +126,9 @@ def test_a_model_finds_its_files_and_warnings_are_raised(client, tmp_path):
     red = client.render(scene, {"wall.mtl": b"newmtl m\nKd 1 0 0\n"})
     assert red[24, 32].tolist() == [255, 0, 0]
     for channels in (None, ["color", "depth"]):
-        with pytest.warns(brume.BrumeWarning, match="wall.mtl"):
+        with pytest.warns(brume.BrumeWarning, match="wall.mtl") as caught:
             client.render(scene, channels=channels)
+        assert [each.filename for each in caught] == [__file__]
     green = {"unlit": True, "texture": np.full((2, 2, 3), (0, 200, 0), np.uint8)}
     scene["objects"] = [{"shape": "box", "material": green}]
     assert client.render(scene)[24, 32].tolist() == [0, 200, 0]

@@ -23,7 +23,7 @@ from support.service import ROOT, Service
 DEPTH = np.full((20, 30), 5.0)
 SCRIPT = """
 import os, sys, brume, numpy
-brume.fog(numpy.zeros((8, 8, 3)), numpy.ones((8, 8)), visibility=9)
+brume.fog(numpy.zeros((8, 8, 3)), numpy.ones((8, 8)), visibility=9, fov=45)
 if os.fork() == 0:
     sys.stdin.read()
     sys.exit()
@@ -35,7 +35,7 @@ os.wait()
 def echo(level, client=brume):
     """A picture that only this call can have asked for."""
     photo = np.full((20, 30, 3), level, np.uint8)
-    return bool((client.fog(photo, DEPTH, channels="clear") == level).all())
+    return bool((client.fog(photo, DEPTH, channels="clear", fov=45) == level).all())
 
 
 def servers(process):

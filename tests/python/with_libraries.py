@@ -2,6 +2,8 @@
 import pickle
 import random
 import re
+import subprocess
+import sys
 
 import albumentations as A
 import numpy as np
@@ -15,6 +17,9 @@ import brume.albumentations
 import brume.torchvision
 from support.photos import FOG, assert_within_a_level, fogged, street, transmittance
 from support.service import ROOT
+
+pytestmark = pytest.mark.filterwarnings("ignore:the photo's camera is a guess",
+                                        "ignore:.*use of fork")
 
 COLOR, DEPTH = street()
 FOGGY = fogged(COLOR, transmittance(DEPTH, FOG["visibility"]))
@@ -84,6 +89,19 @@ def test_the_manuals_examples_run():
     for code in blocks:
         exec(code.replace("600), p=0.5", "600)").replace("600)", "600), p=1"),
              {"photo": COLOR, "depth": DEPTH})
+
+
+def test_the_walk_through_trains_on_kitti(corpus, tmp_path):
+    page = (ROOT / "docs/training.md").read_text()
+    (tmp_path / "kitti").symlink_to(corpus / "outdoor/kitti_raw")
+    subprocess.run(re.search(r"^\$ (brume dataset kitti .*)", page, re.M)[1], shell=True,
+                   cwd=tmp_path, check=True)
+    (tmp_path / "train.py").write_text(re.search(r"```py\n(.*?)```", page, re.S)[1])
+    done = subprocess.run([sys.executable, "train.py"], cwd=tmp_path, capture_output=True,
+                          text=True)
+    assert done.returncode == 0 and "BrumeWarning" not in done.stderr, done.stderr
+    losses = [float(line.split()[-1]) for line in done.stdout.splitlines()]
+    assert np.mean(losses[-20:]) < 0.8 * np.mean(losses[:3])
 
 
 class Frames(torch.utils.data.Dataset):

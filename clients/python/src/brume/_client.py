@@ -1,6 +1,7 @@
 """The public calls."""
 from __future__ import annotations
 
+import inspect
 import json
 import secrets
 import warnings
@@ -43,8 +44,12 @@ def _decode(file: Array, output: Mapping[str, Any]) -> Any:
 
 
 def _warn(texts: Iterable[str]) -> None:
+    """Blames the caller's own line, for which Python then shows each text once."""
     for text in dict.fromkeys(texts):
-        warnings.warn(text, BrumeWarning, stacklevel=2)
+        level, frame = 1, inspect.currentframe()
+        while frame and frame.f_globals.get("__package__") == __package__:
+            level, frame = level + 1, frame.f_back
+        warnings.warn(text, BrumeWarning, stacklevel=level)
 
 
 class Client:
