@@ -10,7 +10,7 @@
 #include "passes/passes.h"
 #include "photo/cache.h"
 #include "report.h"
-#include "world/detail.h"
+#include "world/textures.h"
 
 struct Renderer {
     Passes passes;
@@ -27,6 +27,7 @@ typedef struct Render {
     Arena *arena;
     RenderResult *result;
     const Photo *photo;
+    const Panorama *environment, *background;
     World world;
     View view;
     Lighting lighting;
@@ -34,14 +35,15 @@ typedef struct Render {
 } Render;
 
 Renderer *renderer_create(const RendererOptions *options, Error *error) {
-    if (!context_open(options, error)) {
+    ContextOptions context = {options->backend, options->threads, options->shader_cache_dir};
+    if (!context_open(&context, error)) {
         return NULL;
     }
     parallel_set_threads(options->threads);
     Renderer *renderer = memory_zeroed(1, sizeof *renderer);
-    renderer->passes.device = device_create(options->cache_bytes / 8 * 3, &options->limits);
-    renderer->passes.details = detail_cache_create(options->cache_bytes / 4);
-    renderer->models = model_library_create(options->cache_bytes / 8 * 3, &options->limits);
+    size_t eighth = options->cache_bytes / 8;
+    passes_create(&renderer->passes, &options->limits, 3 * eighth, 2 * eighth);
+    renderer->models = model_library_create(3 * eighth, &options->limits);
     return renderer;
 }
 
@@ -52,28 +54,15 @@ void renderer_destroy(Renderer *renderer) {
     free(renderer);
 }
 
-static bool open_file(const Render *render, const char *name, const char *pointer, File *file,
-                      Error *error) {
-    if (!file_open(render->files, name, NULL, render->arena, file, error)) {
-        error_locate(error, "%s", pointer);
-        return false;
-    }
-    return true;
-}
-
 static PhotoSource photo_source(const Render *render) {
     return (PhotoSource){render->scene, render->files, render->limits, render->arena};
 }
 
 static bool load_photo(Render *render, Error *error) {
     PhotoCache *cache = &render->renderer->photos;
-    Hash before = cache->key;
     PhotoSource source = photo_source(render);
     if (!photo_cache_load(cache, &source, error)) {
         return false;
-    }
-    if (!hash_equal(before, cache->key)) {
-        passes_set_photo(&render->renderer->passes, &cache->photo);
     }
     render->photo = &cache->photo;
     for (size_t i = 0; i < cache->photo.warnings.count; i++) {
@@ -84,53 +73,50 @@ static bool load_photo(Render *render, Error *error) {
 }
 
 static bool inspect_texture(void *context, const File *image, bool *translucent, Error *error) {
-    Device *device = context;
-    TextureWish wish = {image, true};
-    if (!upload_textures(device->uploads, &wish, 1, &device->limits, error)) {
+    Passes *passes = context;
+    const Texture *texture = NULL;
+    if (!textures_load(passes->resources, &(TextureRequest){image, true, &texture}, 1,
+                       &passes->limits, error)) {
         return false;
     }
-    *translucent = upload_find_texture(device->uploads, wish)->translucent;
+    *translucent = texture->translucent;
     return true;
 }
 
-static const Upload *load_panorama(const Render *render, const char *name, const char *pointer,
-                                   Hash *identity, Error *error) {
+static const Panorama *load_panorama(const Render *render, const char *name, const char *pointer,
+                                     Error *error) {
     File file;
-    if (!open_file(render, name, pointer, &file, error)) {
-        return NULL;
-    }
-    *identity = file.identity;
-    const Upload *upload =
-        upload_panorama(render->renderer->passes.device.uploads, &file, render->limits, error);
-    if (!upload) {
+    const Panorama *panorama =
+        file_open(render->files, name, NULL, render->arena, &file, error)
+            ? panorama_load(render->renderer->passes.resources, &file, render->limits, error)
+            : NULL;
+    if (!panorama) {
         error_locate(error, "%s", pointer);
     }
-    return upload;
+    return panorama;
 }
 
-// Binds the panoramas, and gives the colour of the background at the horizon.
+// Loads the panoramas, and gives the colour of the background at the horizon.
 static bool load_surroundings(Render *render, Color *horizon, Error *error) {
     const Background *background = &render->scene->background;
-    Lighting *lighting = &render->lighting;
+    const Lighting *lighting = &render->lighting;
     if (lighting->panorama) {
-        const Upload *light = load_panorama(render, lighting->panorama, lighting->panorama_pointer,
-                                            &lighting->panorama_identity, error);
-        if (!light) {
+        render->environment =
+            load_panorama(render, lighting->panorama, lighting->panorama_pointer, error);
+        if (!render->environment) {
             return false;
         }
-        gl.BindTextureUnit(ENVIRONMENT_UNIT, light->blurred);
     }
     *horizon = background->type == BACKGROUND_SKY
                    ? color_scale(background->horizon, background->intensity)
                    : background->color;
     if (background->type == BACKGROUND_PANORAMA) {
-        const Upload *picture =
-            load_panorama(render, background->panorama, "/background/panorama", &(Hash){0}, error);
-        if (!picture) {
+        render->background =
+            load_panorama(render, background->panorama, "/background/panorama", error);
+        if (!render->background) {
             return false;
         }
-        gl.BindTextureUnit(PANORAMA_UNIT, picture->texture);
-        *horizon = color_scale(picture->horizon, background->intensity);
+        *horizon = color_scale(render->background->horizon, background->intensity);
     }
     return true;
 }
@@ -138,9 +124,8 @@ static bool load_surroundings(Render *render, Color *horizon, Error *error) {
 static bool load(Render *render, Error *error) {
     const Scene *scene = render->scene;
     Renderer *renderer = render->renderer;
-    WorldSources sources = {renderer->models,
-                            {render->files, inspect_texture, &renderer->passes.device},
-                            render->limits};
+    WorldSources sources = {
+        renderer->models, {render->files, inspect_texture, &renderer->passes}, render->limits};
     if ((scene->photo && !load_photo(render, error)) ||
         !world_build(scene, &sources, render->arena, &render->world, &render->result->warnings,
                      error)) {
@@ -167,7 +152,8 @@ static bool load(Render *render, Error *error) {
                                    &render->lighting,
                                    fog_with_color(&scene->fog, automatic, render->arena),
                                    fog_grids_load(&renderer->passes.fog.grids, &scene->fog,
-                                                  render->files, render->arena, error)};
+                                                  render->files, render->arena, error),
+                                   render->environment ? render->environment->key : (Hash){0}};
     return render->inputs.grids;
 }
 
@@ -179,12 +165,15 @@ static bool draw(const Render *render, Channel channel, Image *image, Error *err
     double start = clock_seconds();
     Drawing drawing = {.passes = &render->renderer->passes,
                        .frame = frame_plan(&render->inputs, channel, render->arena, error),
+                       .environment = render->environment,
+                       .background = render->background,
                        .photo = render->photo,
+                       .photo_key = render->renderer->photos.key,
                        .refine = render->photo ? render->scene->photo->refine : NULL,
                        .arena = render->arena,
                        .stats = &render->result->stats};
     drawing.stats->stage_seconds[STAGE_PLAN] += clock_seconds() - start;
-    return drawing.frame && passes_draw(drawing, image, error);
+    return drawing.frame && passes_draw(&drawing, image, error);
 }
 
 static bool make_report(const Render *render, Error *error) {
@@ -226,7 +215,7 @@ bool renderer_render(Renderer *renderer, const Scene *scene, const FileSource *f
     Render render = {.renderer = renderer,
                      .scene = scene,
                      .files = files,
-                     .limits = &renderer->passes.device.limits,
+                     .limits = &renderer->passes.limits,
                      .arena = arena,
                      .result = result};
     double start = clock_seconds();

@@ -9,34 +9,17 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/limits.h"
+#include "gl/backend.h"
+#include "passes/stats.h"
 #include "scene/scene.h"
-
-// BACKEND_AUTO is OSMesa where it exists, else EGL.
-typedef enum Backend { BACKEND_AUTO, BACKEND_OSMESA, BACKEND_EGL } Backend;
 
 typedef struct RendererOptions {
     Backend backend;
     int threads;                  // for rasterising, decoding and encoding
-    size_t cache_bytes;           // for models, meshes and textures together
+    size_t cache_bytes;           // for all that is kept between renders
     const char *shader_cache_dir; // an existing folder for Mesa's disk cache; NULL: none
     Limits limits;
 } RendererOptions;
-
-typedef enum Stage {
-    STAGE_LOAD,
-    STAGE_PLAN,
-    STAGE_DRAW,
-    STAGE_FOG,
-    STAGE_ENCODE,
-    STAGE_COUNT
-} Stage;
-
-// Plain numbers, so that they can cross to the daemon as they are.
-typedef struct RenderStats {
-    double stage_seconds[STAGE_COUNT];
-    uint64_t program_compiles, program_cache_hits; // during this call
-    bool surfaces_reused;                          // colour and depth came from the render before
-} RenderStats;
 
 typedef struct RenderResult {
     Bytes body;   // in the scene's output format

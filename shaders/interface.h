@@ -1,85 +1,115 @@
-// The numbers that C hands to the shaders. This file is both C and GLSL: every member is a vec4,
-// so the two lay it out alike. Positions are in metres from the camera, along the world's axes.
+// What C and the shaders agree on. This file is both C and GLSL. A VEC3 is aligned to sixteen bytes
+// in both, so the two lay the blocks out alike. Positions are in metres from the camera, along the
+// world's axes.
 // NOLINTBEGIN(modernize-macro-to-enum): GLSL has no enums
 
 #define VIEW_BINDING 0
 #define LIGHTING_BINDING 1
 #define FOG_BINDING 2
 #define BACKDROP_BINDING 3
-#define MAPS_BINDING 4
 
-// Texture units. A material's maps take those below, in the order of TextureSlot.
-#define ENVIRONMENT_UNIT 7
-#define SHADOW_UNIT 8
-#define SURFACE_COLOR_UNIT 13
-#define SURFACE_DEPTH_UNIT 14
-#define BLENDED_UNIT 15
-#define PANORAMA_UNIT 16
-#define REFINED_UNIT 17
+// Texture units.
+#define ENVIRONMENT_UNIT 0
+#define PANORAMA_UNIT 1
+#define SHADOW_UNIT 2
+#define REFINED_UNIT 3
 
-#define PHOTO_IMAGE 2
+// Image units.
+#define SOURCE_IMAGE 2 // what a pass reads for each of its fragments
+#define HEADER_IMAGE 5
 
-#define POSITION_ATTRIBUTE 0
-#define NORMAL_ATTRIBUTE 1
-#define TANGENT_ATTRIBUTE 2
-#define COLOR_ATTRIBUTE 3
-#define UV_ATTRIBUTE 4       // and the next three
-#define INSTANCE_ATTRIBUTE 8 // and one more for each further vec4 of InstanceData
-
-#define MAP_SLOTS 7
 #define LIGHT_SLOTS 64
-#define SHADOW_LEVELS 4
+#define SHADOW_LEVELS 6
 #define ENVIRONMENT_SLICES 6 // by roughness from 0 to 1
 #define ENDLESS 1e12         // metres; stands for infinity without making NaNs
+
+// A fragment's place: a bit for each of its samples, then its pixel's column, then its row.
+#define ALL_SAMPLES 15
+#define PLACE_X_SHIFT 4
+#define PLACE_X_MASK 0x3fff
+#define PLACE_Y_SHIFT 18
+// Where the four samples lie in a pixel, in eighths from its top left corner: a rotated grid.
+#define SAMPLE_X(index) (0x5173 >> 4 * (index)&7)
+#define SAMPLE_Y(index) (1 + 2 * (index))
+
+// The G-buffer is a list of fragments, drawn as rows of GBUFFER_WIDTH. Each has texels of four
+// words. A group of fragments has all its first texels, then all its second, and so on.
+//   0: place, view depth, normal, finish
+//   1: red, green and blue of the base colour, normal without the normal map
+//   2: red, green and blue of the emitted light, specular colour
+#define GBUFFER_WIDTH 256
+#define GBUFFER_GROUP 16
+#define BASIC_TEXELS 2
+#define EXTENDED_TEXELS 3
+// The finish has these, from its low bits up.
+#define ROUGHNESS_BITS 12
+#define METALLIC_BITS 10
+#define OCCLUSION_BITS 8
+#define FINISH_UNLIT 0x40000000u
+#define FINISH_CLEAR 0x80000000u // of fog
+// The specular colour has the square roots of red, green and blue.
+#define SPECULAR_BITS 10
+#define SPECULAR_GIVEN 0x40000000
+// In the link of a translucent fragment's header.
+#define HEADER_IS_LAYER 0x80000000u
+
+#define TONE_NEUTRAL 1
+#define TONE_ACES 2
 // NOLINTEND(modernize-macro-to-enum)
 
+// A pixel's ray at a view depth of 1, or an orthographic ray's origin, is
+// corner + x · across + y · down.
 struct ViewData {
-    vec4 to_clip[4]; // rows
-    vec4 picture;    // 2 / width, 2 / height
-    // A pixel's ray at a view depth of 1, or an orthographic ray's origin, is
-    // corner + x · across + y · down.
-    vec4 corner; // w: the picture's row at the top of the target
-    // across.w · stored depth + down.w is 1 / view depth, or an orthographic view's depth.
-    vec4 across, down;
-    vec4 forward; // w: how far apart orthographic depths of one surface may lie within a pixel
-};
-
-struct InstanceData {
-    vec4 rows[3];  // from the mesh's space
-    vec4 color;    // w: alpha
-    vec4 emissive; // w: alpha cut-off
-    vec4 finish;   // roughness, metallic, object id (negative when clear of fog), point size
-};
-
-struct MapsData {
-    vec4 u[MAP_SLOTS], v[MAP_SLOTS]; // rows of each slot's transform
-    vec4 specular;
-    vec4 strengths; // of the normal and the occlusion map
+    VEC3 corner;
+    int width; // pixels
+    VEC3 across, down, forward;
 };
 
 struct LightData {
-    vec4 color;     // times intensity; w: a spot's falloff is (color.w · cosine + direction.w)²
-    vec4 direction; // towards a directional light; along a spot
-    vec4 position;  // w: 1 / range², or 0
+    VEC3 color;       // times intensity
+    float cone_scale; // a spot's falloff is (cone_scale · cosine + cone_offset)²
+    VEC3 direction;   // towards a directional light; along a spot
+    float cone_offset;
+    VEC3 position;
+    float inverse_range2; // 1 / range², or 0
 };
 
 struct SkyData {
-    vec4 zenith, horizon, ground;
+    VEC3 zenith, horizon, ground;
+};
+
+// From the sun's axes to one of its shadow maps, which runs from −0.5 to 0.5 along each.
+struct ShadowLevel {
+    VEC3 offset;
+    float scale; // across; 0 for a level that is not used
+    float depth_scale;
 };
 
 struct LightingData {
-    vec4 ambient; // over π
+    VEC3 ambient; // over π
+    int sun_count;
+    VEC3 panorama; // its tint
+    float panorama_turns;
     SkyData sky;
-    vec4 panorama;     // its tint; w: its rotation in turns
-    vec4 to_shadow[3]; // rows, to the first map: −0.5 to 0.5 across it, and depth
-    // From there to each finer map: offset xy, scale; w: metres across a texel of the first.
-    vec4 shadow_levels[SHADOW_LEVELS - 1];
-    LightData lights[LIGHT_SLOTS]; // the directional ones first
+    VEC3 sun_color; // the first directional light's, or black
+    int light_count;
+    VEC3 to_sun;
+    float shadow_lift; // off a surface, as a share of a map's width
+    VEC4 to_shadow[3]; // rows, to the sun's axes, in which depth grows sunwards
+    ShadowLevel shadow_levels[SHADOW_LEVELS]; // coarse to fine
+    LightData lights[LIGHT_SLOTS];            // the directional ones first
 };
 
 struct BackdropData {
-    vec4 color; // w: exposure
+    VEC3 color;
+    float alpha;
     SkyData sky;
-    vec4 sun;      // the disc's colour; w: 1 / its radius², with the radius in radians
-    vec4 panorama; // its tint; w: its rotation in turns
+    VEC3 sun_color;
+    float inverse_sun_radius2; // with the radius in radians
+    VEC3 to_sun;
+    float panorama_turns;
+    VEC3 panorama; // its tint
+    float exposure;
+    int tone_mapping; // a TONE_ number, or 0
+    float dither;     // its size, in sRGB values
 };

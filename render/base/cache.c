@@ -69,3 +69,7 @@ void cache_trim(Cache *cache) {
         entry = next;
     }
 }
+
+size_t cache_room(const Cache *cache) {
+    return cache->budget > cache->total ? cache->budget - cache->total : 0;
+}

@@ -20,3 +20,6 @@ void cache_put(Cache *cache, Hash key, void *value, size_t cost);
 
 // Releases the least recently used values until the rest fit the budget.
 void cache_trim(Cache *cache);
+
+// How much of the budget is unused.
+size_t cache_room(const Cache *cache);

@@ -15,6 +15,11 @@ Hash hash_bytes(const void *data, size_t size);
 // The identity of `data` following whatever `before` stands for.
 Hash hash_more(Hash before, const void *data, size_t size);
 
+// The same for a struct's members from `first` to its end. Stray bytes in its padding can only make
+// equal structs differ, which costs a cache a miss.
+#define HASH_FROM(before, value, Type, first)                                                      \
+    hash_more((before), &(value)->first, sizeof(Type) - offsetof(Type, first))
+
 static inline bool hash_equal(Hash a, Hash b) {
     return a.low == b.low && a.high == b.high;
 }

@@ -39,3 +39,7 @@ void parallel_for(size_t count, void (*work)(void *context, size_t index), void 
         pthread_join(threads[--started], NULL);
     }
 }
+
+size_t parallel_threads(void) {
+    return thread_limit;
+}

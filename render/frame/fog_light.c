@@ -1,6 +1,6 @@
 #include "frame/fog_light.h"
 
-static Vec3 unpack(vec4 v) {
+static Vec3 unpack(vec3 v) {
     return (Vec3){v.x, v.y, v.z};
 }
 

@@ -2,33 +2,16 @@
 
 // Fog is no part of it, unless it dims lamps or hides what is far. So a change of fog or of channel
 // finds the surfaces already drawn.
-static Hash surface_identity(const Frame *frame) {
-    ViewData view = view_data(&frame->view);
-    Vec3 eye = frame->view.eye;
-    double numbers[] = {eye.x,
-                        eye.y,
-                        eye.z,
-                        frame->view.width,
-                        frame->view.height,
-                        frame->samples,
-                        frame->is_data,
-                        frame->drawing.full_detail,
-                        frame->drawing.hidden_beyond,
-                        frame->wide_texels,
-                        frame->surface_shadows};
-    Hash identity =
-        hash_more(hash_more(frame->world->identity, &view, sizeof view), numbers, sizeof numbers);
+static Hash surface_key(const Frame *frame, Hash environment_key) {
+    Hash key = hash_more(frame->world->identity, &frame->view, sizeof frame->view);
+    key = hash_more(key, &frame->drawing, sizeof frame->drawing);
     if (frame->is_data) {
-        return identity;
+        return key;
     }
-    const Lighting *lighting = &frame->lighting;
-    identity = hash_more(identity, &lighting->data, sizeof lighting->data);
-    identity = hash_more(identity, lighting->features.text, lighting->features.length);
-    identity = hash_more(identity, &lighting->panorama_identity, sizeof(Hash));
-    if (frame->fog->bits & LAYER_DIMS) {
-        identity = fog_hash(identity, frame->fog);
-    }
-    return identity;
+    key = hash_more(key, &frame->lighting.data, sizeof frame->lighting.data);
+    key = hash_more(key, &environment_key, sizeof environment_key);
+    key = hash_more(key, &frame->surface_shadows, sizeof frame->surface_shadows);
+    return frame->fog->bits & LAYER_DIMS ? fog_hash(key, frame->fog) : key;
 }
 
 const Frame *frame_plan(const FrameInputs *inputs, Channel channel, Arena *arena, Error *error) {
@@ -41,9 +24,6 @@ const Frame *frame_plan(const FrameInputs *inputs, Channel channel, Arena *arena
     frame->backdrop = backdrop_plan(scene, inputs->lighting);
     frame->channel = channel;
     frame->is_data = channel != CHANNEL_COLOR && channel != CHANNEL_CLEAR;
-    frame->precise = output_is_precise(&scene->output);
-    frame->wide_texels = frame->is_data || frame->precise || world->any_clear_of_fog;
-    frame->samples = frame->is_data || scene->photo ? 1 : scene->output.samples;
 
     bool fogged = channel == CHANNEL_COLOR || channel == CHANNEL_TRANSMITTANCE;
     frame->fog = fog_plan(&(FogInputs){fogged ? &inputs->fog : &(Fog){0}, inputs->grids, scene,
@@ -60,10 +40,10 @@ const Frame *frame_plan(const FrameInputs *inputs, Channel channel, Arena *arena
             shadows_plan(world, inputs->view, &scene->quality, shafts, &frame->lighting);
     }
     frame->drawing =
-        (DrawOptions){.purpose = frame->is_data ? DRAW_FACTS : DRAW_OPAQUE,
+        (DrawOptions){.purpose = frame->is_data ? DRAW_AOVS : DRAW_COLOR,
                       .full_detail = scene->quality.detail == DETAIL_FULL,
-                      .samples = frame->samples,
+                      .samples = frame->is_data ? 1 : scene->output.samples,
                       .hidden_beyond = frame->is_data ? INFINITY : frame->fog->hidden_beyond};
-    frame->surface_identity = surface_identity(frame);
+    frame->surface_key = surface_key(frame, inputs->environment_key);
     return frame;
 }

@@ -14,13 +14,10 @@ typedef struct Frame {
     Shadows shadows; // none if nothing needs them
     const FogPlan *fog;
     Channel channel;
-    bool is_data;     // the channel holds ground truth, not colours
-    bool precise;     // colours are wanted finer than 8 bits
-    bool wide_texels; // surfaces are stored in 64 bits
+    bool is_data; // the channel holds ground truth, not colours
     bool surface_shadows;
-    int samples;
-    DrawOptions drawing;   // of the opaque surfaces
-    Hash surface_identity; // of all that they depend on
+    DrawOptions drawing;
+    Hash surface_key; // of all that the lit surfaces depend on, or the data channels
 } Frame;
 
 typedef struct FrameInputs {
@@ -30,6 +27,7 @@ typedef struct FrameInputs {
     const Lighting *lighting;
     Fog fog; // with every colour set
     const GridPlace *grids;
+    Hash environment_key; // of the panorama that lights the scene
 } FrameInputs;
 
 const Frame *frame_plan(const FrameInputs *inputs, Channel channel, Arena *arena, Error *error);

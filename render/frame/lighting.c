@@ -23,31 +23,33 @@ static Sky sky_of(const Background *background, Color tint) {
                  color_multiply(sky.ground, tint)};
 }
 
-static SkyData pack_sky(const Sky *sky) {
-    return (SkyData){pack_color(sky->zenith, 0), pack_color(sky->horizon, 0),
-                     pack_color(sky->ground, 0)};
+static void pack_sky(const Sky *sky, SkyData *data) {
+    data->zenith = pack_rgb(sky->zenith);
+    data->horizon = pack_rgb(sky->horizon);
+    data->ground = pack_rgb(sky->ground);
 }
 
 static LightData pack_light(const Light *light, Vec3 eye) {
     Vec3 direction = vec3_unit(light->direction);
     if (light->type == LIGHT_DIRECTIONAL) {
-        return (LightData){.color = pack_color(radiance(light), 0),
-                           .direction = pack_vector(vec3_scale(direction, -1), 0)};
+        return (LightData){.color = pack_rgb(radiance(light)),
+                           .direction = pack_vec3(vec3_scale(direction, -1))};
     }
     double outer = cos(radians(light->outer_angle));
     double slope = 1 / greater(cos(radians(light->inner_angle)) - outer, 1e-5);
     bool spot = light->type == LIGHT_SPOT;
-    return (LightData){
-        .color = pack_color(radiance(light), spot ? slope : 0),
-        .direction = spot ? pack_vector(direction, -outer * slope) : (vec4){0, 1, 0, 1},
-        .position = pack_vector(vec3_sub(light->position, eye),
-                                light->range > 0 ? 1 / (light->range * light->range) : 0)};
+    return (LightData){.color = pack_rgb(radiance(light)),
+                       .cone_scale = (float)(spot ? slope : 0),
+                       .direction = spot ? pack_vec3(direction) : (vec3){0, 1, 0},
+                       .cone_offset = (float)(spot ? -outer * slope : 1),
+                       .position = pack_vec3(vec3_sub(light->position, eye)),
+                       .inverse_range2 =
+                           (float)(light->range > 0 ? 1 / (light->range * light->range) : 0)};
 }
 
 static bool add_surroundings(const Scene *scene, Arena *arena, Lighting *lighting, Error *error) {
     const Background *background = &scene->background;
     Color ambient = {0}, sky_tint = {0};
-    bool sky_lit = false;
     for (size_t i = 0; i < scene->lights.count; i++) {
         const Light *light = &scene->lights.items[i];
         if (light->type == LIGHT_AMBIENT) {
@@ -58,7 +60,7 @@ static bool add_surroundings(const Scene *scene, Arena *arena, Lighting *lightin
         }
         if (!light->panorama && background->type != BACKGROUND_PANORAMA) {
             sky_tint = color_add(sky_tint, radiance(light));
-            sky_lit = true;
+            lighting->by_sky = true;
         } else if (lighting->panorama) {
             error_set(error, ERROR_INVALID,
                       "only one panorama can light a scene; remove this light");
@@ -67,20 +69,18 @@ static bool add_surroundings(const Scene *scene, Arena *arena, Lighting *lightin
         } else if (light->panorama) {
             lighting->panorama = light->panorama;
             lighting->panorama_pointer = arena_printf(arena, "/lights/%zu/panorama", i);
-            lighting->data.panorama = pack_color(radiance(light), light->rotation / 360);
+            lighting->data.panorama = pack_rgb(radiance(light));
+            lighting->data.panorama_turns = (float)(light->rotation / 360);
         } else {
             lighting->panorama = background->panorama;
             lighting->panorama_pointer = "/background/panorama";
-            lighting->data.panorama =
-                pack_color(color_scale(radiance(light), background->intensity),
-                           (light->rotation + background->rotation) / 360);
+            lighting->data.panorama = pack_rgb(color_scale(radiance(light), background->intensity));
+            lighting->data.panorama_turns = (float)((light->rotation + background->rotation) / 360);
         }
     }
     Sky sky = sky_of(background, sky_tint);
-    lighting->data.sky = pack_sky(&sky);
-    lighting->data.ambient = pack_color(color_scale(ambient, 1 / M_PI), 0);
-    defines_flag(&lighting->features, "SKY_LIGHT", sky_lit);
-    defines_flag(&lighting->features, "PANORAMA_LIGHT", lighting->panorama);
+    pack_sky(&sky, &lighting->data.sky);
+    lighting->data.ambient = pack_rgb(color_scale(ambient, 1 / M_PI));
     return true;
 }
 
@@ -97,7 +97,7 @@ static void add_lights(Lighting *lighting, const Light *lights, size_t count, bo
 
 bool lighting_plan(const Scene *scene, const World *world, const View *view, Arena *arena,
                    Lighting *lighting, Error *error) {
-    *lighting = (Lighting){0};
+    memset(lighting, 0, sizeof *lighting); // padding too, as its data is hashed
     // A model's own lights take the default sun's place.
     size_t from_scene = scene->default_lights && world->lights.count ? 0 : scene->lights.count;
     add_lights(lighting, scene->lights.items, from_scene, true, view->eye);
@@ -105,39 +105,40 @@ bool lighting_plan(const Scene *scene, const World *world, const View *view, Are
     lighting->suns = lighting->count;
     add_lights(lighting, scene->lights.items, from_scene, false, view->eye);
     add_lights(lighting, world->lights.items, world->lights.count, false, view->eye);
-    defines_add(&lighting->features, "SUNS %zu", lighting->suns);
-    defines_add(&lighting->features, "LAMPS %zu", lighting->count - lighting->suns);
+    LightingData *data = &lighting->data;
+    data->sun_count = (int)lighting->suns;
+    data->light_count = (int)lighting->count;
+    data->to_sun = lighting->sun ? data->lights[0].direction : (vec3){0, 1, 0};
+    data->sun_color = lighting->sun ? data->lights[0].color : (vec3){0};
     return add_surroundings(scene, arena, lighting, error);
 }
 
 Backdrop backdrop_plan(const Scene *scene, const Lighting *lighting) {
+    static const int tones[] = {
+        [TONE_MAPPING_NEUTRAL] = TONE_NEUTRAL, [TONE_MAPPING_ACES] = TONE_ACES};
     const Background *background = &scene->background;
     const Output *output = &scene->output;
     const Color white = {1, 1, 1};
-    Sky sky = sky_of(background, white);
+    bool precise =
+        output->format == FORMAT_NPY ? output->dtype != DTYPE_UINT8 : output->bit_depth == 16;
     Backdrop backdrop = {
-        .data = {
-            .color = pack_color(background->type == BACKGROUND_COLOR ? background->color : white,
-                                output->exposure),
-            .sky = pack_sky(&sky),
-            .panorama =
-                pack_color(color_scale(white, background->intensity), background->rotation / 360)}};
+        .data = {.color =
+                     pack_rgb(background->type == BACKGROUND_COLOR ? background->color : white),
+                 .alpha = background->type == BACKGROUND_TRANSPARENT ? 0 : 1,
+                 .to_sun = lighting->data.to_sun,
+                 .panorama = pack_rgb(color_scale(white, background->intensity)),
+                 .panorama_turns = (float)(background->rotation / 360),
+                 .exposure = (float)output->exposure,
+                 .tone_mapping = tones[output->tone_mapping],
+                 .dither = output->dither && !precise ? 0.98F / 255 : 0},
+        .type = background->type,
+        .precise = precise};
+    Sky sky = sky_of(background, white);
+    pack_sky(&sky, &backdrop.data.sky);
     if (lighting->sun && background->sun_size > 0) {
         double radius = radians(background->sun_size / 2);
-        backdrop.data.sun = pack_color(radiance(lighting->sun), 1 / (radius * radius));
+        backdrop.data.sun_color = lighting->data.sun_color;
+        backdrop.data.inverse_sun_radius2 = (float)(1 / (radius * radius));
     }
-    backdrop.is_uniform =
-        background->type == BACKGROUND_COLOR || background->type == BACKGROUND_TRANSPARENT;
-    backdrop.keeps_light = output->exposure == 1 && output->tone_mapping == TONE_MAPPING_NONE;
-    Defines *features = &backdrop.features;
-    if (!scene->photo) {
-        defines_flag(features, "BACKGROUND_SKY", background->type == BACKGROUND_SKY);
-        defines_flag(features, "BACKGROUND_PANORAMA", background->type == BACKGROUND_PANORAMA);
-        defines_flag(features, "TRANSPARENT", background->type == BACKGROUND_TRANSPARENT);
-    }
-    defines_flag(features, "TONE_NEUTRAL", output->tone_mapping == TONE_MAPPING_NEUTRAL);
-    defines_flag(features, "TONE_ACES", output->tone_mapping == TONE_MAPPING_ACES);
-    defines_flag(features, "DITHER", output->dither && !output_is_precise(output));
-    defines_flag(features, "PRECISE", output_is_precise(output));
     return backdrop;
 }

@@ -1,5 +1,7 @@
 #include "frame/shadows.h"
 
+enum { DEPTH_IN_WIDTHS = 128 }; // of the finer maps
+
 // The largest convex shape, usually the floor. It cannot shade itself, so every shadow on a surface
 // lies within the outline of the other instances, and the map need not stretch to hold it. For
 // shadows in fog it must also lie below the camera.
@@ -45,11 +47,12 @@ static Extent measure(const World *world, const View *view, const View *sun,
     return extent;
 }
 
-// How many metres across the finest map should be, as a power of two.
+// How many metres across the finest map should be, as a power of two. However large the world, what
+// stands beside the camera gets texels of a few centimetres.
 static double finest_width(const View *view, const Extent *extent, double whole) {
     double seen = (double)view->width / view->lens.fx;
     double wanted = view->orthographic ? 2 * seen : extent->nearest * greater(2.5 * seen, 2);
-    return exp2(ceil(log2(greater(wanted, whole / 128))));
+    return exp2(ceil(log2(greater(wanted, lesser(whole / 128, 32)))));
 }
 
 // The middle of a map that holds what the camera sees nearest.
@@ -58,21 +61,24 @@ static Vec3 focus_of(const View *view, double width) {
     return vec3_add(view->eye, vec3_scale(view->forward, ahead));
 }
 
-// A view from the sun, `width` metres across, from a place given in the sun's axes.
-static View map_view(const View *sun, Vec3 place, double width) {
+// Adds a map that is `width` metres across and `depth` deep, about a place in the sun's axes.
+static void add_level(Shadows *shadows, const View *sun, Vec3 middle, double width, double depth,
+                      Vec3 eye, LightingData *data) {
     Transform axes = view_to_world(sun);
-    double middle = (sun->width - 1) / 2.0;
-    View map = *sun;
-    map.eye = transform_point(&axes, place);
-    map.lens = (Intrinsics){sun->width / width, sun->width / width, middle, middle};
-    return map;
+    double center = (sun->width - 1) / 2.0;
+    View *map = &shadows->levels[shadows->count];
+    *map = *sun;
+    map->eye = transform_point(&axes, (Vec3){middle.x, middle.y, middle.z - depth / 2});
+    map->lens = (Intrinsics){sun->width / width, sun->width / width, center, center};
+    map->far = depth;
+    ShadowLevel *level = &data->shadow_levels[shadows->count++];
+    level->offset = pack_vec3((Vec3){eye.x - middle.x, eye.y - middle.y, middle.z - eye.z});
+    level->scale = (float)(1 / width);
+    level->depth_scale = (float)(1 / depth);
 }
 
-static void add_level(Shadows *shadows, const World *world, const Quality *quality, View map) {
-    double numbers[] = {map.eye.x,     map.eye.y, map.eye.z,   map.forward.x, map.forward.y,
-                        map.forward.z, map.far,   map.lens.fx, map.width,     quality->detail};
-    shadows->identities[shadows->count] = hash_more(world->identity, numbers, sizeof numbers);
-    shadows->levels[shadows->count++] = map;
+static double snapped(double value, double step) {
+    return round(value / step) * step + 0.0;
 }
 
 Shadows shadows_plan(const World *world, const View *view, const Quality *quality, bool in_fog,
@@ -88,32 +94,35 @@ Shadows shadows_plan(const World *world, const View *view, const Quality *qualit
                         vec3_length(bounds_size(&extent.sunward));
         extent = growth < 16 ? with_floor : extent;
     }
-    Vec3 span = bounds_size(&extent.sunward), origin = bounds_center(&extent.sunward);
-    double whole = 1.04 * greater(greater(span.x, span.y), 1e-9);
-    sun.far = 1.04 * span.z + 0.1 * whole;
-    origin.z -= sun.far / 2;
-    Shadows shadows = {0};
-    add_level(&shadows, world, quality, map_view(&sun, origin, whole));
-
     LightingData *data = &lighting->data;
-    Vec3 eye = vec3_sub(view_local(&sun, view->eye), origin);
-    data->to_shadow[0] = pack_vector(vec3_scale(sun.right, 1 / whole), eye.x / whole);
-    data->to_shadow[1] = pack_vector(vec3_scale(sun.down, 1 / whole), eye.y / whole);
-    data->to_shadow[2] = pack_vector(vec3_scale(sun.forward, -1 / sun.far), 1 - eye.z / sun.far);
+    data->to_shadow[0] = pack_vector(sun.right, 0);
+    data->to_shadow[1] = pack_vector(sun.down, 0);
+    data->to_shadow[2] = pack_vector(vec3_scale(sun.forward, -1), 0);
+    data->shadow_lift = 1.5F / (float)sun.width;
 
-    double finest = finest_width(view, &extent, whole), texel = whole / sun.width;
-    int finer = (int)clamp(ceil(log2(whole / finest) / 2 - 0.3), 0, SHADOW_LEVELS - 1);
-    for (int level = 0; level < SHADOW_LEVELS - 1; level++) {
-        data->shadow_levels[level] = pack_numbers(1, 1, 0, texel); // holds no point
-    }
-    for (int level = 0; level < finer; level++) {
-        double width = whole * pow(finest / whole, (level + 1.0) / finer), step = width / 4;
+    Vec3 span = bounds_size(&extent.sunward), eye = view_local(&sun, view->eye);
+    double whole = 1.04 * greater(greater(span.x, span.y), 1e-9),
+           depth = 1.04 * span.z + 0.1 * whole;
+    Shadows shadows = {0};
+    add_level(&shadows, &sun, bounds_center(&extent.sunward), whole, depth, eye, data);
+    double finest = finest_width(view, &extent, whole);
+    int finer =
+        (int)clamp(ceil(log2(whole / finest) / 2 - 0.55), whole > 1.5 * finest, SHADOW_LEVELS - 1);
+    for (int level = 1; level <= finer; level++) {
+        double width = whole * pow(finest / whole, (double)level / finer);
         Vec3 focus = view_local(&sun, focus_of(view, width));
-        Vec3 place = {round(focus.x / step) * step + 0.0, round(focus.y / step) * step + 0.0,
-                      origin.z};
-        add_level(&shadows, world, quality, map_view(&sun, place, width));
-        data->shadow_levels[level] = pack_numbers(
-            (origin.x - place.x) / width, (origin.y - place.y) / width, whole / width, texel);
+        Vec3 middle = {snapped(focus.x, width / 4), snapped(focus.y, width / 4),
+                       snapped(focus.z, 4 * width)};
+        add_level(&shadows, &sun, middle, width, DEPTH_IN_WIDTHS * width, eye, data);
+    }
+    for (size_t level = 0; level < SHADOW_LEVELS; level++) {
+        if (level < shadows.count) {
+            Hash key = hash_more(world->identity, &quality->detail, sizeof quality->detail);
+            shadows.keys[level] = hash_more(key, &shadows.levels[level], sizeof(View));
+        } else {
+            data->shadow_levels[level].offset.z = ENDLESS; // so that it holds no point
+            data->shadow_levels[level].depth_scale = 1;
+        }
     }
     return shadows;
 }

@@ -7,7 +7,7 @@
 typedef struct Shadows {
     size_t count;
     View levels[SHADOW_LEVELS];
-    Hash identities[SHADOW_LEVELS]; // of what each map holds
+    Hash keys[SHADOW_LEVELS]; // of what each map holds
 } Shadows;
 
 // Also fills in the shadow part of the lighting, which must have a sun. `in_fog` is for shafts.

@@ -8,15 +8,29 @@ typedef struct vec4 {
     float x, y, z, w;
 } vec4;
 
+typedef struct vec3 {
+    float x, y, z;
+} vec3;
+
+#define VEC3 _Alignas(16) vec3
+#define VEC4 _Alignas(16) vec4
+
 typedef struct ViewData ViewData;
-typedef struct InstanceData InstanceData;
-typedef struct MapsData MapsData;
 typedef struct LightData LightData;
 typedef struct SkyData SkyData;
+typedef struct ShadowLevel ShadowLevel;
 typedef struct LightingData LightingData;
 typedef struct BackdropData BackdropData;
 
 #include "../../shaders/interface.h"
+
+static inline vec3 pack_vec3(Vec3 v) {
+    return (vec3){(float)v.x, (float)v.y, (float)v.z};
+}
+
+static inline vec3 pack_rgb(Color color) {
+    return (vec3){(float)color.r, (float)color.g, (float)color.b};
+}
 
 static inline vec4 pack_numbers(double x, double y, double z, double w) {
     return (vec4){(float)x, (float)y, (float)z, (float)w};

@@ -105,7 +105,7 @@ static void fit_clip_planes(const Camera *camera, const Bounds *subject, View *v
     for (int corner = 0; corner < 8; corner++) {
         farthest = greater(farthest, fabs(view_local(view, bounds_corner(subject, corner)).z));
     }
-    // Reversed float depth loses nothing to a close near plane or an endless far one.
+    // Inverse depth in floats loses nothing to a close near plane or an endless far one.
     double near = view->orthographic ? 0 : lesser(1e-4, 1e-4 * farthest + 1e-30);
     view->near = camera->near > 0 ? camera->near : near;
     view->far = view->orthographic ? view->near + 2 * farthest + 1e-30 : INFINITY;
@@ -183,57 +183,15 @@ Rectangle view_cover(const View *view, const Bounds *box, const Transform *trans
     return pixels_around(view, covered);
 }
 
-Rectangle view_cover_roughly(const View *view, const Bounds *box) {
-    Vec3 middle = view_local(view, bounds_center(box)), half = vec3_scale(bounds_size(box), 0.5);
-    Vec3 reach = {vec3_dot(vec3_abs(view->right), half), vec3_dot(vec3_abs(view->down), half),
-                  vec3_dot(vec3_abs(view->forward), half)};
-    if (reach.z > 0.03 * middle.z) {
-        return view_cover(view, box, &TRANSFORM_IDENTITY);
-    }
-    Bounds covered = BOUNDS_EMPTY;
-    for (int i = 0; i < 4; i++) {
-        double side = i & 1 ? 1 : -1;
-        cover_point(
-            view,
-            vec3_add(middle, (Vec3){side * reach.x, side * reach.y, i & 2 ? reach.z : -reach.z}),
-            &covered);
-    }
-    return pixels_around(view, covered);
-}
-
-// Row 0 of a target is the top of the picture, so that pixels are read back in a file's order.
 ViewData view_data(const View *view) {
     const Intrinsics *lens = &view->lens;
     Vec3 across = vec3_scale(view->right, 1 / lens->fx),
          down = vec3_scale(view->down, 1 / lens->fy);
     Vec3 corner = vec3_add(vec3_scale(across, -lens->cx - 0.5), vec3_scale(down, -lens->cy - 0.5));
-    Vec3 x = vec3_scale(view->right, 2 * lens->fx / view->width);
-    Vec3 y = vec3_scale(view->down, 2 * lens->fy / view->height);
-    double x_shift = (2 * lens->cx + 1) / view->width - 1;
-    double y_shift = (2 * lens->cy + 1) / view->height - 1;
-    Vec3 forward = view->forward;
-    vec4 picture = pack_numbers(2.0 / view->width, 2.0 / view->height, 0, 0);
-    if (view->orthographic) {
-        double span = view->far - view->near;
-        return (ViewData){.to_clip = {pack_vector(x, x_shift),
-                                      pack_vector(y, y_shift),
-                                      pack_vector(vec3_scale(forward, -1 / span), view->far / span),
-                                      {0, 0, 0, 1}},
-                          .picture = picture,
-                          .corner = pack_vector(corner, 0),
-                          .across = pack_vector(across, -span),
-                          .down = pack_vector(down, view->far),
-                          .forward = pack_vector(forward, 4 / (lens->fy * span))};
-    }
-    double span = 1 / view->near - 1 / view->far;
-    return (ViewData){
-        .to_clip = {pack_vector(vec3_add(x, vec3_scale(forward, x_shift)), 0),
-                    pack_vector(vec3_add(y, vec3_scale(forward, y_shift)), 0),
-                    pack_vector(vec3_scale(forward, -1 / (view->far * span)), 1 / span),
-                    pack_vector(forward, 0)},
-        .picture = picture,
-        .corner = pack_vector(vec3_add(corner, forward), 0),
-        .across = pack_vector(across, span),
-        .down = pack_vector(down, 1 / view->far),
-        .forward = pack_vector(forward, 0)};
+    return (ViewData){.corner =
+                          pack_vec3(view->orthographic ? corner : vec3_add(corner, view->forward)),
+                      .width = view->width,
+                      .across = pack_vec3(across),
+                      .down = pack_vec3(down),
+                      .forward = pack_vec3(view->forward)};
 }

@@ -9,9 +9,10 @@
 typedef struct View {
     Vec3 eye, right, down, forward;
     Vec3 target, up; // as given or chosen, for the report
-    bool orthographic;
     Intrinsics lens; // for an orthographic view, fx and fy are pixels per metre
     int width, height;
+    int64_t
+        orthographic; // true or false; this wide so that a view has no padding and can be hashed
     double near, far; // `far` may be infinite in perspective
 } View;
 
@@ -49,8 +50,5 @@ static inline bool rectangle_is_empty(Rectangle r) {
 
 // The pixels that a placed box may touch, with room for points drawn at its edge.
 Rectangle view_cover(const View *view, const Bounds *box, const Transform *transform);
-
-// The same for a box along the world's axes: looser, but much quicker.
-Rectangle view_cover_roughly(const View *view, const Bounds *box);
 
 ViewData view_data(const View *view);

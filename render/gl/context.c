@@ -23,7 +23,7 @@ static bool reserve_cache_index(const char *cache_dir) {
 }
 
 // NOLINTBEGIN(concurrency-mt-unsafe): the process has no other thread yet
-static void configure_mesa(const RendererOptions *options) {
+static void configure_mesa(const ContextOptions *options) {
     char threads[16];
     // With none, llvmpipe rasterises on the calling thread, which is quicker than handing over.
     (void)snprintf(threads, sizeof threads, "%d", options->threads > 1 ? options->threads : 0);
@@ -37,7 +37,7 @@ static void configure_mesa(const RendererOptions *options) {
 }
 // NOLINTEND(concurrency-mt-unsafe)
 
-bool context_open(const RendererOptions *options, Error *error) {
+bool context_open(const ContextOptions *options, Error *error) {
     configure_mesa(options);
     FindFunction *find = options->backend == BACKEND_EGL ? NULL : osmesa_open(error);
     if (!find && options->backend != BACKEND_OSMESA) {
@@ -49,12 +49,7 @@ bool context_open(const RendererOptions *options, Error *error) {
 #define LOAD(name) gl.name = find("gl" #name);
     GL_FUNCTIONS(LOAD)
 #undef LOAD
-    gl.ClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-    gl.ClearDepth(0);
-    gl.DepthFunc(GL_GEQUAL);
-    gl.BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     gl.Disable(GL_DITHER);
-    gl.Enable(GL_PROGRAM_POINT_SIZE);
     gl.PixelStorei(GL_PACK_ALIGNMENT, 1);
     return true;
 }

@@ -2,10 +2,17 @@
 // builds and runs with either alone.
 #pragma once
 
-#include "render.h"
+#include "base/error.h"
+#include "gl/backend.h"
+
+typedef struct ContextOptions {
+    Backend backend;
+    int threads;
+    const char *shader_cache_dir; // an existing folder for Mesa's disk cache; NULL: none
+} ContextOptions;
 
 // Makes a context current on this thread for the rest of the process, and fills in `gl`.
-bool context_open(const RendererOptions *options, Error *error);
+bool context_open(const ContextOptions *options, Error *error);
 
 // For the back ends: each makes a context, and gives the function that finds its entry points.
 typedef void *FindFunction(const char *name);

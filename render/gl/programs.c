@@ -23,7 +23,7 @@ typedef struct Source {
     Arena arena;
     LIST_OF(const char *) pieces;
     LIST_OF(GLint) lengths;
-    uint64_t included; // a bit for each of shader_files
+    LIST_OF(const EmbeddedFile *) included;
 } Source;
 
 static void add_text(Source *source, const char *text, size_t length) {
@@ -35,11 +35,13 @@ static void add_text(Source *source, const char *text, size_t length) {
 static void add_file(Source *source, const char *name) {
     static const char directive[] = "#include \"";
     const EmbeddedFile *file = embedded_find(shader_files, name);
-    uint64_t bit = 1ULL << (file - shader_files);
-    if (source->included & bit) {
-        return;
+    for (size_t i = 0; i < source->included.count; i++) {
+        if (source->included.items[i] == file) {
+            return;
+        }
     }
-    source->included |= bit;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the list holds pointers
+    *LIST_PUSH(&source->arena, &source->included) = file;
     const char *text = (const char *)file->bytes.data;
     for (const char *found = NULL; (found = strstr(text, directive));) {
         add_text(source, text, (size_t)(found - text));

@@ -6,6 +6,20 @@
 
 enum { LONGEST_SIDE = 16384 };
 
+static size_t total_bytes;
+
+static size_t bytes_of(TargetShape shape) {
+    GLenum format = shape.format;
+    size_t texel = format == GL_RGBA32F || format == GL_RGBA32UI                       ? 16
+                   : format == GL_RG32UI || format == GL_RG32F || format == GL_RGBA16F ? 8
+                                                                                       : 4;
+    return texel * (size_t)shape.width * (size_t)shape.height * (size_t)shape.depth;
+}
+
+size_t targets_bytes(void) {
+    return total_bytes;
+}
+
 static int padded(int side) {
     side = side < 2 ? 2 : side;
     return (side & (side - 1)) == 0 && side < LONGEST_SIDE ? side + 1 : side;
@@ -27,14 +41,10 @@ bool target_ensure(Target *target, TargetShape shape) {
     }
     target_release(target);
     target->shape = shape;
+    total_bytes += bytes_of(shape);
     gl.CreateTextures(shape.kind, 1, &target->texture);
     GLuint texture = target->texture;
     int width = padded(shape.width), height = padded(shape.height);
-    if (shape.kind == GL_TEXTURE_2D_MULTISAMPLE) {
-        gl.TextureStorage2DMultisample(texture, 4, shape.format, width, height, GL_TRUE);
-        texture_require_storage(texture);
-        return true;
-    }
     if (shape.kind == GL_TEXTURE_2D) {
         gl.TextureStorage2D(texture, 1, shape.format, width, height);
     } else if (shape.kind == GL_TEXTURE_3D) {
@@ -57,5 +67,37 @@ bool target_ensure(Target *target, TargetShape shape) {
 
 void target_release(Target *target) {
     gl.DeleteTextures(1, &target->texture);
+    total_bytes -= bytes_of(target->shape);
     *target = (Target){0};
+}
+
+bool mapped_buffer_ensure(MappedBuffer *buffer, GLenum format, size_t size) {
+    if (buffer->size >= size && buffer->format == format) {
+        return false;
+    }
+    mapped_buffer_release(buffer);
+    GLbitfield access =
+        GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    gl.CreateBuffers(1, &buffer->buffer);
+    gl.NamedBufferStorage(buffer->buffer, (GLsizeiptr)size, NULL, access | GL_CLIENT_STORAGE_BIT);
+    memory_require(gl.GetError() == GL_OUT_OF_MEMORY ? NULL : buffer);
+    buffer->data =
+        memory_require(gl.MapNamedBufferRange(buffer->buffer, 0, (GLsizeiptr)size, access));
+    gl.CreateTextures(GL_TEXTURE_BUFFER, 1, &buffer->texture);
+    gl.TextureBuffer(buffer->texture, format, buffer->buffer);
+    buffer->format = format;
+    buffer->size = size;
+    total_bytes += size;
+    return true;
+}
+
+void mapped_buffer_bind(const MappedBuffer *buffer, GLuint image_unit) {
+    gl.BindImageTexture(image_unit, buffer->texture, 0, GL_FALSE, 0, GL_READ_ONLY, buffer->format);
+}
+
+void mapped_buffer_release(MappedBuffer *buffer) {
+    gl.DeleteTextures(1, &buffer->texture);
+    gl.DeleteBuffers(1, &buffer->buffer);
+    total_bytes -= buffer->size;
+    *buffer = (MappedBuffer){0};
 }

@@ -7,7 +7,7 @@
 #include "gl/api.h"
 
 typedef struct TargetShape {
-    GLenum kind; // GL_TEXTURE_2D, _2D_MULTISAMPLE (of 4 samples), _2D_ARRAY or _3D
+    GLenum kind; // GL_TEXTURE_2D, _2D_ARRAY or _3D
     GLenum format;
     int width, height, depth;
 } TargetShape;
@@ -18,9 +18,8 @@ typedef struct Target {
     TargetShape shape;
 } Target;
 
-static inline TargetShape target_picture(GLenum format, int width, int height, int samples) {
-    return (TargetShape){samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D, format, width,
-                         height, 1};
+static inline TargetShape target_picture(GLenum format, int width, int height) {
+    return (TargetShape){GL_TEXTURE_2D, format, width, height, 1};
 }
 
 bool target_has_shape(const Target *target, TargetShape shape);
@@ -30,6 +29,25 @@ bool target_has_shape(const Target *target, TargetShape shape);
 bool target_ensure(Target *target, TargetShape shape);
 
 void target_release(Target *target);
+
+enum { MOST_BUFFER_TEXELS = 1 << 27 };
+
+// Memory that C writes and shaders read as a buffer image, with no copy between them. Call
+// gl.Finish before writing over what a draw may still read. A zeroed one is empty.
+typedef struct MappedBuffer {
+    GLuint buffer, texture;
+    GLenum format;
+    size_t size;
+    void *data;
+} MappedBuffer;
+
+// Gives the buffer at least this size in bytes, and says whether it had to be made anew.
+bool mapped_buffer_ensure(MappedBuffer *buffer, GLenum format, size_t size);
+void mapped_buffer_bind(const MappedBuffer *buffer, GLuint image_unit);
+void mapped_buffer_release(MappedBuffer *buffer);
+
+// What all of the process's targets and mapped buffers take together.
+size_t targets_bytes(void);
 
 // Mesa leaves a texture empty when memory runs out. That ends the process, as it does elsewhere.
 void texture_require_storage(GLuint texture);

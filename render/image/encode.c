@@ -82,7 +82,7 @@ static bool choose_encoding(const Image *image, const Output *output, Encoding *
     }
     if (output->channel == CHANNEL_NORMAL) {
         *encoding = (Encoding){.scale = 1.0 / INT16_MAX, .offset = 1};
-    } else if (output->channel == CHANNEL_ID || output->channel == CHANNEL_DEPTH_SOURCE) {
+    } else if (output->channel >= CHANNEL_ID) {
         encoding->scale = 1;
         if (!fits(greatest_finite(image), 1)) {
             error_set(error, ERROR_INVALID,

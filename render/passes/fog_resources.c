@@ -99,3 +99,13 @@ void fog_bind(FogResources *resources, const Device *device, const FogPlan *plan
         gl.BindTextureUnit(VOLUME_TILES_UNIT, tiles->texture);
     }
 }
+
+void fog_release(FogResources *resources) {
+    Target *targets[] = {&resources->volume_tiles, &resources->froxels,   &resources->smooth_slices,
+                         &resources->deep_shadows, &resources->lattice,   &resources->diffusion,
+                         &resources->grids.cells,  &resources->grids.gaps};
+    for (size_t i = 0; i < sizeof targets / sizeof targets[0]; i++) {
+        target_release(targets[i]);
+    }
+    resources->grids = (FogGrids){0};
+}

@@ -20,3 +20,6 @@ int fog_froxel_planes(const FogPlan *plan);
 
 // Uploads and binds the plan's numbers. Call it before any pass of the frame.
 void fog_bind(FogResources *resources, const Device *device, const FogPlan *plan);
+
+// Gives back all of their memory. Call it between renders.
+void fog_release(FogResources *resources);

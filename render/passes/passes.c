@@ -1,128 +1,126 @@
 #include "passes/passes.h"
 
+#include "base/arena_cache.h"
 #include "base/clock.h"
 
-enum {
-    BAND_SAMPLES = 36000000, // 4K with 4 samples is one band
-    KEPT_SAMPLES = 6000000   // in surfaces other than the latest
-};
-
-static void fill_target(Target *target, TargetShape shape, GLenum layout, GLenum type,
-                        const void *texels, GLuint unit) {
-    target_ensure(target, shape);
-    gl.TextureSubImage2D(target->texture, 0, 0, 0, shape.width, shape.height, layout, type, texels);
-    gl.BindTextureUnit(unit, target->texture);
-}
-
-static void set_uniforms(Passes *passes, const Frame *frame) {
-    device_set_block(&passes->device, LIGHTING_BINDING, &frame->lighting.data,
-                     sizeof(LightingData));
-    device_set_block(&passes->device, BACKDROP_BINDING, &frame->backdrop.data,
-                     sizeof(BackdropData));
-    fog_bind(&passes->fog, &passes->device, frame->fog);
-}
-
-static void set_view(const Drawing *drawing) {
-    ViewData view = view_data(&drawing->frame->view);
-    view.corner.w = (float)drawing->band_top;
-    device_set_block(&drawing->passes->device, VIEW_BINDING, &view, sizeof view);
-    gl.Viewport(0, -drawing->band_top, drawing->frame->view.width, drawing->frame->view.height);
-}
-
-static Image create_image(const Frame *frame, Channel channel, Arena *arena) {
-    bool colors = channel == CHANNEL_COLOR || channel == CHANNEL_CLEAR;
-    bool vectors = channel == CHANNEL_NORMAL ||
-                   (channel == CHANNEL_TRANSMITTANCE && frame->fog->bits & LAYER_TINTED);
-    return image_create(frame->view.width, frame->view.height,
-                        colors    ? 4
-                        : vectors ? 3
-                                  : 1,
-                        colors && !frame->precise ? SAMPLE_U8 : SAMPLE_F32, arena);
-}
-
-// A photo's transmittance is smoothed on the processor, and then takes the place of the fog's own.
-static bool draw_refined(const Drawing *drawing, const Coverage *coverage, Image *image,
-                         Error *error) {
-    const Frame *frame = drawing->frame;
-    Image smoothed =
-        frame->is_data ? *image : create_image(frame, CHANNEL_TRANSMITTANCE, drawing->arena);
-    if (!fog_pass(drawing, coverage, &smoothed, error)) {
-        return false;
-    }
-    photo_refine(drawing->photo, drawing->refine, &smoothed);
-    if (frame->is_data) {
-        return true;
-    }
-    bool grey = smoothed.channels == 1;
-    fill_target(&drawing->passes->refined,
-                target_picture(grey ? GL_R32F : GL_RGBA32F, image->width, image->height, 1),
-                grey ? GL_RED : GL_RGB, GL_FLOAT, smoothed.pixels, REFINED_UNIT);
-    return fog_pass(drawing, coverage, image, error);
-}
-
-static bool draw_band(const Drawing *drawing, Image *image, Error *error) {
-    double *seconds = drawing->stats->stage_seconds, start = clock_seconds();
-    set_view(drawing);
-    if ((drawing->band_top == 0 && !march_pass(drawing, error)) ||
-        (!drawing->photo && !surface_pass(drawing, error))) {
-        return false;
-    }
-    Coverage coverage = coverage_create(&drawing->frame->view, TILE_EDGES, drawing->arena);
-    if (!drawing->photo) {
-        memcpy(coverage.kinds, drawing->passes->surfaces[0].coverage.kinds,
-               (size_t)coverage.columns * (size_t)coverage.rows);
-    }
-    gl.Finish();
-    double drawn = clock_seconds();
-    seconds[STAGE_DRAW] += drawn - start;
-    bool good = blended_pass(drawing, &coverage, error) &&
-                (drawing->refine ? draw_refined(drawing, &coverage, image, error)
-                                 : fog_pass(drawing, &coverage, image, error));
-    seconds[STAGE_FOG] += clock_seconds() - drawn;
-    return good;
-}
-
-bool passes_draw(Drawing drawing, Image *image, Error *error) {
-    const Frame *frame = drawing.frame;
-    double start = clock_seconds();
-    set_uniforms(drawing.passes, frame);
-    bool good = shadow_pass(&drawing, error);
-    drawing.stats->stage_seconds[STAGE_DRAW] += clock_seconds() - start;
-
-    *image = create_image(frame, frame->channel, drawing.arena);
-    size_t samples = image_area(image) * (size_t)frame->samples *
-                     (frame->world->any_blended || frame->precise ? 2 : 1);
-    int bands = drawing.photo ? 1 : (int)((samples - 1) / BAND_SAMPLES + 1);
-    drawing.band_height =
-        bands > 1 ? roundup(howmany(image->height, bands), TILE_SIZE) : image->height;
-    drawing.refine = frame->fog->bits ? drawing.refine : NULL;
-    for (; good && drawing.band_top < image->height; drawing.band_top += drawing.band_height) {
-        good = draw_band(&drawing, image, error);
-    }
-    return device_check(error) && good;
-}
-
-void passes_trim(Passes *passes) {
-    size_t samples = 0;
-    for (Surfaces *old = passes->surfaces + 1; old < passes->surfaces + KEPT_SURFACES; old++) {
-        const TargetShape *shape = &old->color.shape;
-        samples +=
-            (size_t)shape->width * (size_t)shape->height * (shape->kind == GL_TEXTURE_2D ? 1 : 4);
-        if (samples > KEPT_SAMPLES) {
-            target_release(&old->color);
-            target_release(&old->depth);
-            old->identity = (Hash){0};
-        }
-    }
-    cache_trim(passes->details);
-    cache_trim(passes->device.uploads);
-    cache_trim(passes->device.programs.cache);
+void passes_create(Passes *passes, const Limits *limits, size_t resource_bytes,
+                   size_t target_bytes) {
+    passes->device = device_create();
+    passes->limits = *limits;
+    passes->resources = arena_cache_create(resource_bytes);
+    passes->target_budget = target_bytes;
 }
 
 void passes_destroy(Passes *passes) {
-    for (size_t i = 0; i < KEPT_SURFACES; i++) {
-        arena_free(&passes->surfaces[i].arena);
+    while (lit_pictures_release_oldest(&passes->lit, 0)) {
     }
-    cache_destroy(passes->details);
+    arena_free(&passes->aovs.arena);
+    fog_release(&passes->fog);
+    cache_destroy(passes->resources);
     device_destroy(&passes->device);
+}
+
+Defines pass_defines(const Frame *frame, const char *name) {
+    Defines defines = {0};
+    defines_flag(&defines, name, true);
+    defines_flag(&defines, "ORTHOGRAPHIC", frame->view.orthographic);
+    return defines;
+}
+
+Defines fog_pass_defines(const Frame *frame) {
+    Defines defines = pass_defines(frame, "FOG_PASS");
+    fog_add_defines(&defines, frame->fog);
+    defines_flag(&defines, "SHADOWS", frame->fog->bits & LAYER_MARCHED && frame->shadows.count);
+    return defines;
+}
+
+bool draw_whole_picture(const Drawing *drawing, const char *shader, const Defines *defines,
+                        Image *image, Error *error) {
+    static const GLenum layouts[] = {[1] = GL_RED, [3] = GL_RGB, [4] = GL_RGBA};
+    Passes *passes = drawing->passes;
+    bool bytes = image->type == SAMPLE_U8;
+    GLenum format = bytes ? GL_RGBA8 : image->channels == 1 ? GL_R32F : GL_RGBA32F;
+    if (image_area(image) > MOST_BUFFER_TEXELS) {
+        return FAIL(error, ERROR_INVALID, "a photo or a transmittance may have at most %d pixels",
+                    MOST_BUFFER_TEXELS);
+    }
+    if (!programs_use(&passes->device.programs, "screen.vert", shader, defines, error)) {
+        return false;
+    }
+    target_ensure(&passes->output, target_picture(format, image->width, image->height));
+    device_draw_rows(&passes->device, &passes->output, image->width, 0, image->height);
+    gl.ReadPixels(0, 0, image->width, image->height, layouts[image->channels],
+                  bytes ? GL_UNSIGNED_BYTE : GL_FLOAT, image->pixels);
+    return true;
+}
+
+static void bind_frame(const Drawing *drawing) {
+    const Frame *frame = drawing->frame;
+    const Device *device = &drawing->passes->device;
+    ViewData view = view_data(&frame->view);
+    device_set_block(device, VIEW_BINDING, &view, sizeof view);
+    device_set_block(device, LIGHTING_BINDING, &frame->lighting.data, sizeof(LightingData));
+    device_set_block(device, BACKDROP_BINDING, &frame->backdrop.data, sizeof(BackdropData));
+    gl.BindTextureUnit(ENVIRONMENT_UNIT, drawing->environment ? drawing->environment->light : 0);
+    gl.BindTextureUnit(PANORAMA_UNIT, drawing->background ? drawing->background->picture : 0);
+    fog_bind(&drawing->passes->fog, device, frame->fog);
+}
+
+static bool draw_colors(const Drawing *drawing, Image *image, Error *error) {
+    const Frame *frame = drawing->frame;
+    *image = image_create(frame->view.width, frame->view.height, 4,
+                          frame->backdrop.precise ? SAMPLE_F32 : SAMPLE_U8, drawing->arena);
+    double start = clock_seconds();
+    bool good = shadow_pass(drawing, error);
+    drawing->stats->stage_seconds[STAGE_DRAW] += clock_seconds() - start;
+    return good && march_pass(drawing, error) &&
+           (drawing->photo ? photo_pass : surface_passes)(drawing, image, error);
+}
+
+// The passes count their drawing, and the rest of the time is the fog's.
+bool passes_draw(const Drawing *drawing, Image *image, Error *error) {
+    double *seconds = drawing->stats->stage_seconds;
+    double start = clock_seconds(), drawn_before = seconds[STAGE_DRAW];
+    bind_frame(drawing);
+    bool good = (drawing->frame->is_data ? data_pass : draw_colors)(drawing, image, error);
+    seconds[STAGE_FOG] += clock_seconds() - start - (seconds[STAGE_DRAW] - drawn_before);
+    return device_check(error) && good;
+}
+
+size_t passes_target_budget(const Passes *passes) {
+    return passes->target_budget + cache_room(passes->resources);
+}
+
+static bool is_over_budget(const Passes *passes) {
+    return targets_bytes() + passes->aovs.arena.bytes > passes_target_budget(passes);
+}
+
+static void release_scratch(Passes *passes) {
+    mapped_buffer_release(&passes->gbuffer);
+    mapped_buffer_release(&passes->depths);
+    target_release(&passes->fogged);
+    target_release(&passes->finished);
+    target_release(&passes->refined);
+    target_release(&passes->output);
+}
+
+// What is least likely to be wanted again goes first.
+void passes_trim(Passes *passes) {
+    cache_trim(passes->resources);
+    cache_trim(passes->device.programs.cache);
+    while (is_over_budget(passes) && lit_pictures_release_oldest(&passes->lit, 1)) {
+    }
+    if (is_over_budget(passes)) {
+        arena_free(&passes->aovs.arena);
+        passes->aovs.key = (Hash){0};
+        mapped_buffer_release(&passes->photo);
+        fog_release(&passes->fog);
+        release_scratch(passes);
+    }
+    if (is_over_budget(passes)) {
+        target_release(&passes->shadow_maps);
+    }
+    if (is_over_budget(passes)) {
+        lit_pictures_release_oldest(&passes->lit, 0);
+    }
 }

@@ -1,62 +1,101 @@
-// The passes that turn a frame into pixels, in order: shadow, march, surfaces, blended, fog.
+// The passes that turn a frame into pixels. They see the frame, and never the scene.
+//
+//   a scene's colours   shadow, march, then for each batch of fragments: raster, shade, fog,
+//   resolve a photo's colours   march, photo a data channel      raster for a scene, then
+//   transmittance if that is the channel
 #pragma once
 
 #include "frame/frame.h"
 #include "gl/device.h"
+#include "gl/panoramas.h"
 #include "passes/fog_resources.h"
+#include "passes/lit_pictures.h"
+#include "passes/stats.h"
 #include "photo/photo.h"
-#include "render.h"
 
-// Opaque surfaces as they were drawn, for the next frame that differs only in fog or channel.
-typedef struct Surfaces {
-    Hash identity;
-    Target color, depth;
-    Coverage coverage;
-    Arena arena; // holds that
-} Surfaces;
+// The latest data channels.
+typedef struct KeptAovs {
+    Hash key;
+    AovPlanes planes;
+    Arena arena;
+} KeptAovs;
 
-enum { KEPT_SURFACES = 4 };
-
-// What the passes keep between frames. It starts zeroed, apart from the first two.
+// What the passes keep between frames. One thread, the context's.
 typedef struct Passes {
     Device device;
-    Cache *details;
-    Surfaces surfaces[KEPT_SURFACES]; // the latest first
+    Limits limits;
+    Cache *resources;     // an arena cache of meshes, textures and panoramas
+    size_t target_budget; // bytes for all the rest, besides what the resources leave unused
+    LitPictures lit;
+    KeptAovs aovs;
     Target shadow_maps;
-    Hash shadow_identities[SHADOW_LEVELS];
+    Hash shadow_keys[SHADOW_LEVELS];
     FogResources fog;
-    Target blended, refined, output;
-    Target photo;
+    MappedBuffer photo;
+    Hash photo_key;
+    // Nothing in these outlasts a frame.
+    MappedBuffer gbuffer, depths;
+    Target fogged, finished, refined, output;
 } Passes;
 
-// One frame being drawn. A very large picture is drawn in bands of rows, to bound memory.
+// One frame being drawn.
 typedef struct Drawing {
     Passes *passes;
     const Frame *frame;
-    const Photo *photo; // NULL for objects; else already given to passes_set_photo
+    const Panorama *environment, *background; // each may be NULL
+    const Photo *photo;                       // NULL for objects
+    Hash photo_key;
     const Refine *refine;
     Arena *arena;
     RenderStats *stats;
-    int band_top, band_height;
 } Drawing;
 
-void passes_set_photo(Passes *passes, const Photo *photo);
-
-// The frame's channel, as image_encode takes it.
-bool passes_draw(Drawing drawing, Image *image, Error *error);
-
-// Call between renders.
-void passes_trim(Passes *passes);
+// `passes` is zeroed. Needs a current context.
+void passes_create(Passes *passes, const Limits *limits, size_t resource_bytes,
+                   size_t target_bytes);
 void passes_destroy(Passes *passes);
+
+// The frame's channel, as image_encode takes it, in the drawing's arena.
+bool passes_draw(const Drawing *drawing, Image *image, Error *error);
+
+// Gives back what is over the budgets. Call it between renders.
+void passes_trim(Passes *passes);
+
+// For the passes themselves.
+
+static inline DrawSources draw_sources(const Drawing *drawing) {
+    return (DrawSources){drawing->frame->world, drawing->passes->resources,
+                         &drawing->passes->limits};
+}
+
+// The bytes that targets may take just now.
+size_t passes_target_budget(const Passes *passes);
+
+// What every program that casts rays is compiled for. `name` is that of its pass, such as FOG_PASS.
+Defines pass_defines(const Frame *frame, const char *name);
+
+// The same for a program that runs the whole of the fog.
+Defines fog_pass_defines(const Frame *frame);
+
+// Runs a fragment shader over the whole picture, and reads the result into `image`.
+bool draw_whole_picture(const Drawing *drawing, const char *shader, const Defines *defines,
+                        Image *image, Error *error);
 
 bool shadow_pass(const Drawing *drawing, Error *error);
 bool march_pass(const Drawing *drawing, Error *error);
 
-// Leaves them first in `passes->surfaces`.
-bool surface_pass(const Drawing *drawing, Error *error);
+// Each fills an RGBA image, of U8 or F32.
+bool surface_passes(const Drawing *drawing, Image *image, Error *error);
+bool photo_pass(const Drawing *drawing, Image *image, Error *error);
 
-// Adds its own tiles to the coverage.
-bool blended_pass(const Drawing *drawing, Coverage *coverage, Error *error);
+// From the G-buffer to the batch's lit fragments.
+bool shade_pass(const Drawing *drawing, const LitBatch *lit, int fragment_texels, Error *error);
 
-// Writes the band's rows of `image`: colours if it has four channels, else data.
-bool fog_pass(const Drawing *drawing, const Coverage *coverage, Image *image, Error *error);
+// From those to their pixels of the image. `has_layers` says whether the picture may have any.
+bool fog_pass(const Drawing *drawing, const LitBatch *lit, bool has_layers, Image *image,
+              Error *error);
+
+bool data_pass(const Drawing *drawing, Image *image, Error *error);
+
+// `depths` is as a Photo has them.
+bool transmittance_pass(const Drawing *drawing, const float *depths, Image *image, Error *error);

@@ -1,115 +1,71 @@
-// Opaque surfaces go to the targets that the fog pass reads. Blended ones have no place in the
-// depth buffer, so they are fogged as they are drawn, into a layer that the fog pass lays on top.
-#include "passes/geometry.h"
+// Takes a scene's fragments through the passes a batch at a time, which bounds memory however large
+// or deep the picture is. The lit batches are kept while they fit the budget.
+#include "base/clock.h"
 #include "passes/passes.h"
 
-// Half floats are slow in llvmpipe, and light above white matters only if it is mapped down.
-static bool needs_float_layer(const Frame *frame) {
-    return frame->precise || !frame->backdrop.keeps_light;
+enum { BATCH_FRAGMENTS = 256 * BATCH_BLOCK };
+
+static size_t batch_capacity(const View *view, size_t needed) {
+    size_t usual = roundup((size_t)view->width * (size_t)view->height * 3 / 2, BATCH_BLOCK);
+    size_t capacity = MIN(usual + 2 * (size_t)BATCH_BLOCK, BATCH_FRAGMENTS);
+    while (capacity < needed) {
+        capacity *= 2;
+    }
+    return capacity;
 }
 
-static bool draw_world(const Drawing *drawing, const Draws *draws, Error *error) {
+static bool light_batch(const Drawing *drawing, const DrawList *list, GBufferWriter *writer,
+                        LitPicture *picture, LitBatch *lit, Error *error) {
+    MappedBuffer *gbuffer = &drawing->passes->gbuffer;
+    size_t texels = lit->batch.capacity * (size_t)list->fragment_texels;
+    mapped_buffer_ensure(gbuffer, GL_RGBA32UI, texels * 4 * sizeof(uint32_t));
+    lit->batch.span.texels = gbuffer->data;
+    bool good = gbuffer_fill(writer, &lit->batch, &picture->arena, error) &&
+                shade_pass(drawing, lit, list->fragment_texels, error);
+    gl.Finish();
+    return good;
+}
+
+static bool draw_anew(const Drawing *drawing, LitPicture *picture, Image *image, Error *error) {
     const Frame *frame = drawing->frame;
-    bool blended = draws->purpose == DRAW_BLENDED;
-    GeometryFeatures features = {.lit = frame->lighting.features};
-    defines_add(&features.always, "SAMPLES %d", frame->samples);
-    defines_flag(&features.always, "DRAW_FACTS", frame->is_data);
-    defines_flag(&features.always, "DRAW_BLENDED", blended);
-    defines_flag(&features.always, "WIDE_TEXELS", frame->wide_texels && !blended);
-    defines_flag(blended ? &features.always : &features.lit, "ORTHOGRAPHIC",
-                 frame->view.orthographic);
-    defines_flag(&features.lit, "SHADOWS", frame->surface_shadows);
-    if (blended) {
-        defines_flag(&features.always, "FLOAT_LAYER", needs_float_layer(frame));
-        fog_add_defines(&features.always, frame->fog);
-        defines_join(&features.always, &frame->lighting.features);
-    } else if (frame->fog->bits & LAYER_DIMS) {
-        fog_add_defines(&features.lit, frame->fog);
-    }
-    return geometry_draw(&drawing->passes->device, draws, &features, drawing->arena, error);
-}
-
-// Puts first the surfaces with this identity, or else ones whose memory fits, or else the oldest.
-static Surfaces *take_surfaces(Passes *passes, Hash identity, TargetShape shape) {
-    size_t taken = 0;
-    while (taken + 1 < KEPT_SURFACES && !target_has_shape(&passes->surfaces[taken].color, shape) &&
-           !hash_equal(passes->surfaces[taken].identity, identity)) {
-        taken++;
-    }
-    Surfaces surfaces = passes->surfaces[taken];
-    memmove(passes->surfaces + 1, passes->surfaces, taken * sizeof surfaces);
-    passes->surfaces[0] = surfaces;
-    return passes->surfaces;
-}
-
-bool surface_pass(const Drawing *drawing, Error *error) {
-    Passes *passes = drawing->passes;
-    const Frame *frame = drawing->frame;
-    Hash identity =
-        hash_more(frame->surface_identity, &drawing->band_top, sizeof drawing->band_top);
-    TargetShape shape = target_picture(frame->wide_texels ? GL_RG32UI : GL_R32UI, frame->view.width,
-                                       drawing->band_height, frame->samples);
-    Surfaces *surfaces = take_surfaces(passes, identity, shape);
-    drawing->stats->surfaces_reused = hash_equal(surfaces->identity, identity);
-    if (drawing->stats->surfaces_reused) {
-        return true;
-    }
-    surfaces->identity = (Hash){0};
-    target_ensure(&surfaces->color, shape);
-    shape.format = GL_DEPTH_COMPONENT32F;
-    target_ensure(&surfaces->depth, shape);
-    device_draw_into(&passes->device, &surfaces->color, &surfaces->depth, 0);
-    gl.Clear(GL_DEPTH_BUFFER_BIT);
-    gl.Flush(); // the clear runs while the draws are planned
-    arena_free(&surfaces->arena);
-    surfaces->coverage = coverage_create(&frame->view, TILE_EMPTY, &surfaces->arena);
-    DrawOptions options = frame->drawing;
-    options.coverage = &surfaces->coverage;
-    Draws draws = draws_plan(frame->world, &frame->view, &options, passes->details, drawing->arena);
-    if (!draw_world(drawing, &draws, error)) {
+    double *seconds = &drawing->stats->stage_seconds[STAGE_DRAW], start = clock_seconds();
+    DrawSources sources = draw_sources(drawing);
+    const DrawList *list =
+        draw_list_create(&sources, &frame->view, &frame->drawing, drawing->arena, error);
+    if (!list) {
         return false;
     }
-    surfaces->identity = identity;
-    return true;
-}
-
-static bool clear_blended(const Drawing *drawing, const Coverage *coverage, Error *error) {
-    Device *device = &drawing->passes->device;
-    Rectangles rectangles =
-        coverage_rectangles(coverage, TILE_BLENDED, TILE_BLENDED, drawing->arena);
-    Defines features = {0};
-    defines_add(&features, "SAMPLES %d", drawing->frame->samples);
-    defines_flag(&features, "FLOAT_LAYER", needs_float_layer(drawing->frame));
-    device_draw_into(device, &drawing->passes->blended, NULL, 0);
-    if (!programs_use(&device->programs, "screen.vert", "clear.frag", &features, error)) {
-        return false;
+    picture->has_layers = list->translucent.count > 0;
+    GBufferWriter *writer = gbuffer_begin(list);
+    bool good = true, is_whole = true;
+    for (size_t needed = 0; good && (needed = gbuffer_needs(writer)); start = clock_seconds()) {
+        if (picture->count && picture->count == picture->allocated &&
+            targets_bytes() > passes_target_budget(drawing->passes) &&
+            !lit_pictures_release_oldest(&drawing->passes->lit, 1)) {
+            is_whole = false;
+        }
+        picture->count = is_whole ? picture->count : 0;
+        LitBatch *lit = lit_picture_add(picture, batch_capacity(&frame->view, needed));
+        good = light_batch(drawing, list, writer, picture, lit, error);
+        *seconds += clock_seconds() - start;
+        good = good && fog_pass(drawing, lit, picture->has_layers, image, error);
     }
-    device_draw_rectangles(device, rectangles.items, rectangles.count);
-    return true;
+    gbuffer_end(writer);
+    picture->key = good && is_whole ? frame->surface_key : (Hash){0};
+    return good;
 }
 
-bool blended_pass(const Drawing *drawing, Coverage *coverage, Error *error) {
-    Passes *passes = drawing->passes;
+bool surface_passes(const Drawing *drawing, Image *image, Error *error) {
     const Frame *frame = drawing->frame;
-    if (frame->is_data || !frame->world->any_blended) {
-        return true;
+    LitPicture *picture =
+        lit_pictures_take(&drawing->passes->lit, frame->surface_key, image->width, image->height);
+    drawing->stats->surfaces_reused = picture->count > 0;
+    if (!picture->count) {
+        return draw_anew(drawing, picture, image, error);
     }
-    DrawOptions options = frame->drawing;
-    options.purpose = DRAW_BLENDED;
-    options.coverage = coverage;
-    Draws draws = draws_plan(frame->world, &frame->view, &options, passes->details, drawing->arena);
-    target_ensure(&passes->blended,
-                  target_picture(needs_float_layer(frame) ? GL_RGBA32F : GL_RGBA16,
-                                 frame->view.width, drawing->band_height, frame->samples));
-    if (!clear_blended(drawing, coverage, error)) {
-        return false;
+    bool good = true;
+    for (size_t i = 0; good && i < picture->count; i++) {
+        good = fog_pass(drawing, &picture->batches[i], picture->has_layers, image, error);
     }
-    device_draw_into(&passes->device, &passes->blended, &passes->surfaces[0].depth, 0);
-    gl.Enable(GL_BLEND);
-    gl.DepthMask(GL_FALSE);
-    bool good = draw_world(drawing, &draws, error);
-    gl.DepthMask(GL_TRUE);
-    gl.Disable(GL_BLEND);
-    gl.BindTextureUnit(BLENDED_UNIT, passes->blended.texture);
     return good;
 }

@@ -17,7 +17,7 @@ static const Field OUTPUT_ROWS[] = {
      .help = "File type. `npy` is a NumPy array, and `json` a report on the camera, fog "
              "and objects."},
     {"channel", &KEYWORD_FIELD, AT(channel),
-     .keywords = WORDS("color", "clear", "depth", "distance", "transmittance", "normal", "id",
+     .keywords = WORDS("color", "clear", "depth", "distance", "transmittance", "normal", "id", "instance",
                        "depth_source"),
      .help = "What each pixel holds. `clear` is the colour without fog. The rest are data, for "
              "`png` or `npy`."},

@@ -14,6 +14,7 @@ typedef enum Channel {
     CHANNEL_TRANSMITTANCE,
     CHANNEL_NORMAL,
     CHANNEL_ID,
+    CHANNEL_INSTANCE,
     CHANNEL_DEPTH_SOURCE
 } Channel;
 

@@ -52,7 +52,7 @@ static bool check_with_photo(Reader *reader, const json_t *json, Scene *scene) {
     scene->output.height *= is_given(output, "height");
     memset(&scene->background, 0, sizeof scene->background); // the photo hides it
     table_reset(&BACKGROUND_TABLE, &scene->background);
-    if (scene->output.channel == CHANNEL_NORMAL || scene->output.channel == CHANNEL_ID) {
+    if (scene->output.channel >= CHANNEL_NORMAL && scene->output.channel <= CHANNEL_INSTANCE) {
         return REFUSE_AT(reader, "output/channel", "a photo has no normals or object ids");
     }
     const Camera *camera = &scene->camera;

@@ -64,6 +64,7 @@ static bool open_textures(TextureSet *maps, const Material *given, const FileSou
 // Gives NULL for maps that hold nothing.
 static const TextureSet *finish_maps(TextureSet *maps, const double repeat[2], Arena *arena) {
     bool needed = maps->specular_glossiness;
+    Hash key = {0};
     for (size_t slot = 0; slot < SLOT_COUNT; slot++) {
         TextureUse *use = &maps->slots[slot];
         if (!use->image) {
@@ -72,19 +73,14 @@ static const TextureSet *finish_maps(TextureSet *maps, const double repeat[2], A
         for (size_t i = 0; i < COUNT_OF(use->transform); i++) {
             use->transform[i] *= (float)number_or(repeat[i / 3], 1);
         }
-        int sampling[] = {(int)slot,        use->uv_set,  (int)use->wrap_u,
-                          (int)use->wrap_v, use->nearest, use->no_mipmaps};
-        maps->identity = hash_more(maps->identity, &use->image->identity, sizeof(Hash));
-        maps->identity = hash_more(maps->identity, sampling, sizeof sampling);
-        maps->identity = hash_more(maps->identity, use->transform, sizeof use->transform);
+        key = hash_more(hash_more(key, &slot, sizeof slot), &use->image->identity, sizeof(Hash));
+        key = HASH_FROM(key, use, TextureUse, uv_set);
         needed = true;
     }
     if (!needed) {
         return NULL;
     }
-    double numbers[] = {maps->specular_glossiness, maps->specular.r,   maps->specular.g,
-                        maps->specular.b,          maps->normal_scale, maps->occlusion_strength};
-    maps->identity = hash_more(maps->identity, numbers, sizeof numbers);
+    maps->identity = HASH_FROM(key, maps, TextureSet, specular_glossiness);
     return arena_copy(arena, maps, sizeof *maps);
 }
 
@@ -147,18 +143,7 @@ bool material_resolve(DrawMaterial *material, const Material *given, const Surfa
 }
 
 Hash material_key(Hash before, const DrawMaterial *material) {
-    struct {
-        Hash before, mesh, maps;
-        Color color, emissive;
-        double numbers[13];
-    } all = {before,
-             material->mesh ? material->mesh->identity : (Hash){0},
-             material->maps ? material->maps->identity : (Hash){0},
-             material->color,
-             material->emissive,
-             {material->shape, material->tube, material->alpha, material->alpha_cutoff,
-              material->roughness, material->metallic, material->alpha_mode, material->unlit,
-              material->flat, material->double_sided, material->clear_of_fog,
-              material->casts_shadow, material->id}};
-    return hash_bytes(&all, sizeof all);
+    Hash keys[] = {before, material->mesh ? material->mesh->identity : (Hash){0},
+                   material->maps ? material->maps->identity : (Hash){0}};
+    return HASH_FROM(hash_bytes(keys, sizeof keys), material, DrawMaterial, tube);
 }

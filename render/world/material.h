@@ -4,7 +4,8 @@
 #include "model/model.h"
 #include "scene/object.h"
 
-// The part of a material that instances must share to be drawn together.
+// A material's textures, and the numbers that go with them. All but the images are hashed as they
+// lie.
 typedef struct TextureSet {
     Hash identity;
     TextureUse slots[SLOT_COUNT];
@@ -14,16 +15,17 @@ typedef struct TextureSet {
 } TextureSet;
 
 typedef struct DrawMaterial {
-    const Mesh *mesh; // NULL for a shape, which is cut into triangles by its size on screen
-    Shape shape;
-    double tube;
+    const Mesh *mesh;       // NULL for a shape, which is cut into triangles by its size on screen
     const TextureSet *maps; // NULL: none
+    // From here on it is hashed as it lies, and so holds no pointer.
+    double tube;
     Color color, emissive;
     double alpha, alpha_cutoff, roughness, metallic;
+    Shape shape;
     AlphaMode alpha_mode;
+    uint32_t id;
     bool unlit, flat, double_sided;
     bool clear_of_fog, casts_shadow;
-    uint32_t id;
 } DrawMaterial;
 
 // Where a scene's textures come from.

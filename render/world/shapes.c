@@ -1,5 +1,6 @@
 #include "world/shapes.h"
 
+#include "base/arena_cache.h"
 #include "world/flat_shapes.h"
 #include "world/round_shapes.h"
 
@@ -9,32 +10,40 @@ Bounds shape_bounds(Shape shape, const Transform *transform) {
                             transform);
 }
 
-Tessellation shape_tessellation(const DrawMaterial *material, const Transform *transform, Vec3 eye,
-                                double tolerance) {
+Tessellation shape_tessellation(const DrawMaterial *material, const Transform *transform,
+                                const Tolerance *tolerance) {
     Tessellation tessellation = {
         .tube = material->tube, .shape = material->shape, .textured = material->maps != NULL};
-    if (shape_is_flat(tessellation.shape)) {
-        flat_shape_focus(&tessellation, transform, eye);
-    } else {
+    if (!shape_is_flat(material->shape)) {
         round_shape_divide(&tessellation, transform, tolerance);
     }
     return tessellation;
 }
 
-Mesh shape_mesh(const Tessellation *tessellation, Arena *arena) {
-    MeshBuilder builder = {.arena = arena};
-    (shape_is_flat(tessellation->shape) ? flat_shape_build : round_shape_build)(&builder,
-                                                                                tessellation);
+const Mesh *shape_mesh(Cache *cache, const Tessellation *tessellation) {
+    Hash key = hash_bytes(tessellation, sizeof *tessellation);
+    const Mesh *kept = arena_cache_get(cache, key);
+    if (kept) {
+        return kept;
+    }
+    Arena arena = {0};
+    MeshBuilder builder = {.arena = &arena};
+    if (shape_is_flat(tessellation->shape)) {
+        flat_shape_build(&builder, tessellation->shape);
+    } else {
+        round_shape_build(&builder, tessellation);
+    }
     Transform from_focus = TRANSFORM_IDENTITY;
     from_focus.origin = vec3_scale(tessellation->focus, -1);
-    return (Mesh){.identity = hash_bytes(tessellation, sizeof *tessellation),
-                  .vertex_count = builder_vertex_count(&builder),
-                  .index_count = builder.indices.count,
-                  .indices = builder.indices.items,
-                  .positions = builder.positions.items,
-                  .normals = builder.normals.items,
-                  .uvs = {tessellation->textured ? builder.uvs.items : NULL},
-                  .bounds = shape_bounds(tessellation->shape, &from_focus)};
+    Mesh mesh = {.identity = key,
+                 .vertex_count = builder_vertex_count(&builder),
+                 .index_count = builder.indices.count,
+                 .indices = builder.indices.items,
+                 .positions = builder.positions.items,
+                 .normals = builder.normals.items,
+                 .uvs = {tessellation->textured ? builder.uvs.items : NULL},
+                 .bounds = shape_bounds(tessellation->shape, &from_focus)};
+    return arena_cache_put(cache, key, &arena, arena_copy(&arena, &mesh, sizeof mesh));
 }
 
 bool shape_contains(Shape shape, double tube, Vec3 point) {

@@ -1,4 +1,7 @@
-// The uniform blocks. Every shader includes this first, having defined its stage and VARYING.
+// The uniform blocks. Every shader includes this first. A fragment shader's program is compiled
+// with the name of its pass defined, such as FOG_PASS.
+#define VEC3 vec3
+#define VEC4 vec4
 #include "interface.h"
 
 layout(std140, binding = VIEW_BINDING) uniform View {
@@ -10,24 +13,9 @@ layout(std140, binding = LIGHTING_BINDING) uniform Lighting {
 layout(std140, binding = BACKDROP_BINDING) uniform Backdrop {
     BackdropData backdrop;
 };
-layout(std140, binding = MAPS_BINDING) uniform Maps {
-    MapsData maps;
-};
-
-// Features that are absent.
-#ifndef SUNS
-#define SUNS 0
-#define LAMPS 0
-#endif
-#ifndef SAMPLES
-#define SAMPLES 1
-#endif
-#ifndef UV_SETS
-#define UV_SETS 0
-#endif
 
 #include "lib/fog/block.glsl"
-#include "lib/handed.glsl"
+#include "lib/flat_uniforms.glsl"
 
 const float PI = 3.14159265;
 

@@ -1,4 +1,4 @@
-// From a place in the picture to a ray, and from the depth buffer to a distance along it.
+// From a place in the picture to a ray, and from a view depth to a distance along it.
 
 struct Ray {
     vec3 origin, direction;
@@ -6,17 +6,11 @@ struct Ray {
     vec2 pixel;
 };
 
-#ifndef FRAGMENT
-#define FRAGMENT gl_FragCoord.xy
-#endif
-
-// The centre of this fragment's pixel in the whole picture, from its top left corner.
-#define THIS_PIXEL (FRAGMENT + vec2(0, ray_corner.w))
-
+// `pixel` is from the picture's top left corner, so a pixel's centre lies at a half.
 Ray ray_through(vec2 pixel) {
-    vec3 spread = ray_corner.xyz + pixel.x * ray_across.xyz + pixel.y * ray_down.xyz;
+    vec3 spread = ray_corner + pixel.x * ray_across + pixel.y * ray_down;
 #ifdef ORTHOGRAPHIC
-    return Ray(spread, view_forward.xyz, 1.0, 1.0, pixel);
+    return Ray(spread, view_forward, 1.0, 1.0, pixel);
 #else
     float stretch = length(spread), slant = 1 / stretch;
     return Ray(vec3(0), spread * slant, slant, stretch, pixel);
@@ -27,21 +21,7 @@ vec3 point_on(Ray ray, float distance) {
     return ray.origin + ray.direction * distance;
 }
 
-// Depth is reversed and a float, so it keeps its precision at any distance. 0 is the background.
-float distance_on(Ray ray, float stored_depth) {
-    float linear = ray_across.w * stored_depth + ray_down.w;
-#ifdef ORTHOGRAPHIC
-    return stored_depth > 0 ? linear : ENDLESS;
-#else
-    return stored_depth > 0 ? ray.stretch / linear : ENDLESS;
-#endif
-}
-
-// The least stored depth that is near enough to `nearest` to share its fog.
-float same_surface_limit(float nearest) {
-#ifdef ORTHOGRAPHIC
-    return max(nearest - view_forward.w, nearest * 0.001);
-#else
-    return nearest * 0.99;
-#endif
+// The background's depth is infinite, and its distance ENDLESS.
+float distance_on(Ray ray, float view_depth) {
+    return min_of(abs(view_depth) * ray.stretch, ENDLESS);
 }

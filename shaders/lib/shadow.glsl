@@ -1,33 +1,43 @@
-// The sun's shadow maps: nested squares, each finer than the one before. Depth grows sunwards.
+// The sun's cascaded shadow maps: nested boxes, each finer than the one before.
 
 layout(binding = SHADOW_UNIT) uniform sampler2DArrayShadow shadow_maps;
 
+// In metres along the sun's axes. Depth grows sunwards.
 vec3 shadow_place_of(vec3 point) {
-    return by_rows(lighting.to_shadow, vec4(point, 1));
+    return point * mat3(shadow_right, shadow_down, sun_direction);
 }
 
 // A surface is lifted along its normal by about a texel, so that it does not shade itself.
 vec3 shadow_lift_of(vec3 normal) {
-    return by_rows(lighting.to_shadow, vec4(normal * (1.5 * lighting.shadow_levels[0].w), 0));
+    return shadow_place_of(normal) * shadow_lift;
 }
 
-// `level` is an offset, a scale and a layer.
-void prefer_level(inout vec4 level, vec3 finer, float layer, vec2 place) {
-    vec2 from_middle = abs(place * finer.z + finer.xy);
-    level = from_middle.x < 0.49 && from_middle.y < 0.49 ? vec4(finer, layer) : level;
+struct Cascade {
+    vec3 place;  // from −0.5 to 0.5 in its box
+    vec2 scales; // across and in depth
+    float layer;
+};
+
+void prefer_cascade(inout Cascade best, vec3 place, vec3 offset, vec2 scales, float layer) {
+    vec3 own = (place + offset) * scales.xxy;
+    ivec3 bits = floatBitsToInt(abs(own));
+    if (max(bits.x, max(bits.y, bits.z)) < floatBitsToInt(0.49)) {
+        best = Cascade(own, scales, layer);
+    }
 }
 
 // The share of the sun that reaches a place.
 float sunlight_at(vec3 place, vec3 lift) {
 #ifdef SHADOWS
-    vec4 level = vec4(0, 0, 1, 0);
-    prefer_level(level, second_shadow_level, 1.0, place.xy);
-    prefer_level(level, third_shadow_level, 2.0, place.xy);
-    prefer_level(level, fourth_shadow_level, 3.0, place.xy);
-    place += lift / level.z;
-    vec2 uv = place.xy * level.z + level.xy;
-    float lit = texture(shadow_maps, vec4(uv + 0.5, level.w, max(place.z, 0.0)));
-    return abs(uv.x) < 0.5 && abs(uv.y) < 0.5 ? lit : 1.0;
+    Cascade best = Cascade((place + shadow_offset0) * shadow_scales0.xxy, shadow_scales0, 0.0);
+    prefer_cascade(best, place, shadow_offset1, shadow_scales1, 1.0);
+    prefer_cascade(best, place, shadow_offset2, shadow_scales2, 2.0);
+    prefer_cascade(best, place, shadow_offset3, shadow_scales3, 3.0);
+    prefer_cascade(best, place, shadow_offset4, shadow_scales4, 4.0);
+    prefer_cascade(best, place, shadow_offset5, shadow_scales5, 5.0);
+    vec3 lifted = best.place + vec3(lift.xy, lift.z * best.scales.y / best.scales.x);
+    float lit = texture(shadow_maps, vec4(lifted.xy + 0.5, best.layer, max(lifted.z + 0.5, 0.0)));
+    return abs(lifted.x) < 0.5 && abs(lifted.y) < 0.5 ? lit : 1.0;
 #else
     return 1.0;
 #endif

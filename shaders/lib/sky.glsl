@@ -18,20 +18,3 @@ vec2 panorama_place(vec3 direction, float turns) {
     return vec2(atan(direction.z, nonzero(direction.x)) / (2 * PI) + 0.5 + turns,
                 atan(length(direction.xz), direction.y) / PI);
 }
-
-layout(binding = PANORAMA_UNIT) uniform sampler2D panorama;
-
-vec3 background_color(vec3 direction) {
-#if defined(BACKGROUND_SKY)
-    vec3 off_sun = direction - to_sun.xyz;
-    float radii2 = dot(off_sun, off_sun) * sun_disc.w;
-    float disc = saturate(4.5 - 4 * radii2) + 0.6 / (2 + radii2);
-    return mat3(backdrop_zenith, backdrop_horizon, backdrop_ground) * sky_shares(direction.y) +
-           sun_disc.rgb * disc * saturate(1 + 50 * direction.y);
-#elif defined(BACKGROUND_PANORAMA)
-    return backdrop.panorama.rgb *
-           textureLod(panorama, panorama_place(direction, backdrop.panorama.w), 0.0).rgb;
-#else
-    return backdrop_color.rgb;
-#endif
-}

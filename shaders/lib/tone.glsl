@@ -1,4 +1,5 @@
-// From scene light to the light of a screen.
+// From scene light to the values of a picture.
+#include "lib/srgb.glsl"
 
 // Khronos PBR Neutral: colours below 0.8 keep their hue and saturation.
 vec3 neutral(vec3 light) {
@@ -16,12 +17,22 @@ vec3 aces(vec3 light) {
     return back * ((v * (v + 0.0245786) - 0.000090537) / (v * (0.983729 * v + 0.432951) + 0.238081));
 }
 
-vec3 tone_mapped(vec3 light) {
-    light *= backdrop_color.w;
-#if defined(TONE_NEUTRAL)
-    light = neutral(light);
-#elif defined(TONE_ACES)
-    light = aces(light);
+// Roberts's R2 sequence, kept within half a level so that exact colours stay exact.
+vec3 dithered(vec3 value, vec2 pixel) {
+#ifdef DITHER
+    value += (fract(dot(pixel, vec2(0.75487767, 0.56984029))) - 0.5) * dither;
 #endif
-    return saturate(light);
+    return value;
+}
+
+// `pixel` is its centre. A LINEAR_OUTPUT keeps the light as it is.
+vec3 encoded(vec3 light, vec2 pixel) {
+    light *= exposure;
+#ifdef LINEAR_OUTPUT
+    return light;
+#endif
+#ifdef TONE_MAPPING
+    light = tone_mapping == TONE_NEUTRAL ? neutral(light) : tone_mapping == TONE_ACES ? aces(light) : light;
+#endif
+    return dithered(to_srgb(saturate(light)), pixel);
 }

@@ -86,10 +86,6 @@ Spectrum lamp_dimming(int index, LightData lamp, vec3 away, float distance) {
                            : Spectrum(1);
 }
 
-Spectrum lamp_dimming(LightData lamp, vec3 away, float distance) {
-    return lamp_dimming(0, lamp, away, distance);
-}
-
 // The share of a sun's light that reaches a point.
 Spectrum sun_dimming(int sun, vec3 towards, vec3 point) {
     return ANY(LAYER_SCATTERS) ? exp(-sun_attenuation(sun, towards, point).depth) : Spectrum(1);

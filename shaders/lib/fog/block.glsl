@@ -1,6 +1,5 @@
 // The fog's uniform blocks, and those of its numbers that are worth handing to fragments as flat
 // varyings: X(type, name, value) for each.
-#define VEC3 vec3
 #include "fog_interface.h"
 
 layout(std140, binding = FOG_BINDING) uniform Fog {

@@ -6,7 +6,7 @@
 // Where the ray is inside a spot's cone. A point light's is the whole ray.
 vec2 cone_span(LightData lamp, Ray ray) {
     vec3 o = ray.origin - lamp.position.xyz, axis = lamp.direction.xyz;
-    float cosine2 = square(lamp.direction.w / nonzero(lamp.color.w));
+    float cosine2 = square(lamp.cone_offset / nonzero(lamp.cone_scale));
     float along = dot(ray.direction, axis), above = dot(o, axis);
     float a = nonzero(along * along - cosine2), b = along * above - cosine2 * dot(o, ray.direction);
     float root = sqrt(max(b * b - a * (above * above - cosine2 * dot(o, o)), 0.0));
@@ -14,7 +14,7 @@ vec2 cone_span(LightData lamp, Ray ray) {
     if (a > 0) {
         span = along > 0 ? vec2(span.y, ENDLESS) : vec2(-ENDLESS, span.x);
     }
-    return lamp.color.w > 0 ? span : vec2(-ENDLESS, ENDLESS);
+    return lamp.cone_scale > 0 ? span : vec2(-ENDLESS, ENDLESS);
 }
 
 // Widens `span` to where the ray is in fog that glows, so that no step is spent outside it.
@@ -64,7 +64,7 @@ Arc arc_past(LightData lamp, Ray ray, float from, float to) {
     Arc arc;
     arc.closest = dot(lamp.position.xyz - ray.origin, ray.direction);
     arc.miss = max(distance(point_on(ray, arc.closest), lamp.position.xyz), 0.025);
-    float in_range = sqrt(max(1 / max(lamp.position.w, 1e-12) - square(arc.miss), 0.0));
+    float in_range = sqrt(max(1 / max(lamp.inverse_range2, 1e-12) - square(arc.miss), 0.0));
     float near = clamp(max(arc.closest - in_range, from), 0.0, 1e9);
     float far = max(min(arc.closest + in_range, to), near);
     arc.span = clamp(cone_span(lamp, ray), near, far) - arc.closest;

@@ -8,7 +8,7 @@ vec3 surroundings_lobe(vec3 normal) {
     mat3 sky = mat3(lighting.sky.zenith.rgb, lighting.sky.horizon.rgb, lighting.sky.ground.rgb);
     vec3 light = lighting.ambient.rgb + sky * diffuse_sky_shares(normal.y);
 #ifdef FOG_PANORAMA
-    vec3 place = vec3(panorama_place(normal, lighting.panorama.w), 1 - 0.5 / ENVIRONMENT_SLICES);
+    vec3 place = vec3(panorama_place(normal, lighting.panorama_turns), 1 - 0.5 / ENVIRONMENT_SLICES);
     light += lighting.panorama.rgb * textureLod(fog_environment, place, 0.0).rgb;
 #endif
     return light;

@@ -1,0 +1,52 @@
+// The lit fragments of the latest pictures, for the next frame that differs only in its fog.
+#pragma once
+
+#include "gl/target.h"
+#include "raster/gbuffer.h"
+
+typedef struct LitBatch {
+    Batch batch; // whose texels are gone once it is lit
+    MappedBuffer headers;
+    Target fragments; // as lib/fragment.glsl packs them
+} LitBatch;
+
+typedef struct LitPicture {
+    Hash key; // zero while it is incomplete
+    int width, height;
+    bool has_layers;
+    LitBatch *batches;
+    size_t count, allocated; // the spare ones keep their memory
+    Arena arena;             // of the batches' tiles
+} LitPicture;
+
+enum { KEPT_PICTURES = 3 };
+
+// The latest first. A zeroed one is empty.
+typedef struct LitPictures {
+    LitPicture pictures[KEPT_PICTURES];
+} LitPictures;
+
+// Gives the picture with this key. Failing that it gives an emptied one with a key of zero: the one
+// of this size, whose memory fits, or else the oldest.
+LitPicture *lit_pictures_take(LitPictures *lit, Hash key, int width, int height);
+
+// Adds a batch with room for at least so many fragments, and sets its headers and capacity. Earlier
+// ones may move.
+LitBatch *lit_picture_add(LitPicture *picture, size_t capacity);
+
+// Releases the oldest that holds memory, but not the `kept` latest. False if there is none.
+bool lit_pictures_release_oldest(LitPictures *lit, size_t kept);
+
+// The rows of a batch's targets that hold its surfaces, or its sky.
+typedef struct Rows {
+    int top, count;
+} Rows;
+
+static inline Rows surface_rows(const Batch *batch) {
+    return (Rows){0, (int)(batch->surface_count / BATCH_WIDTH)};
+}
+
+static inline Rows last_rows(const Batch *batch, size_t fragments) {
+    return (Rows){(int)((batch->capacity - fragments) / BATCH_WIDTH),
+                  (int)(fragments / BATCH_WIDTH)};
+}

@@ -1,0 +1,26 @@
+#include "passes/passes.h"
+
+bool shade_pass(const Drawing *drawing, const LitBatch *lit, int fragment_texels, Error *error) {
+    Passes *passes = drawing->passes;
+    const Frame *frame = drawing->frame;
+    const Lighting *lighting = &frame->lighting;
+    Rows rows = surface_rows(&lit->batch);
+    if (!rows.count) {
+        return true;
+    }
+    Defines defines = pass_defines(frame, "SHADE_PASS");
+    defines_add(&defines, "FRAGMENT_TEXELS %d", fragment_texels);
+    defines_flag(&defines, "SHADOWS", frame->surface_shadows);
+    defines_flag(&defines, "FURTHER_LIGHTS", lighting->count > (lighting->sun ? 1 : 0));
+    defines_flag(&defines, "SKY_LIGHT", lighting->by_sky && !lighting->panorama);
+    defines_flag(&defines, "PANORAMA_LIGHT", lighting->panorama);
+    if (frame->fog->bits & LAYER_DIMS) {
+        fog_add_defines(&defines, frame->fog);
+    }
+    if (!programs_use(&passes->device.programs, "screen.vert", "shade.frag", &defines, error)) {
+        return false;
+    }
+    mapped_buffer_bind(&passes->gbuffer, SOURCE_IMAGE);
+    device_draw_rows(&passes->device, &lit->fragments, BATCH_WIDTH, rows.top, rows.count);
+    return true;
+}

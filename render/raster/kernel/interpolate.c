@@ -1,0 +1,168 @@
+// From fragments and their triangles' records to the G-buffer, or to the data channels.
+#include "raster/kernel/varying.h"
+
+// What the basic block gives for a vector of fragments.
+typedef struct Interpolated {
+    LaneRecords records;
+    Floats block[RECORD_BLOCK];
+    Ints places;
+    Floats x, y; // pixels from the tile's corner
+    Floats view_depth;
+    Vectors normal;
+} Interpolated;
+
+INLINE uint32_t record_start(Tile *tile, uint32_t id) {
+    if (__builtin_expect(!tile->record_starts[id], 0)) {
+        KERNEL(write_records)(tile, id / CLUSTER_SIZE, tile->clusters[id / CLUSTER_SIZE].seen);
+    }
+    return tile->record_starts[id];
+}
+
+INLINE void find_records(Tile *tile, const uint32_t *ids, LaneRecords *records) {
+    records->all_same = mask_bits(ints_equal(load_ints(ids), ints((int32_t)ids[0]))) == ALL_LANES;
+    records->starts[0] = record_start(tile, ids[0]);
+    if (!records->all_same) {
+#pragma GCC unroll 16
+        for (int lane = 1; lane < LANES; lane++) {
+            records->starts[lane] = record_start(tile, ids[lane]);
+        }
+    }
+    records->first = tile->records;
+}
+
+// A fragment is shaded at the middle of its samples. Only the first is sure to be of its triangle,
+// so a sliver's is moved towards that.
+INLINE void find_point(const Tile *tile, Interpolated *f) {
+    Ints pixel_x = (f->places >> PLACE_X_SHIFT) & (TILE_SIZE - 1);
+    Ints pixel_y = (f->places >> PLACE_Y_SHIFT) & (TILE_SIZE - 1);
+    Floats x = floats(4), y = floats(4); // eighths
+    if (tile->list->samples > 1) {
+        Ints sum_x = ints(0), sum_y = ints(0), count = ints(0), first_x = ints(0),
+             first_y = ints(0);
+#pragma GCC unroll 4
+        for (int sample = 3; sample >= 0; sample--) {
+            Mask has = ints_less(ints(0), f->places & 1 << sample);
+            sum_x = choose_ints(has, sum_x + SAMPLE_X(sample), sum_x);
+            sum_y = choose_ints(has, sum_y + SAMPLE_Y(sample), sum_y);
+            count = choose_ints(has, count + 1, count);
+            first_x = choose_ints(has, ints(SAMPLE_X(sample)), first_x);
+            first_y = choose_ints(has, ints(SAMPLE_Y(sample)), first_y);
+        }
+        Floats share = absolute(f->block[RECORD_REACH]) / to_floats(count);
+        x = to_floats(first_x) + to_floats(sum_x - first_x * count) * share;
+        y = to_floats(first_y) + to_floats(sum_y - first_y * count) * share;
+    }
+    f->x = to_floats(pixel_x) + x * 0.125F;
+    f->y = to_floats(pixel_y) + y * 0.125F;
+}
+
+INLINE void interpolate_basic(Tile *tile, const Fragments *fragments, size_t first,
+                              Interpolated *f) {
+    find_records(tile, fragments->ids + first, &f->records);
+    load_block(&f->records, 0, RECORD_BLOCK, f->block);
+    f->places = load_ints(fragments->places + first);
+    find_point(tile, f);
+    f->normal = planes_at(f->block + RECORD_NORMAL, f->x, f->y);
+    Floats stored = load_floats(fragments->depths + first);
+    stored = choose(less(f->block[RECORD_REACH], floats(0)),
+                    stored * (1 / back_face_factor(tile->list)), stored);
+    f->view_depth = tile->list->view.orthographic ? -stored : 1 / stored;
+}
+
+// Folds a direction onto an octahedron: Cigolle and others, "A Survey of Efficient Representations
+// for Independent Unit Vectors", 2014.
+INLINE Ints pack_normal(Vectors normal) {
+    Floats scale = (float)INT16_MAX / vectors_taxicab_length(normal);
+    Floats x = normal.x * scale, z = normal.z * scale;
+    Mask below = less(normal.y, floats(0));
+    Floats folded_x = (Floats)((Ints)((float)INT16_MAX - absolute(z)) | ((Ints)x & INT32_MIN));
+    Floats folded_z = (Floats)((Ints)((float)INT16_MAX - absolute(x)) | ((Ints)z & INT32_MIN));
+    return (Ints)(((Words)rounded(choose(below, folded_x, x)) & 0xffff) |
+                  (Words)rounded(choose(below, folded_z, z)) << 16);
+}
+
+INLINE Vectors choose_vectors(Mask mask, Vectors if_true, Vectors if_false) {
+    return (Vectors){choose(mask, if_true.x, if_false.x), choose(mask, if_true.y, if_false.y),
+                     choose(mask, if_true.z, if_false.z)};
+}
+
+// Takes the lanes of one material at a time. The others borrow one of its records meanwhile.
+static void vary_materials(const Tile *tile, const LaneRecords *all, Ints materials, Floats x,
+                           Floats y, MaterialValues *values) {
+    for (unsigned left = mask_bits(ints_less(ints(0), materials)); left;) {
+        int lane = __builtin_ctz(left);
+        const RasterMaterial *material = &tile->list->materials[materials[lane] - 1];
+        Mask same = ints_equal(materials, ints(materials[lane]));
+        left &= ~mask_bits(same);
+        if (mask_bits(same) == ALL_LANES) {
+            KERNEL(vary_material)(material, all, x, y, values);
+            return;
+        }
+        LaneRecords records = {.first = all->first};
+        store_ints(records.starts,
+                   choose_ints(same, load_ints(all->starts), ints((int32_t)all->starts[lane])));
+        MaterialValues own = *values;
+        KERNEL(vary_material)
+        (material, &records, choose(same, x, floats(x[lane])), choose(same, y, floats(y[lane])),
+         &own);
+        *values = (MaterialValues){choose_vectors(same, own.color, values->color),
+                                   choose(same, own.alpha, values->alpha),
+                                   choose_vectors(same, own.normal, values->normal),
+                                   choose_ints(same, own.finish, values->finish),
+                                   choose_vectors(same, own.emissive, values->emissive),
+                                   choose_ints(same, own.specular, values->specular)};
+    }
+}
+
+void KERNEL(interpolate)(Tile *tile, const Fragments *fragments, GBufferSpan span, float *alphas) {
+    const size_t texels = (size_t)tile->list->fragment_texels, count = padded_count(fragments);
+    for (size_t first = 0; first < count; first += LANES) {
+        Interpolated f;
+        interpolate_basic(tile, fragments, first, &f);
+        const Floats *color = f.block + RECORD_COLOR;
+        MaterialValues values = {.color = {color[0], color[1], color[2]},
+                                 .alpha = f.block[RECORD_ALPHA],
+                                 .finish = (Ints)f.block[RECORD_FINISH]};
+        Ints smooth_normal = pack_normal(f.normal), normal = smooth_normal;
+        Ints materials = (Ints)f.block[RECORD_MATERIAL];
+        if (mask_bits(ints_less(ints(0), materials))) {
+            MaterialValues varied = values; // so that the usual path stays in registers
+            LaneRecords records = f.records;
+            varied.normal = f.normal;
+            vary_materials(tile, &records, materials, f.x, f.y, &varied);
+            values = varied;
+            normal = pack_normal(values.normal);
+        }
+        store_interleaved(span.headers + first, (Ints[]){f.places, ints(0)}, 2);
+        store_interleaved(span.texels + gbuffer_word(first, 0, texels),
+                          (Ints[]){f.places, (Ints)f.view_depth, normal, values.finish}, 4);
+        store_interleaved(span.texels + gbuffer_word(first, 1, texels),
+                          (Ints[]){(Ints)values.color.x, (Ints)values.color.y, (Ints)values.color.z,
+                                   smooth_normal},
+                          4);
+        if (texels >= EXTENDED_TEXELS) {
+            store_interleaved(span.texels + gbuffer_word(first, 2, texels),
+                              (Ints[]){(Ints)values.emissive.x, (Ints)values.emissive.y,
+                                       (Ints)values.emissive.z, values.specular},
+                              4);
+        }
+        if (alphas) {
+            store_floats(alphas + first, clamped(values.alpha, 0, 1));
+        }
+    }
+}
+
+void KERNEL(interpolate_aovs)(Tile *tile, const Fragments *fragments, const AovPlanes *planes) {
+    size_t width = (size_t)tile->list->view.width;
+    for (size_t first = 0; first < padded_count(fragments); first += LANES) {
+        Interpolated f;
+        interpolate_basic(tile, fragments, first, &f);
+        Ints normals = pack_normal(f.normal), instances = (Ints)f.block[RECORD_INSTANCE];
+        for (int lane = 0; lane < LANES; lane++) {
+            size_t pixel = picture_pixel(fragments->places[first + lane], width);
+            planes->depths[pixel] = f.view_depth[lane];
+            planes->normals[pixel] = (uint32_t)normals[lane];
+            planes->instances[pixel] = (uint32_t)instances[lane];
+        }
+    }
+}

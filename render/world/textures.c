@@ -1,0 +1,98 @@
+#include "world/textures.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+#include "base/arena_cache.h"
+#include "base/parallel.h"
+#include "image/texture.h"
+
+enum { DECODED_AT_ONCE = 4 };
+
+typedef struct Decoding {
+    TextureRequest request;
+    const Limits *limits;
+    Arena arena;
+    const Texture *texture; // NULL on failure
+    Error error;
+} Decoding;
+
+static const Texture *make_texture(Image level, bool is_srgb, Arena *scratch, Arena *arena) {
+    Texture *texture = ARENA_NEW(arena, Texture, 1);
+    *texture = (Texture){.width = level.width,
+                         .height = level.height,
+                         .is_srgb = is_srgb,
+                         .translucent = !image_is_opaque(&level)};
+    size_t count = 0;
+    for (int side = MAX(level.width, level.height); side && texture->level_count < TEXTURE_LEVELS;
+         side /= 2) {
+        int index = texture->level_count++;
+        texture->level_starts[index] = (uint32_t)count;
+        count += (size_t)MAX(level.width >> index, 1) * (size_t)MAX(level.height >> index, 1);
+    }
+    uint32_t *texels = arena_alloc_raw(arena, count, sizeof *texels);
+    for (int index = 0; index < texture->level_count; index++) {
+        level = index ? image_halve(&level, is_srgb, scratch) : level;
+        memcpy(texels + texture->level_starts[index], level.pixels, 4 * image_area(&level));
+    }
+    texture->texels = texels;
+    return texture;
+}
+
+static void decode(void *context, size_t index) {
+    Decoding *job = (Decoding *)context + index;
+    const File *file = job->request.image;
+    Arena scratch = {0};
+    Image image;
+    if (texture_decode(file->bytes, job->limits->texture_size, job->request.is_srgb, &scratch,
+                       &image, &job->error)) {
+        job->texture = make_texture(image, job->request.is_srgb, &scratch, &job->arena);
+    } else {
+        error_explain(&job->error, "the image %s", file->name);
+    }
+    arena_free(&scratch);
+}
+
+static Hash texture_key(TextureRequest request) {
+    return hash_more(request.image->identity, &request.is_srgb, sizeof request.is_srgb);
+}
+
+static bool decode_all(Cache *cache, Decoding *jobs, size_t count, Error *error) {
+    parallel_for(count, decode, jobs);
+    bool good = true;
+    for (Decoding *job = jobs; job < jobs + count; job++) {
+        if (job->texture) {
+            arena_cache_put(cache, texture_key(job->request), &job->arena, job->texture);
+        } else if (good) {
+            *error = job->error;
+            good = false;
+        }
+    }
+    return good;
+}
+
+bool textures_load(Cache *cache, const TextureRequest *requests, size_t count, const Limits *limits,
+                   Error *error) {
+    Decoding jobs[DECODED_AT_ONCE];
+    size_t waiting = 0;
+    for (size_t i = 0; i < count; i++) {
+        Hash key = texture_key(requests[i]);
+        bool known = arena_cache_get(cache, key);
+        for (size_t j = 0; j < waiting; j++) {
+            known |= hash_equal(texture_key(jobs[j].request), key);
+        }
+        if (!known) {
+            jobs[waiting++] = (Decoding){.request = requests[i], .limits = limits};
+        }
+        if (waiting == DECODED_AT_ONCE || i + 1 == count) {
+            if (!decode_all(cache, jobs, waiting, error)) {
+                return false;
+            }
+            waiting = 0;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        *requests[i].result = arena_cache_get(cache, texture_key(requests[i]));
+    }
+    return true;
+}

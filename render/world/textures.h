@@ -1,0 +1,28 @@
+// Materials' textures, decoded and with their mipmaps, kept between renders.
+#pragma once
+
+#include "assets/file.h"
+#include "base/cache.h"
+#include "base/limits.h"
+
+enum { TEXTURE_LEVELS = 16 };
+
+// Each level is half as large as the one before, rounded down, and at least one texel.
+typedef struct Texture {
+    const uint32_t *texels; // 8-bit RGBA with red in the low bits, top row first
+    uint32_t level_starts[TEXTURE_LEVELS];
+    int width, height, level_count;
+    bool is_srgb;
+    bool translucent; // some texel's alpha is below 1
+} Texture;
+
+typedef struct TextureRequest {
+    const File *image;
+    bool is_srgb;
+    const Texture **result;
+} TextureRequest;
+
+// Sets each request's result, decoding those that are missing side by side. `cache` is an arena
+// cache, and a texture stays valid until it is trimmed.
+bool textures_load(Cache *cache, const TextureRequest *requests, size_t count, const Limits *limits,
+                   Error *error);

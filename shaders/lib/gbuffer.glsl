@@ -1,0 +1,77 @@
+// Reads a fragment's material from the G-buffer, which interface.h lays out. FRAGMENT_TEXELS is how
+// many each has.
+#include "lib/brdf.glsl"
+#include "lib/fragment.glsl"
+#include "lib/ray.glsl"
+
+layout(binding = SOURCE_IMAGE, rgba32ui) uniform readonly uimageBuffer gbuffer;
+
+uvec4 gbuffer_texel(int texel) {
+    int index = fragment_index(), in_group = index & (GBUFFER_GROUP - 1);
+    return imageLoad(gbuffer, (index - in_group) * FRAGMENT_TEXELS + texel * GBUFFER_GROUP + in_group);
+}
+
+float unit_number(uint word, int shift, int bits) {
+    int most = (1 << bits) - 1;
+    return float(int(word >> shift) & most) * (1.0 / most);
+}
+
+// Unfolds the octahedron of Cigolle and others, 2014.
+vec3 unpack_normal(uint word) {
+    vec2 folded = vec2(ivec2(int(word << 16), int(word)) >> 16);
+    float y = 32767 - abs(folded.x) - abs(folded.y);
+    vec2 back = uintBitsToFloat(floatBitsToUint(y < 0 ? -y : 0.0) | floatBitsToUint(folded) & 0x80000000u);
+    vec3 normal = vec3(folded.x - back.x, y, folded.y - back.y);
+    return normal * (1 / length(normal));
+}
+
+struct SurfaceFragment {
+    uint place;
+    float depth, distance;
+    Ray ray;
+    Surface surface;
+    vec3 color, emissive;
+    bool is_unlit, is_clear;
+};
+
+// Below this a highlight would be narrower than a float can place it.
+const float LEAST_ROUGHNESS = 0.0525;
+
+SurfaceFragment read_gbuffer() {
+    uvec4 first = gbuffer_texel(0), second = gbuffer_texel(1);
+    uint finish = first.w;
+    SurfaceFragment f;
+    f.place = first.x;
+    f.depth = uintBitsToFloat(first.y);
+    f.ray = ray_through(centroid_of(f.place));
+    f.distance = f.depth * f.ray.stretch;
+    f.color = uintBitsToFloat(second.rgb);
+    f.emissive = vec3(0);
+    f.is_unlit = (finish & FINISH_UNLIT) != 0u;
+    f.is_clear = (finish & FINISH_CLEAR) != 0u;
+
+    Surface s;
+    s.position = point_on(f.ray, f.distance);
+    s.n = unpack_normal(first.z);
+    s.smooth_normal = unpack_normal(second.w);
+    s.v = -f.ray.direction;
+    s.roughness = max(unit_number(finish, 0, ROUGHNESS_BITS), LEAST_ROUGHNESS);
+    s.occlusion = unit_number(finish, ROUGHNESS_BITS + METALLIC_BITS, OCCLUSION_BITS);
+    float metallic = unit_number(finish, ROUGHNESS_BITS, METALLIC_BITS);
+    s.metal = f.color * metallic;
+    s.f0 = s.metal + 0.04 * (1 - metallic);
+    s.diffuse = f.color - s.metal;
+#if FRAGMENT_TEXELS >= EXTENDED_TEXELS
+    uvec4 third = gbuffer_texel(2);
+    f.emissive = uintBitsToFloat(third.rgb);
+    if ((third.w & uint(SPECULAR_GIVEN)) != 0u) {
+        vec3 roots = vec3(unit_number(third.w, 0, SPECULAR_BITS),
+                          unit_number(third.w, SPECULAR_BITS, SPECULAR_BITS),
+                          unit_number(third.w, 2 * SPECULAR_BITS, SPECULAR_BITS));
+        s.metal = s.f0 = roots * roots;
+        s.diffuse = f.color * (1 - largest(s.f0));
+    }
+#endif
+    f.surface = s;
+    return f;
+}
