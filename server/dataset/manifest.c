@@ -189,7 +189,10 @@ bool manifest_write(const TaskContext *context, const Pairing *pairing, const Ta
                             MANIFEST_VERSION, tally->counts[OUTCOME_PENDING] ? "false" : "true"));
     for (size_t i = 0; i < context->recipe->products.count; i++) {
         const Product *product = &context->recipe->products.items[i];
-        put_item(&writer, json_pack("{sssO}", "folder", product->folder, "scene", product->scene));
+        if (strcmp(product->extension, "txt") != 0) { // these share the folder of the JSON labels
+            put_item(&writer,
+                     json_pack("{sssO}", "folder", product->folder, "scene", product->scene));
+        }
     }
     put_pairs(&writer, context, pairing, tally, arena, warned);
     begin_list(&writer, "],\n\"unused\": [");

@@ -209,6 +209,13 @@ def test_tiff_in_planes_and_with_16_bits(service):
     assert np.array_equal(as_photo(service, file, 16), NOISE[..., [2, 1, 0, 3]])
 
 
+@pytest.mark.parametrize("name", ["tiff with LZW", "tiff in big-endian tiles", "npz by name"])
+def test_a_damaged_byte_gives_a_depth_map_or_a_refusal(service, name):
+    file = DEPTH_FILES[name]()
+    for at in [*range(0, 40, 3), *range(len(file) - 160, len(file), 2)]:
+        assert ask(service, COLOR, flipped(file, at)).status_code in (200, 422), at
+
+
 def test_exr_is_its_display_window(service):
     overscan = exr_file({"Z": DEPTH}, display=(2, 3, 33, 20))
     assert np.allclose(channel(service, "depth", COLOR[3:21, 2:34], overscan), DEPTH[3:21, 2:34])

@@ -201,6 +201,8 @@ static void recognise(const Probe *probe, const PairingOptions *options) {
         recognise_virtual_kitti(probe);
     } else if (fits("*/img/[0-9a-f]*-[0-9a-f]*/[0-9]*_img_*", probe->path)) {
         recognise_shift(probe);
+    } else if (fits("*/rgbd_dataset_freiburg*/rgb/*", probe->path)) {
+        probe_skip(probe, "the data set has no depth map within 20 ms of this frame");
     } else {
         kitti_recognise(probe);
     }
