@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "gl/context.h"
 #include "image/encode.h"
+#include "labels.h"
 #include "passes/passes.h"
 #include "photo/cache.h"
 #include "report.h"
@@ -177,13 +178,13 @@ static bool draw(const Render *render, Channel channel, Image *image, Error *err
 }
 
 static bool make_report(const Render *render, Error *error) {
-    Image ids = {0}, transmittance = {0};
-    if (render->world.names.count &&
-        (!draw(render, CHANNEL_ID, &ids, error) ||
+    Image numbers = {0}, transmittance = {0};
+    if (labels_need_pixels(&render->world) &&
+        (!draw(render, CHANNEL_INSTANCE, &numbers, error) ||
          !draw(render, CHANNEL_TRANSMITTANCE, &transmittance, error))) {
         return false;
     }
-    render->result->body = report_write(&render->inputs, &ids, &transmittance,
+    render->result->body = report_write(&render->inputs, &numbers, &transmittance,
                                         &render->result->warnings, render->arena);
     return true;
 }

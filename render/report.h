@@ -4,6 +4,6 @@
 #include "frame/frame.h"
 #include "image/image.h"
 
-// `ids` and `transmittance` are those channels; they are read only if the world has names.
-Bytes report_write(const FrameInputs *inputs, const Image *ids, const Image *transmittance,
+// `numbers` and `transmittance` are as labels_describe takes them.
+Bytes report_write(const FrameInputs *inputs, const Image *numbers, const Image *transmittance,
                    const Warnings *warnings, Arena *arena);

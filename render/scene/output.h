@@ -33,6 +33,7 @@ typedef struct Output {
     Dtype dtype;             // of a colour NPY
     Compression compression; // of a PNG
     int quality;             // 90; of a JPEG or WebP, where 100 makes WebP lossless
+    bool masks;              // false; of a report
     bool dither;             // false
     ToneMapping tone_mapping;
     double exposure;    // 1; multiplies light before tone mapping

@@ -106,6 +106,12 @@ static bool check_variant(Check *check, size_t index, Arena *scratch, Error *err
                    !scene_visit_files(scene, rules->check_file, rules->context, error))) {
         return false;
     }
+    if (batch->coco && scene->photo) {
+        error_set(error, ERROR_INVALID,
+                  "a photo has no objects for \"coco\"; brume dataset carries a photo's labels");
+        error_locate(error, "/photo");
+        return false;
+    }
     if (gives_objects) {
         batch->shared_objects = scene->objects;
         check->has_objects = true;
@@ -176,6 +182,7 @@ const Batch *batch_read(json_t *json, const BatchRules *rules, Arena *arena, Err
                      .has_path = options.path.count > 0,
                      .format = options.format,
                      .fps = options.fps,
+                     .coco = options.coco,
                      .limits = rules->limits};
     batch->scene =
         arena_json(arena, options.format == BATCH_ZIP

@@ -1,6 +1,7 @@
 // A batch: one scene and the merge patches that vary it, all checked. Immutable once read.
 #pragma once
 
+#include "batch/coco.h"
 #include "scene/scene.h"
 
 typedef enum BatchFormat { BATCH_ZIP, BATCH_APNG, BATCH_WEBP } BatchFormat;
@@ -20,6 +21,7 @@ typedef struct Batch {
     bool has_path;
     BatchFormat format;
     double fps;
+    const CocoOptions *coco; // NULL: no labels
     Limits limits;
     // Objects are most of a scene, so the variants that leave them alone share one reading of them.
     json_t *scene_without_objects;

@@ -54,6 +54,9 @@ static const Field ROWS[] = {
      .help = "Frames a second."},
     {"format", &KEYWORD_FIELD, AT(format), .keywords = WORDS("zip", "apng", "webp"),
      .help = "A ZIP of the pictures with a manifest, or one looping animation."},
+    {"coco", &OPTIONAL_FIELD, AT(coco), .table = &COCO_TABLE, WHEN("format", BIT(BATCH_ZIP)),
+     .synonyms = WORDS("labels", "annotations"),
+     .help = "Adds `annotations.json`, with a COCO label for each copy of a named object."},
 };
 // clang-format on
 

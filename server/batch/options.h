@@ -12,6 +12,7 @@ typedef struct BatchOptions {
     KeyFrames path;
     Interpolation interpolation;
     Draw draw;
+    const CocoOptions *coco;
     double fps, turn;
     BatchFormat format;
 } BatchOptions;

@@ -66,21 +66,44 @@ static bool await_room(BatchRun *run, size_t index) {
     return wanted;
 }
 
+static bool render_scene(const Lane *lane, const Scene *scene, Arena *arena, RenderResult *render,
+                         Error *error) {
+    const BatchJob *batch_job = &lane->run->job;
+    Arena scratch = {0};
+    JobResult result = {0};
+    Job job = {scene_pack(scene, &scratch), batch_job->files, (uintptr_t)lane,
+               .client = batch_job->client};
+    bool rendered = pool_render(batch_job->pool, &job, arena, &result, error);
+    *render = result.render;
+    arena_free(&scratch);
+    return rendered;
+}
+
+static bool render_report(const Lane *lane, Scene scene, Picture *picture, Error *error) {
+    RenderResult report;
+    scene.output.format = FORMAT_JSON;
+    scene.output.masks = lane->run->job.batch->coco->masks;
+    bool rendered = render_scene(lane, &scene, &picture->arena, &report, error);
+    picture->report = report.body;
+    return rendered;
+}
+
+static size_t size_of(const Picture *picture) {
+    return picture->result.body.size + picture->report.size;
+}
+
 static bool render_variant(const Lane *lane, size_t index, Picture *picture, Error *error) {
     const BatchJob *batch_job = &lane->run->job;
     if (job_client_has_left(batch_job->client)) {
         return FAIL(error, ERROR_BUSY, "the client left");
     }
     Arena scratch = {0};
-    JobResult result = {0};
     const Scene *scene = batch_scene(batch_job->batch, index, &scratch, error);
     bool rendered = false;
     if (scene) {
-        Job job = {scene_pack(scene, &scratch), batch_job->files, (uintptr_t)lane,
-                   .client = batch_job->client};
-        rendered = pool_render(batch_job->pool, &job, &picture->arena, &result, error);
         picture->format = scene->output.format;
-        picture->result = result.render;
+        rendered = render_scene(lane, scene, &picture->arena, &picture->result, error) &&
+                   (!batch_job->batch->coco || render_report(lane, *scene, picture, error));
     }
     arena_free(&scratch);
     return rendered;
@@ -95,7 +118,7 @@ static void *run_lane(void *argument) {
             bool rendered = render_variant(lane, index, &slot.picture, &slot.error);
             pthread_mutex_lock(&run->mutex);
             run->slots[index % run->slot_count] = slot;
-            run->held_bytes += slot.picture.result.body.size;
+            run->held_bytes += size_of(&slot.picture);
             if (!rendered && index < run->end) {
                 run->end = index + 1;
             }
@@ -150,7 +173,7 @@ bool batch_run_next(BatchRun *run, Picture *picture, Error *error) {
     *picture = slot->picture;
     *error = slot->error;
     *slot = (Slot){0};
-    run->held_bytes -= picture->result.body.size;
+    run->held_bytes -= size_of(picture);
     run->taken++;
     pthread_cond_broadcast(&run->changed);
     pthread_mutex_unlock(&run->mutex);

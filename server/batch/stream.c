@@ -16,6 +16,7 @@ struct BatchStream {
     Error failure;
     Zip *zip;
     json_t *files; // the manifest's
+    Coco *coco;
     Animation *animation;
 };
 
@@ -37,6 +38,7 @@ BatchStream *batch_stream_start(const BatchJob *job, Arena *arena) {
     if (batch->format == BATCH_ZIP) {
         stream->zip = zip_create(arena);
         stream->files = arena_json(arena, json_array());
+        stream->coco = batch->coco ? coco_create(batch->coco, arena) : NULL;
     } else {
         stream->animation = animation_create(batch_frame_format(batch), batch->count, batch->fps);
     }
@@ -62,15 +64,22 @@ static void add_json(BatchStream *stream, const char *name, json_t *json) {
     arena_free(&arena);
 }
 
+// Names of one length sort in the variants' order.
+static const char *name_of(const BatchStream *stream, Picture *picture) {
+    return arena_printf(&picture->arena, "%0*zu.%s",
+                        snprintf(NULL, 0, "%04zu", stream->batch->count - 1), stream->index,
+                        format_extension(picture->format));
+}
+
 static Bytes add_to_zip(BatchStream *stream, Picture *picture) {
     size_t count = stream->batch->count;
-    // Names of one length sort in the variants' order.
-    const char *name =
-        arena_printf(&picture->arena, "%0*zu.%s", snprintf(NULL, 0, "%04zu", count - 1),
-                     stream->index, format_extension(picture->format));
+    const char *name = name_of(stream, picture);
     zip_add(stream->zip, name, picture->result.body);
     json_array_append_new(stream->files, describe(stream, name, &picture->result));
     if (stream->index + 1 == count) {
+        if (stream->coco) {
+            zip_add(stream->zip, "annotations.json", coco_finish(stream->coco));
+        }
         add_json(stream, "manifest.json",
                  json_pack("{sI sO}", "count", (json_int_t)count, "files", stream->files));
         zip_finish(stream->zip);
@@ -96,11 +105,21 @@ static bool hold_frame(BatchStream *stream, const Picture *picture) {
            job->hold(job->context, picture->result.body.size, &stream->failure);
 }
 
+// So do labels.
+static bool add_labels(BatchStream *stream, Picture *picture) {
+    const BatchJob *job = &stream->job;
+    size_t before = coco_bytes(stream->coco);
+    return coco_add(stream->coco, name_of(stream, picture), picture->report, &stream->failure) &&
+           (!job->hold ||
+            job->hold(job->context, coco_bytes(stream->coco) - before, &stream->failure));
+}
+
 static Bytes advance(BatchStream *stream) {
     arena_free(&stream->current.arena);
     Picture *picture = stream->index == 0 ? &stream->first : &stream->current;
     Bytes piece = {0};
     if (!batch_run_next(stream->run, picture, &stream->failure) || !hold_frame(stream, picture) ||
+        (stream->coco && !add_labels(stream, picture)) ||
         (stream->animation && !animation_add(stream->animation, picture->result.body,
                                              &picture->arena, &piece, &stream->failure))) {
         return report_failure(stream);

@@ -1,22 +1,27 @@
-"""The transforms in the real albumentations and torchvision. libraries.sh runs this file."""
+"""What needs the real albumentations, torchvision or pycocotools. libraries.sh runs this file."""
+import json
 import pickle
 import random
 import re
 import subprocess
 import sys
+import zipfile
 
 import albumentations as A
 import numpy as np
+import pycocotools.mask
 import pytest
 import torch
 from PIL import Image
+from pycocotools.coco import COCO
+from pycocotools.cocoeval import COCOeval
 from torchvision import transforms, tv_tensors
 from torchvision.transforms import v2
 
 import brume.albumentations
 import brume.torchvision
 from support.photos import FOG, assert_within_a_level, fogged, street, transmittance
-from support.service import ROOT
+from support.service import ROOT, run
 
 pytestmark = pytest.mark.filterwarnings("ignore:the photo's camera is a guess",
                                         "ignore:.*use of fork")
@@ -102,6 +107,27 @@ def test_the_walk_through_trains_on_kitti(corpus, tmp_path):
     assert done.returncode == 0 and "BrumeWarning" not in done.stderr, done.stderr
     losses = [float(line.split()[-1]) for line in done.stdout.splitlines()]
     assert np.mean(losses[-20:]) < 0.8 * np.mean(losses[:3])
+
+
+def test_pycocotools_reads_a_batchs_labels(tmp_path):
+    cars = {"name": "car", "shape": "torus", "scatter": {"count": 10, "size": [9, 9]}}
+    scene = {"output": {"width": 200, "height": 90, "format": "npy", "channel": "instance"},
+             "camera": {"position": [0, 3, 7], "target": [0, 0, 0]},
+             "objects": [{"name": "road", "shape": "plane", "scale": 50}, cars]}
+    batch = json.dumps({"scene": scene, "frames": 2, "turn": 90, "coco": True})
+    run("batch", "-", "-o", tmp_path / "batch.zip", input=batch, text=True, check=True)
+    zipfile.ZipFile(tmp_path / "batch.zip").extractall(tmp_path)
+    coco = COCO(tmp_path / "annotations.json")
+    assert len(coco.anns) > 12
+    for label in coco.anns.values():
+        mask = np.load(tmp_path / coco.imgs[label["image_id"]]["file_name"]) == label["instance"]
+        encoded = pycocotools.mask.encode(np.asfortranarray(mask, np.uint8))
+        assert encoded["counts"].decode() == label["segmentation"]["counts"]
+        assert pycocotools.mask.toBbox(encoded).tolist() == label["bbox"]
+    perfect = coco.loadRes([{**label, "score": 1} for label in coco.anns.values()])
+    evaluation = COCOeval(coco, perfect, "segm")
+    evaluation.evaluate(), evaluation.accumulate(), evaluation.summarize()
+    assert evaluation.stats[0] == pytest.approx(1)
 
 
 class Frames(torch.utils.data.Dataset):
