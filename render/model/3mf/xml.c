@@ -5,6 +5,11 @@
 #include "base/memory.h"
 #include "model/words.h"
 
+// expat 2.9 deprecates the older call.
+#if XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION >= 209
+#define XML_GetCurrentLineNumber XML_GetCurrentLineNumber64
+#endif
+
 enum { PIECE_BYTES = 1 << 20 };
 
 typedef struct Parsing {
