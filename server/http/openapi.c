@@ -155,6 +155,8 @@ json_t *openapi_describe(const ServiceOptions *options) {
     json_t *document = json_incref(json_object_get(parts, "document"));
     json_object_set_new(json_object_get(document, "info"), "version", json_string(BRUME_VERSION));
     json_object_set_new(json_object_get(document, "info"), "x-limits", describe_limits(options));
+    json_object_set_new(json_object_get(document, "info"), "x-has-token",
+                        json_boolean(options->access.token));
     json_object_set_new(document, "paths", describe_paths(parts));
     json_object_set_new(json_object_get(document, "components"), "schemas",
                         describe_schemas(parts));

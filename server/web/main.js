@@ -11,27 +11,38 @@ import { startThemes } from "./lib/theme.js";
 import { Notices } from "./notices.js";
 import { Inspector } from "./panel/inspector.js";
 import { SceneSchema } from "./panel/schema.js";
+import { Assets } from "./service/assets.js";
 import { Connection } from "./service/connection.js";
 import { Lane } from "./service/lane.js";
 import { Renders } from "./service/renders.js";
+import { Resolver } from "./service/resolver.js";
 import { startDownloads } from "./share/download.js";
 import { startSharing } from "./share/share.js";
 import { savedHistory, startAutosave } from "./state/autosave.js";
 import { Draft, newHistory } from "./state/draft.js";
 import { takeLinkedScene } from "./state/link.js";
+import { Selection } from "./state/selection.js";
+import { CameraInForce } from "./viewport/camera.js";
 import { watchGestures } from "./viewport/gestures.js";
+import { Ground } from "./viewport/ground.js";
 import { Navigation } from "./viewport/navigation.js";
 import { Player } from "./viewport/player.js";
 import { Preview } from "./viewport/preview.js";
 import { Probe } from "./viewport/probe.js";
+import { Selecting } from "./viewport/selecting.js";
 
 /**
  * @typedef {object} Studio
  * @property {Draft} draft
+ * @property {Selection} selection
  * @property {SceneSchema} schema
  * @property {Connection} connection
  * @property {Lane} lane
  * @property {Renders} renders
+ * @property {Resolver} resolver
+ * @property {Assets} assets
+ * @property {CameraInForce} camera
+ * @property {Ground} ground
  * @property {Notices} notices
  */
 
@@ -43,13 +54,23 @@ function startViewport(studio) {
         byId("camera-help").classList.toggle("unseen", Boolean(studio.draft.scene.photo));
     });
     new Player(studio, preview);
-    const probe = new Probe(studio, preview);
+    const probe = new Probe(studio);
+    const selecting = new Selecting(studio, preview);
     const navigation = new Navigation(studio);
     watchGestures(byId("surface"), {
         move: (change) => navigation.move(change),
-        rest: () => navigation.rest(),
-        tap: (x, y) => probe.moveTo(x, y),
+        rest() {
+            navigation.rest();
+            selecting.rest();
+        },
+        grab: (x, y) => selecting.grab(x, y),
+        // A scene that cannot be drawn has nothing to select, and the preview says why.
+        tap: (x, y) =>
+            probe.shown || studio.draft.scene.photo
+                ? probe.moveTo(x, y)
+                : selecting.tap(x, y).catch(() => undefined),
     });
+    return preview;
 }
 
 /** @param {Draft} draft */
@@ -64,9 +85,11 @@ function showName({ scene }) {
 /** @param {Notices} notices */
 async function start(notices) {
     const connection = new Connection();
+    const assets = new Assets(connection);
+    notices.withNames = (text) => assets.withNames(text);
     const [root, examples] = await Promise.all([
         connection.json("v1/schema"),
-        loadExamples(connection),
+        loadExamples(connection, assets),
     ]);
     const schema = new SceneSchema(root);
     const draft = new Draft(savedHistory() ?? newHistory((await examples[0]?.text()) ?? "{}"));
@@ -82,18 +105,26 @@ async function start(notices) {
 
     const lane = new Lane(() => draft.live);
     const renders = new Renders(connection, schema.fields("output"));
-    const studio = { draft, schema, connection, lane, renders, notices };
+    const parts = { draft, schema, connection, lane, renders, assets, notices };
+    const studio = {
+        ...parts,
+        selection: new Selection(draft),
+        resolver: new Resolver(connection, draft),
+        camera: new CameraInForce(parts),
+        ground: new Ground(renders),
+    };
     new Editor(studio); // first, as it takes its room from the viewport
     startDock();
-    startViewport(studio);
+    const preview = startViewport(studio);
     new Inspector(studio);
-    showGallery(studio, examples);
+    const refreshGallery = showGallery(studio, examples);
     startPlots(studio);
     startOpening(studio);
     startSharing(studio);
-    startDownloads(studio);
+    startDownloads(studio, preview);
     startHistoryButtons(draft);
-    startAutosave(draft);
+    startAutosave(draft, refreshGallery);
+    draft.onEdit = () => notices.clearFailure();
     draft.watchFrames(() => showName(draft));
 }
 

@@ -1,6 +1,9 @@
 // The OpenAPI document, and the page that is drawn from it.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import path from "node:path";
 import { promisify } from "node:util";
 
 import { Validator } from "@seriousme/openapi-schema-validator";
@@ -22,8 +25,8 @@ export default function apiFlows(flow) {
             await page.goto("/api.html");
             await page.locator("#reference section").first().waitFor();
             const headings = await page.locator("h3 > code").allTextContents();
-            const routes = Object.entries(api.paths).flatMap(([path, item]) =>
-                ["get", "post", "delete"].filter((method) => method in item).map(() => path),
+            const routes = Object.entries(api.paths).flatMap(([route, item]) =>
+                ["get", "post", "delete"].filter((method) => method in item).map(() => route),
             );
             assert.deepEqual(headings, [...routes, ...Object.keys(api.components.schemas)]);
             const dead = await page
@@ -35,17 +38,38 @@ export default function apiFlows(flow) {
                 );
             assert.deepEqual(dead, []);
             assert.doesNotMatch(await page.locator("main").innerText(), /undefined|\[object/);
-
-            const command = (await page.locator("#first-request").textContent()).replace(
-                "fog.png",
-                "-",
-            );
-            const env = { PATH: process.env.PATH };
-            const { stdout } = await promisify(execFile)("sh", ["-c", command], {
-                env,
-                encoding: "latin1",
-            });
-            assert.equal(stdout.slice(1, 4), "PNG");
         },
+    );
+
+    flow(
+        "every route has an example that works, and the limits are this server's",
+        async ({ page }) => {
+            await page.goto("/api.html");
+            await page.locator("#limits").waitFor();
+            assert.match(await page.locator("tr", { hasText: "--max-body" }).innerText(), /3 MiB/);
+            assert.match(
+                await page.locator("tr", { hasText: "--max-variants" }).innerText(),
+                /77 pictures/,
+            );
+
+            const cwd = await mkdtemp(path.join(tmpdir(), "brume-test-"));
+            const env = { PATH: process.env.PATH, BRUME_TOKEN: "word" };
+            try {
+                for (const route of await page.locator("section:has(.method)").all()) {
+                    const commands = await route.locator("figure pre").allTextContents();
+                    assert.ok(commands.length > 0, await route.getAttribute("id"));
+                    for (const command of commands) {
+                        await promisify(execFile)("sh", ["-c", command], { cwd, env });
+                    }
+                }
+                const saved = (name) => readFile(path.join(cwd, name), "latin1");
+                assert.equal((await saved("fog.png")).slice(1, 4), "PNG");
+                assert.match(await saved("pictures.zip"), /manifest\.json/);
+                assert.match(await saved("asset.bin"), /^v 0 0 0/);
+            } finally {
+                await rm(cwd, { recursive: true });
+            }
+        },
+        { flags: ["--max-body", "3M", "--max-variants", "77", "--token", "word"] },
     );
 }

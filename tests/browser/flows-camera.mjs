@@ -1,17 +1,8 @@
 // Orbit, pan and zoom, and the flow of frames while they last.
 import assert from "node:assert/strict";
 
-import { assertNear, assertWall, distance, gate, WALL } from "./fixtures.mjs";
+import { assertNear, assertWall, distance, example, gate, WALL } from "./fixtures.mjs";
 import { PHONE } from "./studio.mjs";
-
-async function drag(studio, from, to, options) {
-    await studio.page.mouse.move(...(await studio.at(...from)));
-    await studio.page.mouse.down(options);
-    await studio.page.mouse.move(...(await studio.at(...to)), { steps: 4 });
-    await studio.page.mouse.up(options);
-    await studio.settled();
-    return studio.asked.camera;
-}
 
 export default function cameraFlows(flow) {
     flow(
@@ -38,9 +29,8 @@ export default function cameraFlows(flow) {
 
     flow("the right button pans, and the wheel zooms", async ({ studio, page }) => {
         await studio.open(WALL);
-        const { position, target } = await drag(studio, [0.5, 0.25], [0.5, 0.75], {
-            button: "right",
-        });
+        await studio.drag([0.5, 0.25], [0.5, 0.75], { button: "right" });
+        const { position, target } = studio.asked.camera;
         const halfSeen = 10 * Math.tan(Math.PI / 8);
         assertNear(target[1], 1 + halfSeen, 0.03);
         assertNear(position[1], 1 + halfSeen, 0.03);
@@ -106,7 +96,7 @@ export default function cameraFlows(flow) {
                 const output = { ...WALL.output, format: "json" };
                 const before = JSON.parse(await server.render({ ...scene, output })).camera;
                 await studio.open(scene);
-                await drag(studio, [0.5, 0.5], [0.52, 0.5]);
+                await studio.drag([0.5, 0.5], [0.52, 0.5]);
                 while (!studio.asked.camera?.position) {
                     await studio.settled();
                 }
@@ -126,6 +116,48 @@ export default function cameraFlows(flow) {
         // The wall's right edge is 4 m off the axis and 10 m away: at 1000 + 800 pixels.
         assert.ok((await studio.pixel(1790 / 4000))[1] < 230);
         assert.equal((await studio.pixel(1810 / 4000))[1], 255);
+    });
+
+    flow("the camera stays above a floor and above hills", async ({ studio, page, server }) => {
+        const floor = { shape: "plane", position: [0, 0.5, 0], scale: 60 };
+        const hills = { terrain: { seed: 2 }, position: [0, -3, 0], scale: [60, 5, 60] };
+        for (const ground of [floor, hills]) {
+            const camera = { position: [0, 6, 10], target: [0, -2, 0] };
+            await studio.open({ ...WALL, camera, objects: [ground] });
+            await studio.drag([0.5, 0.95], [0.5, 0.05]);
+            await page.locator("#undo:enabled").waitFor();
+            while (studio.asked.camera.position[1] === 6) {
+                await studio.settled();
+            }
+            const { position } = studio.asked.camera;
+            const below = await server.render({
+                objects: [ground],
+                camera: { position, target: position.with(1, -99), up: [0, 0, -1] },
+                output: { width: 1, height: 1, channel: "depth", format: "npy" },
+            });
+            const height = below.readFloatLE(below.length - 4);
+            assert.ok(height > 0 && height < 1, `${height} m above the ground`);
+        }
+    });
+
+    flow("framing leaves the floor out, and stops short of the fog", async ({ studio, page }) => {
+        const objects = [...WALL.objects, { shape: "plane", position: [0, -2, 0], scale: 2000 }];
+        await studio.open({ ...WALL, objects, fog: { mode: "exp", density: 0.01 } });
+        await studio.click("Camera", "tab");
+        await studio.click("Frame the whole scene");
+        // The wall's diagonal is 10.05 m, and the view 45° high.
+        const { position, target } = studio.asked.camera;
+        assertNear(distance(position, target), 5.025 / Math.sin(Math.PI / 8), 0.05);
+
+        await studio.open({ ...example("forest.json"), output: { width: 160, height: 90 } });
+        const contrast = async () => {
+            const bytes = (await studio.picture()).filter((_, at) => at % 3 === 1);
+            return Math.max(...bytes) - Math.min(...bytes);
+        };
+        const before = await contrast();
+        await studio.click("Frame the whole scene");
+        assert.match(await page.locator("#news").textContent(), /the fog hides the scene/i);
+        assert.ok((await contrast()) > before / 3);
     });
 
     flow("edits made while the server is slow become one request", async ({ studio, page }) => {

@@ -31,7 +31,7 @@ export default function connectionFlows(flow) {
                 assert.ok(picture.equals(await runCopied(page, form, { BRUME_TOKEN: TOKEN })));
             }
         },
-        { flags: ["--token", TOKEN] },
+        { flags: ["--token", TOKEN], chromium: true },
     );
 
     flow(
@@ -61,6 +61,25 @@ export default function connectionFlows(flow) {
             assert.ok(await page.locator("#connection").isHidden());
         },
         { flags: ["--queue", "1"] },
+    );
+
+    flow(
+        "a frozen server is named as such",
+        async ({ studio, page, server }) => {
+            await studio.open(WALL);
+            server.freeze(true);
+            try {
+                await studio.control("Density value").fill("0.2");
+                await page.keyboard.press("Enter");
+                await page.getByText("The server is not answering").waitFor();
+            } finally {
+                server.freeze(false);
+            }
+            await studio.settled();
+            await assertWall(studio, Math.exp(-2));
+            assert.ok(await page.locator("#connection").isHidden());
+        },
+        { flags: [] },
     );
 
     flow(

@@ -124,6 +124,28 @@ export default function controlFlows(flow) {
         await assertWall(studio, Math.exp(-2));
     });
 
+    flow("a spot with no direction shows the one in force", async ({ studio, page }) => {
+        await studio.open({ ...WALL, lights: [{ type: "spot", position: [0, 5, 0] }] });
+        await studio.click("Light", "tab");
+        await page.getByText("Light 1").click();
+        assert.equal(await studio.control("Elevation value").inputValue(), "90");
+        await studio.control("Elevation").press("ArrowLeft");
+        await studio.settled();
+        assertNear(studio.asked.lights[0].direction[1], -1, 0.001);
+    });
+
+    flow("a random value is shown as it is written, and kept", async ({ studio }) => {
+        const fog = { mode: "exp", visibility: { range: [30, 30] } };
+        await studio.open({ ...WALL, fog });
+        assert.deepEqual(
+            JSON.parse(await studio.control("Visibility").inputValue()),
+            fog.visibility,
+        );
+        assertNear(await studio.control("Density value").inputValue(), 0.1, 0.001);
+        await studio.enter("Sky value", "0.5");
+        assert.deepEqual(studio.asked.fog, { ...fog, sky: 0.5 });
+    });
+
     flow("a field that is new in the schema gets a control", async ({ studio, page }) => {
         await page.route("**/v1/schema", async (route) => {
             const json = await (await route.fetch()).json();

@@ -53,6 +53,22 @@ export default function editorFlows(flow) {
         },
     );
 
+    flow("output that the server would refuse is marked at once", async ({ studio, page }) => {
+        for (const [output, field] of [
+            [{ channel: "depth", format: "jpeg" }, "format"],
+            [{ width: 9000, height: 9000 }, "width"],
+            [{ format: "webp", bit_depth: 16 }, "bit_depth"],
+            [{ channel: "depth", depth_scale: 0.00001 }, "depth_scale"],
+        ]) {
+            await studio.open({ ...WALL, output: { ...WALL.output, ...output } });
+            await studio.click("Fog", "tab");
+            await studio.click("Show the control");
+            await page.locator(`[data-pointer="/output/${field}"] .fault-note`).waitFor();
+        }
+        await studio.click("Reset Channel");
+        assert.equal(await studio.problem(), null);
+    });
+
     flow("undo and redo pass through typing and controls alike", async ({ studio, page }) => {
         await studio.open(WALL);
         await studio.paste(withFog({ mode: "exp", density: 0.05 }));
@@ -94,11 +110,18 @@ export default function editorFlows(flow) {
         const scenes = [
             [],
             { output: 3, camera: "x", fog: [null, 7, [1]], lights: [null, "x"], background: 5 },
+            { objects: [null, 3, { children: 1, scatter: 2, position: "x" }], fog: { choice: [] } },
             { fog: { engine: "nope" }, camera: { position: "x" }, lights: {}, photo: true },
         ];
         for (const scene of scenes) {
             await studio.paste(JSON.stringify(scene));
-            for (const tab of ["Camera", "Light", "Output", "Fog"]) {
+            for (const tab of [
+                scene.photo ? "Photo" : "Objects",
+                "Camera",
+                "Light",
+                "Output",
+                "Fog",
+            ]) {
                 await studio.click(tab, "tab");
             }
             assert.ok(await studio.problem());

@@ -5,16 +5,9 @@ import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 
-import { assertNear, assertWall, gate, MARKUP, WALL } from "./fixtures.mjs";
-
-/** An upright square that faces +Z. */
-const square = (side, header = "") =>
-    `${header}v 0 0 0\nv ${side} 0 0\nv ${side} ${side} 0\nv 0 ${side} 0\nf 1 2 3 4\n`;
-
-const RED = {
-    "sign.obj": square(1, "mtllib sign.mtl\nusemtl red\n"),
-    "sign.mtl": "newmtl red\nKd 1 0 0\n",
-};
+import { assertNear, assertRed, gate, MARKUP, RED, square, WALL } from "./fixtures.mjs";
+import { Server } from "./server.mjs";
+import { Studio } from "./studio.mjs";
 
 function zipOf(files) {
     const script = `import json, sys, zipfile
@@ -22,11 +15,6 @@ with zipfile.ZipFile(sys.stdout.buffer, "w") as archive:
     for name, text in json.load(sys.stdin).items():
         archive.writestr(name, text)`;
     return execFileSync("python3", ["-c", script], { input: JSON.stringify(files) });
-}
-
-async function assertRed(studio) {
-    const [red, green] = await studio.pixel();
-    assert.ok(red > green + 40, `red is ${red} and green ${green}`);
 }
 
 export default function fileFlows(flow) {
@@ -93,7 +81,7 @@ export default function fileFlows(flow) {
             }
             await assertRed(studio);
         },
-        small,
+        { ...small, chromium: true },
     );
 
     flow(
@@ -108,38 +96,6 @@ export default function fileFlows(flow) {
         },
         small,
     );
-
-    flow("a photo with its depth map is fogged by that depth", async ({ studio, page, server }) => {
-        await studio.open(WALL);
-        const wide = { ...WALL, camera: { position: [0, 1, 4], target: [0, 1, 0] } };
-        const channel = (output) =>
-            server.render({ ...wide, output: { ...WALL.output, ...output } });
-        const photo = await channel({ channel: "clear" });
-        await studio.drop({ "b.png": photo });
-        assert.match(await page.locator("#news .bad").textContent(), /needs its depth map/);
-
-        const depth = await channel({ channel: "depth", depth_scale: 0.01 });
-        await studio.drop({ "a.png": depth, "b.png": photo, "camera.json": '{"photo": "b.png"}' });
-        await studio.control("Its values are").selectOption("Centimetres");
-        await page.getByRole("button", { name: "Open photo" }).click();
-        await studio.opened("b.png");
-        const { visibility } = studio.asked.fog[0];
-        assert.ok(visibility > 16 && visibility < 48, `${visibility} m for a wall 4 m away`);
-        await studio.enter("Color value", "white");
-        await assertWall(studio, 0.05 ** (4 / visibility));
-        await studio.click("Photo", "tab");
-        await studio.enter("Depth scale", "0.02");
-        await assertWall(studio, 0.05 ** (8 / visibility));
-
-        const buffer = await channel({ channel: "depth", depth_scale: 0.04 });
-        const drawn = page.waitForRequest("**/v1/render");
-        await page
-            .locator('[data-pointer="/photo/depth"] [type="file"]')
-            .setInputFiles({ name: "c.png", mimeType: "image/png", buffer });
-        await drawn;
-        await studio.settled();
-        await assertWall(studio, 0.05 ** (2 / visibility));
-    });
 
     flow("a scene is opened with the files that it names", async ({ studio, page }) => {
         await studio.open(WALL);
@@ -181,10 +137,91 @@ export default function fileFlows(flow) {
         small,
     );
 
-    flow("a damaged model is refused by name, and the scene stays", async ({ studio, page }) => {
+    flow("a scene's models keep their own files", async ({ studio }) => {
         await studio.open(WALL);
-        await studio.drop({ "cut.glb": "glTF\x02\0\0\0\x7f\x7f\0\0" });
-        assert.match(await page.locator("#news .bad").textContent(), /^cut\.glb: \S+/);
-        assert.deepEqual(await studio.scene(), WALL);
+        const objects = [{ model: "sign.obj", position: [-0.5, 0.5, 5] }];
+        await studio.drop({
+            "scene.json": JSON.stringify({ ...WALL, name: "Sign", objects }),
+            ...RED,
+        });
+        await studio.opened("Sign");
+        await assertRed(studio);
     });
+
+    flow(
+        "a saved scene opens on another server, as a ZIP or as JSON with its files",
+        async ({ studio, page }) => {
+            await studio.open(WALL);
+            await studio.drop(RED);
+            await studio.opened("sign.obj");
+            await page.getByRole("button", { name: "Save scene" }).click();
+            const [name, bundle] = await studio.download("Save");
+            assert.equal(name, "sign.zip");
+            await page.getByRole("button", { name: "Save scene" }).click();
+            await studio.control("With its files, in one ZIP").uncheck();
+            const [, json] = await studio.download("Save");
+
+            const server = await new Server("--workers", "1").start();
+            const other = await Studio.create(page.context().browser(), server.url, small.device);
+            try {
+                await other.open(WALL);
+                await other.drop({ "sign.json": json });
+                assert.match(
+                    await other.page.locator("#faulty-detail:visible").textContent(),
+                    /open the scene together with its files/,
+                );
+                await other.click("Keep my scene");
+                for (const files of [{ "sign.json": json, ...RED }, { [name]: bundle }]) {
+                    await other.drop(files);
+                    await other.opened("sign.obj");
+                    await assertRed(other);
+                    const ids = await server.assetIds();
+                    assert.deepEqual(ids, [(await other.scene()).objects[0].model]);
+                    await other.click("Undo");
+                    await fetch(`${server.url}/v1/assets/${ids[0]}`, { method: "DELETE" });
+                }
+            } finally {
+                await other.close();
+                await server.stop();
+            }
+        },
+        small,
+    );
+
+    flow(
+        "a wrong file is refused by name, and leaves the scene and the store as they were",
+        async ({ studio, page, server }) => {
+            await studio.open(WALL);
+            const stored = await server.assetIds();
+            for (const [files, message] of [
+                [{ "cut.glb": "glTF\x02\0\0\0\x7f\x7f\0\0" }, /cut\.glb/],
+                [{ "nothing.obj": "" }, /^nothing\.obj is empty\.$/],
+                [
+                    {
+                        "package.json":
+                            '{"name": "x", "version": "1", "output": "dist", "main": "a"}',
+                    },
+                    /package\.json is not a scene/,
+                ],
+                [{ "list.json": "[1, 2" }, /list\.json is not a scene/],
+            ]) {
+                await studio.drop(files);
+                await page.locator("#news .bad", { hasText: message }).waitFor();
+                assert.doesNotMatch(await studio.failure(), /sha256|curl/);
+            }
+            await studio.drop({
+                "slip.json": '{"objects": [{"model": "x.obj", "colour": 1}]}',
+                "x.obj": square(7),
+            });
+            await studio.click("Keep my scene");
+            await page.locator("#upload").waitFor({ state: "hidden" });
+            assert.deepEqual(await studio.scene(), WALL);
+            assert.deepEqual(await server.assetIds(), stored);
+
+            await studio.drop({ "nothing.obj": "" });
+            await studio.failure();
+            await studio.enter("Density value", "0.2");
+            assert.equal(await page.locator("#news .bad").count(), 0);
+        },
+    );
 }

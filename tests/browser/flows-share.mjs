@@ -38,27 +38,35 @@ export async function runCopied(page, form, variables = {}) {
 export default function shareFlows(flow) {
     flow(
         "the picture is downloaded at full size, and the scene as written",
-        async ({ studio, page, server }) => {
+        async ({ studio, server }) => {
             const scene = { ...WALL, output: { width: 1600, height: 900, format: "jpeg" } };
             await studio.open(scene);
             assert.ok(studio.asked.output.width < 1600);
-            const download = async (name) => {
-                const [file] = await Promise.all([
-                    page.waitForEvent("download"),
-                    studio.click(name),
-                ]);
-                return [file.suggestedFilename(), await readFile(await file.path())];
-            };
-            assert.deepEqual(await download("Download"), [
+            assert.deepEqual(await studio.download("Download"), [
                 "Wall-render.jpg",
                 await server.render(scene),
             ]);
-            assert.deepEqual(await download("Save scene"), [
+            assert.deepEqual(await studio.download("Save scene"), [
                 "Wall.json",
                 Buffer.from(JSON.stringify(scene)),
             ]);
         },
     );
+
+    flow("Download saves the channel that is in view", async ({ studio, page, server }) => {
+        await studio.open({ ...WALL, output: { ...WALL.output, format: "jpeg" } });
+        for (const view of ["Depth", "Transmittance"]) {
+            const channel = view.toLowerCase();
+            await studio.click(view, "tab");
+            assert.deepEqual(await studio.download("Download"), [
+                `Wall-${channel}.png`,
+                await server.render({ ...WALL, output: { ...WALL.output, channel } }),
+            ]);
+            await page
+                .getByText(new RegExp(`${channel}.png.*Multiply its values by \\d`))
+                .waitFor();
+        }
+    });
 
     flow(
         "the copied curl, Python and image URL all give the picture",
@@ -73,23 +81,28 @@ export default function shareFlows(flow) {
             const headers = { "If-None-Match": reply.headers.get("ETag") };
             assert.equal((await fetch(url, { headers })).status, 304);
         },
+        { chromium: true },
     );
 
-    flow("a link restores the scene, and undo the one it replaced", async ({ studio, page }) => {
-        await studio.open(AWKWARD);
-        const link = await copied(page, "Link");
-        await studio.enter("Density value", "0.2");
-        await page.goto("/api.html");
-        await page.goto(link);
-        await studio.settled();
-        assert.deepEqual(await studio.scene(), AWKWARD);
-        await studio.click("Undo");
-        await assertWall(studio, Math.exp(-2));
+    flow(
+        "a link restores the scene, and undo the one it replaced",
+        async ({ studio, page }) => {
+            await studio.open(AWKWARD);
+            const link = await copied(page, "Link");
+            await studio.enter("Density value", "0.2");
+            await page.goto("/api.html");
+            await page.goto(link);
+            await studio.settled();
+            assert.deepEqual(await studio.scene(), AWKWARD);
+            await studio.click("Undo");
+            await assertWall(studio, Math.exp(-2));
 
-        await page.goto(link.slice(0, -20));
-        await page.getByText("may have been cut short").waitFor();
-        await page.goto(`/${linkTo({ name: " ".repeat(33 << 20) })}`);
-        await page.getByText("larger than 32 MiB").waitFor();
-        await assertWall(studio, Math.exp(-2));
-    });
+            await page.goto(link.slice(0, -20));
+            await page.getByText("may have been cut short").waitFor();
+            await page.goto(`/${linkTo({ name: " ".repeat(33 << 20) })}`);
+            await page.getByText("larger than 32 MiB").waitFor();
+            await assertWall(studio, Math.exp(-2));
+        },
+        { chromium: true },
+    );
 }

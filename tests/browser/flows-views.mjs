@@ -1,13 +1,7 @@
 // The wipe, the data views, the probe, the plots, time and timings.
 import assert from "node:assert/strict";
 
-import { assertNear, assertWall, WALL } from "./fixtures.mjs";
-
-async function probed(page) {
-    await page.locator('#probe[aria-busy="false"] dl').waitFor();
-    const [, far, transmittance] = await page.locator("#probe dd").allTextContents();
-    return { far, transmittance: Number(transmittance) };
-}
+import { assertNear, assertWall, probed, WALL } from "./fixtures.mjs";
 
 /** The readings in a chart's description, as [name, transmittance, metres]. */
 async function readings(chart) {
@@ -64,6 +58,7 @@ export default function viewFlows(flow) {
         "the probe gives distance and transmittance, and follows the fog",
         async ({ studio, page }) => {
             await studio.open(WALL);
+            await studio.click("Probe");
             await page.mouse.click(...(await studio.at(0.5, 0.25)));
             const slant = 10 * Math.hypot(1, Math.tan(Math.PI / 8) / 2);
             const { far, transmittance } = await probed(page);
@@ -74,11 +69,53 @@ export default function viewFlows(flow) {
             for (let press = 0; press < 4; press++) {
                 await page.locator("#probe-marker").press("ArrowUp");
             }
-            assert.deepEqual(await probed(page), { far: "∞ (sky)", transmittance: 0 });
+            const sky = await probed(page);
+            assert.deepEqual([sky.far, sky.transmittance], ["∞ (sky)", 0]);
             await page.keyboard.press("Escape");
             assert.ok(await page.locator("#probe-marker").isHidden());
         },
     );
+
+    flow(
+        "the probe reads the pixel that it names, not the smaller preview's",
+        async ({ studio, page, server }) => {
+            // Bars one pixel wide, in every other column of the result.
+            const instances = Array.from({ length: 40 }, (_, at) => ({
+                position: [at / 50 - 0.395, 1, 5],
+            }));
+            const camera = { ...WALL.camera, projection: "orthographic", height: 2 };
+            const objects = [...WALL.objects, { shape: "box", scale: [0.01, 4, 0.01], instances }];
+            const scene = { ...WALL, camera, objects, output: { width: 1500, height: 200 } };
+            const truth = await server.render({
+                ...scene,
+                output: { ...scene.output, channel: "distance", format: "npy" },
+            });
+            await studio.open(scene);
+            await studio.click("Probe");
+            const seen = new Set();
+            for (let step = 0; step < 4; step++) {
+                const { pixel, far } = await probed(page);
+                const [column, row] = pixel.split(", ").map(Number);
+                assert.equal(column, 750 + step);
+                assertNear(
+                    parseFloat(far),
+                    truth.readFloatLE(truth.length - 4 * (1500 * (200 - row) - column)),
+                    0.005,
+                );
+                seen.add(far);
+                await page.locator("#probe-marker").press("Shift+ArrowRight");
+            }
+            assert.equal(seen.size, 2);
+        },
+    );
+
+    flow("the id channel gives each object a colour", async ({ studio }) => {
+        const objects = [...WALL.objects, { shape: "box", position: [1, 1, 5.5] }];
+        await studio.open({ ...WALL, objects, output: { ...WALL.output, channel: "id" } });
+        const [wall, box] = [await studio.pixel(), await studio.pixel(0.65, 0.5)];
+        assert.ok(Math.max(...wall) > 150 && Math.max(...box) > 150);
+        assert.ok(wall.some((value, at) => Math.abs(value - box[at]) > 60));
+    });
 
     flow("the plots agree with the integral of height fog", async ({ studio, page }) => {
         const camera = { position: [0, 3, 10], target: [0, 1, 0] };
@@ -129,6 +166,7 @@ export default function viewFlows(flow) {
     flow("the timings are the server's", async ({ studio, page }) => {
         const reply = page.waitForResponse("**/v1/render");
         await studio.open(WALL);
+        await studio.click("Timings", "tab");
         const header = await (await reply).headerValue("Server-Timing");
         for (const stage of ["draw", "fog", "encode"]) {
             const shown = page.locator("#timings div", { hasText: stage }).locator("dd").first();

@@ -84,7 +84,6 @@ if (!file) {
 const browser = await launch({ webgl: false });
 try {
     const studio = await Studio.create(browser, url);
-    await studio.withoutThumbnails();
     await studio.open(JSON.parse(readFileSync(file, "utf8")));
     if (await studio.problem()) {
         throw new Error(await studio.problem());

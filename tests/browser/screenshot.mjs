@@ -10,12 +10,6 @@ const browser = await launch({ webgl: false });
 try {
     const studio = await Studio.create(browser, server.url, { ...DESKTOP, colorScheme: "dark" });
     await studio.open();
-    await studio.page.waitForFunction(() => {
-        const edge = document.getElementById("gallery").getBoundingClientRect().right;
-        return [...document.querySelectorAll(".card canvas")].every(
-            (canvas) => canvas.getBoundingClientRect().left >= edge || canvas.matches(".drawn"),
-        );
-    });
     // The picture in view is then one that did not wait for a program to be compiled.
     await studio.click("Depth", "tab");
     await studio.click("Picture", "tab");

@@ -58,6 +58,16 @@ export class Server {
         await rm(this.#folder, { recursive: true, force: true });
     }
 
+    /** Holds the server still, or lets it go on. */
+    freeze(frozen) {
+        this.#process.kill(frozen ? "SIGSTOP" : "SIGCONT");
+    }
+
+    async assetIds() {
+        const { assets } = await (await fetch(`${this.url}/v1/assets`)).json();
+        return assets.map(({ id }) => id);
+    }
+
     /** The bytes of a render that must succeed. */
     async render(scene) {
         const reply = await fetch(`${this.url}/v1/render`, {

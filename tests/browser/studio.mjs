@@ -1,4 +1,5 @@
 // The preview page, as a user drives it.
+import { readFile } from "node:fs/promises";
 import { deflateSync } from "node:zlib";
 
 export const DESKTOP = { viewport: { width: 1440, height: 900 } };
@@ -8,6 +9,20 @@ const PATIENCE_MS = 90000; // for a loaded machine, or a build with sanitizers
 
 export const linkTo = (scene) =>
     `#scene=${deflateSync(JSON.stringify(scene)).toString("base64url")}`;
+
+/** Runs in the page. Over BiDi, Playwright tells neither requests' bodies nor downloads. */
+function noteTraffic() {
+    const [send, address] = [fetch, URL.createObjectURL];
+    window.traffic = { renders: [] };
+    window.fetch = (path, options) => {
+        window.traffic.renders.push(...(path === "v1/render" ? [options.body] : []));
+        return send(path, options);
+    };
+    URL.createObjectURL = (file) => address((window.traffic.file = file));
+    HTMLAnchorElement.prototype.click = function () {
+        window.traffic.saved = this.download;
+    };
+}
 
 export class Studio {
     /** The body of every render that the page has asked for. */
@@ -25,9 +40,16 @@ export class Studio {
         this.page = page;
     }
 
+    get #inFirefox() {
+        return this.page.context().browser().browserType().name() === "firefox";
+    }
+
     /** Starts to fill `requests` and `faults`, which takes time that a measurement cannot spare. */
-    listen(url) {
+    async listen(url) {
         const { page } = this;
+        if (this.#inFirefox) {
+            await page.addInitScript(noteTraffic);
+        }
         page.on("pageerror", (error) => this.faults.push(error.stack));
         page.on("console", (message) => {
             if (message.text().includes("Content Security Policy")) {
@@ -37,15 +59,10 @@ export class Studio {
         page.on("request", (request) => {
             if (new URL(request.url()).origin !== new URL(url).origin) {
                 this.faults.push(request.url());
-            } else if (request.url().endsWith("/v1/render")) {
+            } else if (request.url().endsWith("/v1/render") && !this.#inFirefox) {
                 this.requests.push(request.postData());
             }
         });
-    }
-
-    /** Starts with the gallery out of view, so that no thumbnails are drawn. */
-    async withoutThumbnails() {
-        await this.page.addInitScript(() => (localStorage["brume.dock"] ??= '"Timings"'));
     }
 
     async open(scene) {
@@ -56,13 +73,23 @@ export class Studio {
 
     /** Waits until the page shows the outcome of the last edit. */
     async settled() {
-        await this.page.locator('#frame[aria-busy="false"]').waitFor({ state: "attached" });
-        await this.page.evaluate(() => new Promise(requestAnimationFrame));
+        await this.page.waitForFunction(
+            () =>
+                document.querySelector('#frame[aria-busy="false"]') &&
+                !document.querySelector('#controls[aria-busy="true"]'),
+        );
+        const noted = await this.page.evaluate(async () => {
+            await new Promise(requestAnimationFrame);
+            return window.traffic?.renders.splice(0) ?? [];
+        });
+        this.requests.push(...noted);
     }
 
-    /** The scene in the last request. */
+    /** The scene in the last request for a picture. */
     get asked() {
-        return JSON.parse(this.requests.at(-1));
+        return this.requests
+            .map((text) => JSON.parse(text))
+            .findLast(({ output }) => !["npy", "json"].includes(output?.format));
     }
 
     async click(name, role = "button") {
@@ -104,7 +131,13 @@ export class Studio {
         await this.text();
         await this.page.locator(".CodeMirror").click();
         await this.page.keyboard.press("Control+a");
-        await this.page.keyboard.insertText(text);
+        // Firefox would be sent key by key, and the editor would close each bracket.
+        await (this.#inFirefox
+            ? this.page.evaluate(
+                  (pasted) => document.execCommand("insertText", false, pasted),
+                  text,
+              )
+            : this.page.keyboard.insertText(text));
         await this.page.waitForFunction(
             (wanted) => document.querySelector(".CodeMirror").CodeMirror.getValue() === wanted,
             text,
@@ -116,6 +149,40 @@ export class Studio {
     async at(x, y) {
         const box = await this.page.locator("#frame").boundingBox();
         return [box.x + x * box.width, box.y + y * box.height];
+    }
+
+    /** Drags with the mouse between two such points. */
+    async drag(from, to, options) {
+        await this.page.mouse.move(...(await this.at(...from)));
+        await this.page.mouse.down(options);
+        await this.page.mouse.move(...(await this.at(...to)), { steps: 4 });
+        await this.page.mouse.up(options);
+        await this.settled();
+    }
+
+    /** The name and the bytes of the file that a button saves. */
+    async download(name) {
+        if (this.#inFirefox) {
+            await this.click(name);
+            await this.page.waitForFunction(() => window.traffic.saved);
+            const [saved, bytes] = await this.page.evaluate(async () => {
+                const { saved: as, file } = window.traffic;
+                window.traffic.saved = "";
+                return [as, [...new Uint8Array(await file.arrayBuffer())]];
+            });
+            return [saved, Buffer.from(bytes)];
+        }
+        const [file] = await Promise.all([this.page.waitForEvent("download"), this.click(name)]);
+        return [file.suggestedFilename(), await readFile(await file.path())];
+    }
+
+    /** The picture's bytes, to tell how much an edit changes it. */
+    picture() {
+        return this.page.locator("#picture").evaluate((canvas) => {
+            const pen = new OffscreenCanvas(96, 54).getContext("2d");
+            pen.drawImage(canvas, 0, 0, 96, 54);
+            return [...pen.getImageData(0, 0, 96, 54).data].filter((_, at) => at % 4 < 3);
+        });
     }
 
     /** Red, green and blue at a point of a canvas, given likewise. */
@@ -160,6 +227,11 @@ export class Studio {
     async problem() {
         const detail = this.page.locator("#problem-detail");
         return (await detail.isVisible()) ? detail.textContent() : null;
+    }
+
+    /** The text of the notice that something has failed, once there is one. */
+    failure() {
+        return this.page.locator("#news .bad").textContent();
     }
 
     close() {

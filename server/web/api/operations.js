@@ -1,7 +1,7 @@
 // A route's parameters, body and replies.
 import { element, prose } from "../lib/dom.js";
-import { pretty } from "../lib/json.js";
 import { resolve } from "../lib/references.js";
+import { examplesOf } from "./examples.js";
 import { fieldEntry, fieldList, typeOf } from "./schemas.js";
 
 const METHODS = ["get", "post", "put", "patch", "delete"];
@@ -45,17 +45,12 @@ function block(title, entries) {
 }
 
 /** @param {[string, Schema]} content a media type and what it holds */
-function bodyEntry([type, { schema = {}, example }]) {
+function bodyEntry([type, { schema = {} }]) {
     return element(
         "div",
         {},
         element("dt", {}, element("code", {}, type)),
-        element(
-            "dd",
-            {},
-            fieldList(schema) || element("p", { class: "type" }, ...typeOf(schema)),
-            example && element("pre", { tabindex: 0 }, pretty(example)),
-        ),
+        element("dd", {}, fieldList(schema) || element("p", { class: "type" }, ...typeOf(schema))),
     );
 }
 
@@ -121,6 +116,14 @@ export function routeSection(api, route) {
         ),
         ...[summary, description, body.description].map((text = "") =>
             element("p", {}, ...prose(text)),
+        ),
+        ...examplesOf(api, route).map(({ summary: title, command }) =>
+            element(
+                "figure",
+                {},
+                element("figcaption", {}, title),
+                element("pre", { tabindex: 0 }, command),
+            ),
         ),
         ...block("Parameters", given),
         ...block("Body", Object.entries(body.content ?? {}).map(bodyEntry)),

@@ -1,22 +1,23 @@
-// The example scenes, each with a thumbnail from the server.
-import { attachFiles, namedFiles } from "../drop/scene-files.js";
+// The example scenes, and the drafts that other tabs left behind.
+import { namedFiles, withAssets } from "../drop/scene-files.js";
 import { button, byId, element } from "../lib/dom.js";
 import { pretty } from "../lib/json.js";
-import { decode, present } from "../viewport/screen.js";
+import { shelvedDrafts } from "../state/autosave.js";
 
+/** @import { Assets } from "../service/assets.js" */
 /** @import { Connection } from "../service/connection.js" */
 /** @import { Studio } from "../main.js" */
 
 const FIRST = "valley.json";
-const THUMBNAIL = { width: 288, height: 162 };
 
-/** @typedef {{title: string, text: () => Promise<string>}} Example */
+/** @typedef {{title: string, thumbnail?: string, text: () => Promise<string>}} Example */
 
 /**
  * @param {Connection} connection
+ * @param {Assets} assets
  * @returns {Promise<Example[]>} the first is the one to open on a first visit
  */
-export async function loadExamples(connection) {
+export async function loadExamples(connection, assets) {
     /** @type {string[]} */
     const names = await connection.json("gallery.json");
     /** @type {(name: string) => Promise<[string, Blob]>} */
@@ -31,14 +32,20 @@ export async function loadExamples(connection) {
     return Promise.all(
         scenes.map(async (name) => {
             const scene = await connection.json(`examples/${name}`);
-            const text = `${pretty(scene)}\n`;
+            const thumbnail = `thumbnails/${name.replace(/json$/, "jpg")}`;
             return {
                 title: String(scene.name ?? name.replace(/\.json$/, "").replace(/[-_]/g, " ")),
+                thumbnail: names.includes(thumbnail) ? `examples/${thumbnail}` : undefined,
                 text: async () => {
                     const files = new Map(
                         await Promise.all(namedFiles(scene, names).map(fetchFile)),
                     );
-                    return attachFiles(text, files, (file) => connection.upload(file));
+                    const stored = await withAssets(
+                        scene,
+                        files,
+                        async (file, path) => (await assets.upload(file, path)).id,
+                    );
+                    return `${pretty(stored)}\n`;
                 },
             };
         }),
@@ -46,31 +53,43 @@ export async function loadExamples(connection) {
 }
 
 /**
+ * @param {string} title
+ * @param {HTMLElement} face
+ * @param {() => void} open
+ */
+const card = (title, face, open) =>
+    button({ "class": "card", title, "aria-label": title }, open, face, element("span", {}, title));
+
+/**
  * @param {Studio} studio
  * @param {Example[]} examples
  */
-export function showGallery({ draft, lane, renders, notices }, examples) {
-    const cards = examples.map(({ title, text }) => {
-        const canvas = element("canvas", { "aria-hidden": "true" });
-        const open = () =>
-            text().then(
-                (read) => draft.setText(read),
-                (why) => notices.fail(why),
+export function showGallery({ draft, notices, selection }, examples) {
+    const cards = examples.map(({ title, thumbnail, text }) =>
+        card(
+            title,
+            element(thumbnail ? "img" : "i", { src: thumbnail, alt: thumbnail && "" }),
+            () => {
+                selection.select();
+                text().then(
+                    (read) => draft.setText(read),
+                    (why) => notices.fail(why),
+                );
+            },
+        ),
+    );
+    function show() {
+        const drafts = shelvedDrafts().map(({ history, time }) => {
+            const when =
+                time &&
+                new Date(time).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
+            const title = `Draft: ${history.versions[history.at].scene.name ?? "no name"}`;
+            return card(title, element("i", {}, `Left by another tab\n${when ?? ""}`), () =>
+                draft.append(history),
             );
-        const drawThumbnail = async () => {
-            const scene = renders.within(JSON.parse(await text()), THUMBNAIL);
-            present(canvas, (await decode(await renders.frame(scene, "color"))).bitmap);
-            canvas.classList.add("drawn");
-        };
-        const card = button({ class: "card", title }, open, canvas, element("span", {}, title));
-        new IntersectionObserver((entries, watcher) => {
-            if (entries.some(({ isIntersecting }) => isIntersecting)) {
-                watcher.disconnect();
-                // Without its thumbnail the card still opens the scene, and its error then shows.
-                lane.later(`thumbnail ${title}`, () => drawThumbnail().catch(() => undefined));
-            }
-        }).observe(card);
-        return card;
-    });
-    byId("gallery").replaceChildren(...cards);
+        });
+        byId("gallery").replaceChildren(...drafts, ...cards);
+    }
+    show();
+    return show;
 }

@@ -3,7 +3,7 @@ import { byId } from "../lib/dom.js";
 import { metres, rounded } from "../lib/numbers.js";
 import { length, subtract } from "../lib/vector.js";
 import { drawChart } from "./chart.js";
-import { alongRay, raysOf, steps, upWall } from "./soundings.js";
+import { alongRay, raysOf, steps, upWall } from "./transmittance.js";
 
 /** @import { Studio } from "../main.js" */
 /** @import { Report } from "../service/renders.js" */

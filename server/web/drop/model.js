@@ -2,12 +2,13 @@
 import { byId, confirmed, offer } from "../lib/dom.js";
 import { rounded, roundedTo } from "../lib/numbers.js";
 import { add, length, scaled, subtract } from "../lib/vector.js";
-import { zip, zipNames } from "./zip.js";
+import { baseName } from "../service/assets.js";
+import { zip, zipEntries } from "./zip.js";
 
 /** @import { Studio } from "../main.js" */
-/** @import { Upload } from "./open.js" */
+/** @import { Upload } from "./delivery.js" */
 
-export const MODEL = /\.(glb|gltf|obj|stl|ply|fbx)$/i;
+export const MODEL = /\.(glb|gltf|obj|stl|ply|fbx|3mf|dae)$/i;
 export const ARCHIVE = /\.zip$/i;
 
 const LIGHTS = [
@@ -77,26 +78,35 @@ function stage(model, { min, max }) {
  * @param {Studio} studio
  * @param {Files} files one model or ZIP, or a model with its files
  * @param {Upload} upload
- * @returns {Promise<Scene | undefined>} nothing if the user cancelled
+ * @returns nothing if the user cancelled
  */
-export async function modelScene({ lane, renders }, files, upload) {
+export async function storeModel({ lane, renders }, files, upload) {
     const [[firstPath, first]] = files;
     const zipped = files.size === 1 && ARCHIVE.test(firstPath);
-    const models = (zipped ? await zipNames(first) : [...files.keys()]).filter(
-        (path) => MODEL.test(path) && !isLitter(path),
-    );
+    const paths = zipped ? (await zipEntries(first)).map(({ path }) => path) : [...files.keys()];
+    const models = paths.filter((path) => MODEL.test(path) && !isLitter(path));
     const entry = models.length > 1 ? await choose(models) : undefined;
     if (models.length > 1 && entry === undefined) {
         return undefined;
     }
-    const name = (entry ?? models[0] ?? firstPath).replace(/.*\//, "");
-    const id = await upload(files.size === 1 ? first : await zip(files), name);
+    const name = baseName(entry ?? models[0] ?? firstPath);
+    const id = await (files.size === 1
+        ? upload(first, firstPath)
+        : upload(await zip(files), `${name}.zip`));
     const model = { name, model: id, ...(entry && { entry }) };
     const { bounds } = await lane
         .run(() => renders.report({ objects: [model] }))
-        .catch((error) => Promise.reject(new Error(`${name}: ${error.message}`)));
+        .catch((error) => {
+            throw error.message.includes(id) ? error : new Error(`${name}: ${error.message}`);
+        });
     if (!bounds) {
         throw new Error(`${name} has nothing in it to draw.`);
     }
-    return stage(model, bounds);
+    return { model, bounds };
+}
+
+/** @type {(studio: Studio, files: Files, upload: Upload) => Promise<Scene | undefined>} */
+export async function modelScene(studio, files, upload) {
+    const stored = await storeModel(studio, files, upload);
+    return stored && stage(stored.model, stored.bounds);
 }

@@ -1,108 +1,163 @@
 // Works out what the user's files are, and opens them as a scene.
-import { byId } from "../lib/dom.js";
+import { byId, confirmed, prose } from "../lib/dom.js";
 import { pretty } from "../lib/json.js";
-import { bytes } from "../lib/numbers.js";
+import { baseName } from "../service/assets.js";
+import { readScene } from "../state/draft.js";
+import { deliver } from "./delivery.js";
 import { ARCHIVE, isLitter, MODEL, modelScene } from "./model.js";
-import { photoScene, PICTURE } from "./photo.js";
+import { CALIBRATION, calibrated, hasPointCloud, photoScene, PICTURE } from "./photo.js";
 import { receiveFiles } from "./receive.js";
 import { attachFiles } from "./scene-files.js";
+import { zipEntries } from "./zip.js";
 
 /** @import { Studio } from "../main.js" */
+/** @import { Upload } from "./delivery.js" */
 
-// Found in the text, so that a scene with a slip in it still opens and shows its error.
-const SCENE = /"objects"\s*:\s*\[|"photo"\s*:\s*\{[^{}]*"depth"/;
+// Found in the text, so that a scene with a slip in it is still known for one.
+const CONTENT = /"(objects|lights)"\s*:\s*\[|"fog"\s*:|"photo"\s*:\s*\{[^{}]*"color"/;
+const LARGEST_SCENE = 64e6;
+const TRIAL = { width: 64, height: 64 };
 
-/** @typedef {(file: Blob, name: string) => Promise<string>} Upload gives the asset's id */
+/** @type {(files: Files, pattern: RegExp) => Files} */
+const matching = (files, pattern) => new Map([...files].filter(([path]) => pattern.test(path)));
 
 /**
+ * Other programs' JSON may have a key or two in common with a scene, but not most of them.
+ * @param {Studio} studio
  * @param {string} text
- * @param {number} [share] absent when there is no telling
+ * @param {boolean} alone a JSON file that comes with others may be a camera's calibration
  */
-function showProgress(text, share) {
-    const bar = byId("upload-bar", HTMLProgressElement);
-    byId("upload").hidden = false;
-    byId("upload-label").textContent = text;
-    if (share === undefined) {
-        bar.removeAttribute("value");
-    } else {
-        bar.value = share;
+function isScene({ schema }, text, alone) {
+    const scene = readScene(text);
+    if (!scene) {
+        return CONTENT.test(text);
     }
+    const keys = Object.keys(scene).filter((key) => key !== "name" && key !== "$schema");
+    const known = keys.filter((key) => key in schema.root.properties).length;
+    return 2 * known >= keys.length && (CONTENT.test(text) || (alone && known > 0));
 }
 
 /**
- * The text of the scene among the files. A JSON file that comes with others may be something else,
- * such as a camera's calibration.
+ * @param {Studio} studio
  * @param {Files} files
  */
-async function sceneAmong(files) {
-    for (const [path, file] of [...files].filter(([name]) => /\.json$/i.test(name))) {
-        const text = await file.text();
-        if (text.includes("\0")) {
-            throw new Error(`${path} is not UTF-8. If it is UTF-16, save it again as UTF-8.`);
-        }
-        if (files.size === 1 || SCENE.test(text)) {
-            return text;
+async function sceneAmong(studio, files) {
+    for (const [path, file] of matching(files, /\.json$/i)) {
+        const text = file.size < LARGEST_SCENE ? await file.text() : "";
+        if (isScene(studio, text.replaceAll("\0", ""), files.size === 1)) {
+            if (text.includes("\0")) {
+                throw new Error(`${path} is not UTF-8. If it is UTF-16, save it again as UTF-8.`);
+            }
+            return { path, text };
         }
     }
     return undefined;
 }
 
 /**
+ * The files in a lone ZIP that holds a scene, or a photo and no model; otherwise the files as given.
  * @param {Studio} studio
  * @param {Files} files
- * @returns {Promise<string | undefined>} the scene's text, unless the user cancelled
+ * @returns {Promise<Files>}
  */
-async function sceneFrom(studio, files) {
-    /** @type {Upload} */
-    const upload = async (file, name) => {
-        showProgress(`Uploading ${name}`, 0);
-        const id = await studio.connection.upload(file, (sent) =>
-            showProgress(
-                `Uploading ${name}: ${bytes(sent)} of ${bytes(file.size)}`,
-                sent / file.size,
+async function unbundled(studio, files) {
+    const [[name, archive]] = files;
+    const entries = files.size === 1 && ARCHIVE.test(name) ? await zipEntries(archive) : [];
+    const real = entries.filter(({ path }) => !isLitter(path));
+    /** @type {(some: typeof entries) => Promise<Files>} */
+    const unpack = async (some) =>
+        new Map(
+            await Promise.all(
+                some.map(async ({ path, read }) => /** @type {const} */ ([path, await read()])),
             ),
         );
-        showProgress(`Reading ${name}`);
-        return id;
-    };
-    const text = await sceneAmong(files);
-    if (text !== undefined) {
-        return attachFiles(text, files, upload);
-    }
-    const hasModel = [...files.keys()].some((path) => MODEL.test(path));
-    const archives = new Map([...files].filter(([path]) => ARCHIVE.test(path)));
-    const pictures = new Map([...files].filter(([path]) => PICTURE.test(path)));
-    let scene;
-    if (hasModel || (files.size === 1 && pictures.size === 0)) {
-        scene = await modelScene(studio, files, upload);
-    } else if (archives.size === 1) {
-        scene = await modelScene(studio, archives, upload);
-    } else if (pictures.size > 1) {
-        scene = await photoScene(studio, pictures, upload);
-    } else {
+    const texts = await unpack(
+        real.filter(({ path, size }) => /\.json$/i.test(path) && size < LARGEST_SCENE),
+    );
+    const ofPhotos =
+        real.some(({ path }) => PICTURE.test(path)) && !real.some(({ path }) => MODEL.test(path));
+    return ofPhotos || (await sceneAmong(studio, texts)) ? unpack(real) : files;
+}
+
+/**
+ * @param {Studio} studio
+ * @param {Files} files none of which is a scene
+ * @param {Upload} upload
+ * @returns {Promise<Scene | undefined>} nothing if the user cancelled
+ */
+async function sceneAround(studio, files, upload) {
+    const [models, archives, pictures] = [MODEL, ARCHIVE, PICTURE].map((kind) =>
+        matching(files, kind),
+    );
+    const [[firstPath]] = files;
+    if (matching(files, CALIBRATION).size === files.size) {
+        if (studio.draft.scene.photo) {
+            return calibrated(studio, files);
+        }
         throw new Error(
-            pictures.size === 1
-                ? "A photo needs its depth map: open both together."
-                : "Open a scene, a model with its files, one ZIP, or a photo with its depth map.",
+            `${baseName(firstPath)} is not a scene. If it is a calibration, open it with its photo.`,
         );
     }
-    return scene && `${pretty(scene)}\n`;
+    if (
+        pictures.size > 0 &&
+        (models.size + archives.size === 0 || (await hasPointCloud(studio, files)))
+    ) {
+        return photoScene(studio, files, upload);
+    }
+    if (models.size > 0 || files.size === 1) {
+        return modelScene(studio, files, upload);
+    }
+    if (archives.size === 1) {
+        return modelScene(studio, archives, upload);
+    }
+    throw new Error("Open a scene, a model with its files, one ZIP, or a photo with its depth.");
+}
+
+/**
+ * Whether a scene may replace the draft: if it can be drawn, or the user wants it all the same.
+ * @param {Studio} studio
+ * @param {string} text
+ */
+async function isWanted({ resolver, renders, lane, notices }, text) {
+    const scene = readScene(text) ?? {};
+    const problem = await resolver
+        .ask(text)
+        .then(
+            ({ problem: found }) =>
+                found ??
+                lane.run(() => renders.frame(renders.within(scene, TRIAL))).then(() => undefined),
+        )
+        .catch((error) => error);
+    if (problem) {
+        byId("faulty-detail").replaceChildren(...prose(notices.explain(problem.message)));
+    }
+    return !problem || confirmed(byId("faulty-dialog", HTMLDialogElement));
+}
+
+/**
+ * @param {Studio} studio
+ * @param {Files | Promise<Files>} coming
+ */
+export function openFiles(studio, coming) {
+    return deliver(studio, async (upload) => {
+        const given = new Map([...(await coming)].filter(([path]) => !isLitter(path)));
+        if (given.size === 0) {
+            throw new Error("There are no files there to open.");
+        }
+        const files = await unbundled(studio, given);
+        const found = await sceneAmong(studio, files);
+        const scene = found ? undefined : await sceneAround(studio, files, upload);
+        const text = found
+            ? await attachFiles(found, files, upload)
+            : scene && `${pretty(scene)}\n`;
+        if (text !== undefined && (await isWanted(studio, text))) {
+            studio.selection.select();
+            studio.draft.setText(text);
+        }
+    });
 }
 
 /** @param {Studio} studio */
 export function startOpening(studio) {
-    // One lot at a time, so that the last to be dropped is the one that stays.
-    let opening = Promise.resolve();
-    receiveFiles((files) => {
-        opening = opening
-            .then(async () => {
-                const real = new Map([...(await files)].filter(([path]) => !isLitter(path)));
-                const text = await sceneFrom(studio, real);
-                if (text !== undefined) {
-                    studio.draft.setText(text);
-                }
-            })
-            .catch((error) => studio.notices.fail(error))
-            .finally(() => (byId("upload").hidden = true));
-    });
+    receiveFiles((files) => openFiles(studio, files));
 }

@@ -35,12 +35,24 @@ async function dropped(transfer) {
         : byName(transfer.files);
 }
 
-/** @param {(files: Promise<Files>) => void} open */
+/** @type {((files: Files) => void) | undefined} takes the next files picked, in place of Open */
+let taker;
+
+/** @param {(files: Files) => void} [take] */
+export function pickFiles(take) {
+    taker = take;
+    byId("files").click();
+}
+
+/** @param {(files: Files | Promise<Files>) => void} open */
 export function receiveFiles(open) {
     const picker = byId("files", HTMLInputElement);
-    byId("open").addEventListener("click", () => picker.click());
+    byId("open").addEventListener("click", () => pickFiles());
     picker.addEventListener("change", () => {
-        open(Promise.resolve(new Map(byName(picker.files ?? []))));
+        if (picker.files?.length) {
+            (taker ?? open)(new Map(byName(picker.files)));
+        }
+        taker = undefined;
         picker.value = "";
     });
 

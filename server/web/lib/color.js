@@ -7,8 +7,6 @@ export function hexColor(color, linear) {
     let css = String(color);
     if (Array.isArray(color)) {
         css = `color(${linear ? "srgb-linear" : "srgb"} ${color.slice(0, 3).join(" ")})`;
-    } else if (typeof color === "number") {
-        css = `#${color.toString(16).padStart(6, "0")}`;
     }
     const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (
         new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true })

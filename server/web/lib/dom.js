@@ -61,7 +61,11 @@ export function button(attributes, action, ...children) {
  * @param {() => void} action
  */
 export function iconButton(name, label, action) {
-    return button({ "class": "quiet", "aria-label": label, "title": label }, action, icon(name));
+    const attributes = { "type": "button", "class": "quiet", "aria-label": label, "title": label };
+    const node = element("button", attributes, icon(name));
+    // The first click of a double click may bring the next entry's button under the pointer.
+    node.addEventListener("click", ({ detail }) => detail > 1 || action());
+    return node;
 }
 
 /**

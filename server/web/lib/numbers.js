@@ -26,6 +26,14 @@ export function clamp(value, least, most) {
     return Math.min(Math.max(value, least), most);
 }
 
+/**
+ * Every digit of a number, with an exponent where leading zeros would push them out of a box.
+ * @param {number} value
+ */
+export function compact(value) {
+    return value !== 0 && Math.abs(value) < 0.001 ? value.toExponential() : String(value);
+}
+
 /** @param {number} value */
 export function metres(value) {
     return Math.abs(value) >= 10000 ? `${rounded(value / 1000, 4)} km` : `${rounded(value, 4)} m`;

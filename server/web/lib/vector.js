@@ -1,5 +1,12 @@
 // Vectors of three numbers.
 
+/** @type {Vector[]} */
+export const AXES = [
+    [1, 0, 0],
+    [0, 1, 0],
+    [0, 0, 1],
+];
+
 /** @type {(a: Vector, b: Vector, factor?: number) => Vector} a + b × factor */
 export const add = (a, b, factor = 1) => a.map((value, axis) => value + b[axis] * factor);
 

@@ -1,41 +1,57 @@
 // The camera's fields.
 import { byId } from "../lib/dom.js";
 import { rounded } from "../lib/numbers.js";
-import { isVector, length, subtract } from "../lib/vector.js";
 import { part } from "../lib/parts.js";
+import { viewingDistance } from "../service/survey.js";
+import { frameScene } from "../viewport/framing.js";
 import { action } from "./rows.js";
 
 /** @import { Form } from "./form.js" */
-
-const USUAL_DISTANCE = 20;
-
-/**
- * How far the camera stands from its target: a measure of the scene's size.
- * @param {Scene} scene
- */
-export function viewingDistance({ camera }) {
-    const known = isVector(camera?.position) && isVector(camera?.target);
-    return (known && length(subtract(camera.position, camera.target))) || USUAL_DISTANCE;
-}
+/** @import { Field } from "./widgets.js" */
 
 /** @param {Form} form */
 export function cameraSection(form) {
-    const { draft, schema, renders } = form.studio;
+    const { draft, schema, renders, camera: cameras } = form.studio;
     const camera = form.bind(["camera"], schema.fields("camera"));
+    // Where the scene leaves them to the server, the controls show what it has worked out.
+    const placed = cameras.current;
+    const { given } = camera;
+    const fov = rounded(placed ? cameras.view(placed).fov : camera.value("fov"), 5);
+    const spread = 2 * Math.tan((fov * Math.PI) / 360);
     const sameLens = () => {
         const { width, height } = renders.size(draft.scene) ?? byId("picture", HTMLCanvasElement);
-        const fx = rounded(height / 2 / Math.tan((camera.value("fov") * Math.PI) / 360), 5);
-        return { fx, cx: (width - 1) / 2, cy: (height - 1) / 2 };
+        return { fx: rounded(height / spread, 5), cx: (width - 1) / 2, cy: (height - 1) / 2 };
     };
-    const frameAll = () =>
-        camera.set({ position: undefined, target: undefined, height: undefined, pose: undefined });
+    /** @type {(projection: string) => void} what is at the target keeps its size */
+    const setProjection = (projection) => {
+        const height = rounded(spread * viewingDistance({ camera: placed }));
+        camera.choose("projection", projection, { seeds: { height } });
+    };
+    /** @type {(name: string) => Partial<Field>} */
+    const placeField = (name) => ({
+        value: given[name] ?? (given.turn ? undefined : placed?.[name]),
+        // A pose that gives way to a position must leave its aim behind, and the other way round.
+        ...(placed &&
+            (given.pose ?? given.from_model) !== undefined && {
+                set: (value) => draft.set(["camera"], { ...placed, [name]: value }),
+            }),
+    });
     const button = part("frame", action, {
         title: "Frame the whole scene",
         icon: "probe",
-        act: frameAll,
+        act: () => form.during(frameScene(form.studio)),
     });
     return [
-        ...form.parts(camera, { seeds: { intrinsics: sameLens } }),
+        ...form.parts(camera, {
+            seeds: { intrinsics: sameLens },
+            fields: {
+                position: placeField("position"),
+                target: placeField("target"),
+                height: { value: given.height ?? placed?.height },
+                fov: { value: given.fov ?? fov },
+                projection: { set: setProjection },
+            },
+        }),
         ...(draft.scene.photo ? [] : [button]),
     ];
 }

@@ -1,20 +1,21 @@
 // The list of fog layers.
 import { isObject, without } from "../lib/json.js";
 import { rounded } from "../lib/numbers.js";
-import { isVector } from "../lib/vector.js";
-import { keyword } from "../service/renders.js";
-import { viewingDistance } from "./camera-section.js";
 import { part } from "../lib/parts.js";
+import { keyword } from "../service/renders.js";
+import { layerPath, layersOf, samePath } from "../state/selection.js";
+import { setAsideFor, succeed } from "../state/set-aside.js";
+import { engineSeeds, modeSeeds, noiseSeed, usualVisibility, VISIBLE_DEPTH } from "./fog-seeds.js";
 import { action, group } from "./rows.js";
+import { isRandom } from "./widgets.js";
 
+/** @import { Survey } from "../service/survey.js" */
 /** @import { Binding, Members } from "./binding.js" */
 /** @import { Extras, Form } from "./form.js" */
 
 const OPEN_LAYERS = 3;
-const VISIBLE_DEPTH = -Math.log(0.05); // the optical depth that defines visibility
-
-/** @type {(scene: Scene) => Json[]} */
-const layersOf = (scene) => [scene.fog ?? []].flat();
+const USUAL_COLOR = "#dfe4ea";
+const EVEN_MODES = ["smoothstep", "linear", "exp", "exp2"]; // the same in every direction
 
 /** @type {(layer: Json) => Members} a bare name is a preset's */
 const asObject = (layer) => (typeof layer === "string" ? { preset: layer } : layer);
@@ -22,33 +23,53 @@ const asObject = (layer) => (typeof layer === "string" ? { preset: layer } : lay
 /**
  * A layer's visibility from its density, or the other way round.
  * @param {Binding} layer
- * @param {number} value
+ * @param {Json} value
  */
 function converse(layer, value) {
-    const depth =
-        keyword(layer.value("mode")) === "exp2" ? Math.sqrt(VISIBLE_DEPTH) : VISIBLE_DEPTH;
+    const depth = layer.value("mode") === "exp2" ? Math.sqrt(VISIBLE_DEPTH) : VISIBLE_DEPTH;
     return value > 0 ? rounded(depth / value) : undefined;
 }
 
 /**
- * Changes the mode, but keeps the fog on the scale it had, which the new mode's defaults would not.
- * @param {Scene} scene
+ * Changes the mode. Even fog keeps the reach that it had; the density of fog that lies in one place
+ * means something else in another mode, and is fitted to the scene afresh.
  * @param {Binding} layer
  * @param {string} mode
+ * @param {Survey} view
  */
-function changeMode(scene, layer, mode) {
-    const before = layer.applicable;
-    const visibility = layer.value("visibility") ?? converse(layer, layer.value("density"));
-    const reach =
-        (before.includes("end") ? layer.value("end") : before.includes("density") && visibility) ||
-        3 * viewingDistance(scene);
-    /** @type {Members} */
-    const fitting = { start: 0, end: reach, visibility: reach };
-    if (isVector(scene.camera?.target)) {
-        fitting.position = scene.camera.target;
-        fitting.scale = rounded(viewingDistance(scene) / 2, 2);
-    }
-    layer.set({ ...without(fitting, before), mode });
+function changeMode(layer, mode, view) {
+    const seeds = modeSeeds(view, mode);
+    const { end, visibility, density } = layer.inForce;
+    const wasEven = EVEN_MODES.includes(layer.value("mode"));
+    const reach = wasEven && (end ?? visibility ?? converse(layer, density));
+    const keeps = reach > 0 && (EVEN_MODES.includes(mode) || mode === "height");
+    const dense = layer.fields.visibility["x-when"].mode.includes(mode);
+    layer.choose("mode", mode, {
+        seeds: keeps ? { ...seeds, end: reach, visibility: reach } : seeds,
+        changes: dense && !keeps ? { visibility: seeds.visibility } : {},
+    });
+}
+
+/**
+ * What is in force, without what goes without saying.
+ * @param {Form} form
+ * @param {Members} values
+ * @param {Record<string, Schema>} fields
+ * @returns {Members}
+ */
+function spelledOut(form, values, fields) {
+    const entries = Object.entries(values)
+        .filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(fields[name].default))
+        .map(([name, value]) => [
+            name,
+            isObject(value)
+                ? spelledOut(form, value, form.studio.schema.members(fields[name]))
+                : value,
+        ]);
+    return without(Object.fromEntries(entries), [
+        "preset",
+        ...(values.visibility ? ["density"] : []),
+    ]);
 }
 
 /**
@@ -57,45 +78,183 @@ function changeMode(scene, layer, mode) {
  * @param {(layer: Members) => void} replace
  * @returns {Extras}
  */
-function ownLayerExtras({ studio: { draft } }, layer, replace) {
-    const { density, visibility } = layer.effective;
-    const derived = converse(layer, visibility ?? density ?? layer.fields.density.default);
-    const { name, space } = layer.given;
+function ownLayerExtras(form, layer, replace) {
+    const { given, inForce } = layer;
+    const source =
+        given.density === undefined && layer.value("visibility") ? "visibility" : "density";
+    const amount = isRandom(given[source]) ? inForce[source] : layer.value(source);
+    const { name, space } = given;
+    /** @type {(preset: Json) => void} without a preset, the layer keeps the look that it had */
+    const setPreset = (preset) =>
+        replace(
+            preset
+                ? { ...(name && { name }), preset, ...(space && { space }) }
+                : {
+                      ...spelledOut(form, inForce, layer.fields),
+                      ...without(given, ["preset", ...objectsIn(inForce)]),
+                  },
+        );
     return {
         fields: {
-            [visibility === undefined ? "visibility" : "density"]: { value: derived },
-            mode: { set: (mode) => changeMode(draft.scene, layer, mode) },
-            // A new preset starts afresh; without one, the layer keeps the look that it had.
-            preset: {
-                set: (preset) =>
-                    replace(
-                        preset
-                            ? { ...(name && { name }), preset, ...(space && { space }) }
-                            : without(layer.spelledOut, ["preset"]),
-                    ),
-            },
+            [source === "density" ? "visibility" : "density"]: { value: converse(layer, amount) },
+            mode: { set: (mode) => form.fitted((view) => changeMode(layer, mode, view)) },
+            preset: { set: setPreset },
         },
     };
+}
+
+/** @type {(values: Members) => string[]} */
+const objectsIn = (values) => Object.keys(values).filter((name) => isObject(values[name]));
+
+/**
+ * @param {Form} form
+ * @param {Binding} layer
+ * @param {string} engine
+ * @returns {Extras}
+ */
+function engineExtras(form, layer, engine) {
+    /** @type {(name: string, value: Json, view: Survey) => void} */
+    const choose = (name, value, view) => {
+        const seeds = engineSeeds(view, engine);
+        // In Godot's depth mode, the density is the greatest opacity.
+        const density = value === "FOG_MODE_DEPTH" ? 1 : seeds.fog_density;
+        layer.choose(name, value, {
+            seeds,
+            changes: name === "fog_mode" ? { fog_density: density } : {},
+        });
+    };
+    const selectors = Object.keys(layer.fields).filter((name) => layer.selects(name));
+    return {
+        omit: ["engine"],
+        fields: Object.fromEntries(
+            selectors.map((name) => [
+                name,
+                {
+                    set: (/** @type {Json} */ value) =>
+                        form.fitted((view) => choose(name, value, view)),
+                },
+            ]),
+        ),
+    };
+}
+
+/**
+ * The space in which the layers other than one mix their colours, and so that one must too.
+ * @param {Form} form
+ * @param {number} at
+ */
+function commonSpace({ studio: { resolver } }, at) {
+    return resolver.values.fog?.find(
+        (/** @type {Json} */ _, /** @type {number} */ other) => other !== at,
+    )?.space;
 }
 
 /**
  * @param {Form} form
  * @param {number} at
+ * @param {Survey} view
  */
-function layerGroup(form, at) {
+function newLayer(form, at, view) {
+    const own = layersOf(form.studio.draft.scene).find((layer) => isObject(layer) && !layer.engine);
+    const space = commonSpace(form, at);
+    return {
+        mode: "exp",
+        visibility: usualVisibility(view),
+        color: own?.color ?? USUAL_COLOR,
+        ...(space === "srgb" && { space }),
+    };
+}
+
+/**
+ * The layer under another engine, with each value that means the same there.
+ * @param {Form} form
+ * @param {{layer: Binding, at: number, engine: string}} change
+ * @param {Survey} view
+ * @returns {Members}
+ */
+function underEngine(form, { layer, at, engine }, view) {
+    const fields = form.studio.schema.layerKinds.get(engine)?.properties ?? {};
+    const { given } = layer;
+    const kept = Object.entries(without(given, ["engine"])).filter(
+        ([name]) =>
+            name === "name" ||
+            JSON.stringify(fields[name]) === JSON.stringify(layer.fields[name] ?? null),
+    );
+    const next = Object.fromEntries(kept);
+    if (!engine) {
+        return { ...newLayer(form, at, view), ...next };
+    }
+    /** @type {(some: Record<string, Schema>) => string} */
+    const colorOf = (some) =>
+        Object.keys(some).find((name) => some[name]["x-kind"] === "color") ?? "";
+    const color = layer.value(colorOf(layer.fields));
+    const seeds = Object.entries(engineSeeds(view, engine)).filter(([name]) =>
+        Object.entries(fields[name]?.["x-when"] ?? {}).every(([selector, values]) =>
+            values.includes(selector in next ? layer.value(selector) : fields[selector].default),
+        ),
+    );
+    // Only a hexadecimal colour means the same to every engine.
+    seeds.push([colorOf(fields), /^#\w+$/.test(color) ? color : USUAL_COLOR]);
+    const space = commonSpace(form, at);
+    return { engine, ...Object.fromEntries(seeds), ...next, ...(space && { space }) };
+}
+
+/**
+ * @param {Form} form
+ * @param {number} at
+ * @returns {Binding}
+ */
+export function bindLayer(form, at) {
+    const { draft, schema, resolver } = form.studio;
+    const kinds = schema.layerKinds;
+    const read = () => asObject(layersOf(draft.scene)[at]);
+    const inForce = () => resolver.values.fog?.[at];
+    const named = keyword(read()?.engine ?? "");
+    const fields = kinds.get(kinds.has(named) ? named : inForce()?.engine)?.properties ?? {};
+    return form.bind(layerPath(draft.scene, at), fields, {
+        read,
+        inForce,
+        write: (value, options) => draft.set(layerPath(draft.scene, at), value, options),
+    });
+}
+
+/**
+ * @param {Form} form
+ * @param {Binding} layer
+ * @param {number} at
+ */
+function layerRows(form, layer, at) {
     const { draft, schema } = form.studio;
     const kinds = schema.layerKinds;
-    const listed = Array.isArray(draft.scene.fog);
-    const path = listed ? ["fog", at] : ["fog"];
-    const read = () => asObject(layersOf(draft.scene)[at]);
-    const engine = isObject(read()) ? keyword(read().engine ?? "") : "";
-    const fields = kinds.get(engine)?.properties ?? {};
-    const layer = form.bind(path, fields, {
-        read,
-        write: (value, options) => draft.set(path, value, options),
-        inherit: ({ preset }) => fields.preset?.["x-presets"]?.[keyword(preset)]?.layer ?? {},
-    });
-    const parts = () => [
+    const engine = layer.fields.engine?.enum[0] ?? "";
+    /** @type {(value: Json) => void} */
+    const replace = (value) => draft.set(layerPath(draft.scene, at), value);
+    if (isRandom(layer.given)) {
+        const field = { pointer: layer.pointer, value: layer.given, set: replace };
+        return [form.jsonRow(field, "Random fog", "The scene's `seed` and `name` pick the draw.")];
+    }
+    /** @type {(chosen: string, view: Survey) => void} */
+    const changeEngine = (chosen, view) => {
+        const old = layersOf(draft.scene)[at];
+        const next = { ...setAsideFor(old, `engine=${chosen}`) };
+        const fresh = underEngine(form, { layer, at, engine: chosen }, view);
+        const shared = Object.entries(fresh).filter(([name]) => layer.given[name] === fresh[name]);
+        const value =
+            Object.keys(next).length > 0 ? { ...next, ...Object.fromEntries(shared) } : fresh;
+        replace(succeed(old, value, { [`engine=${engine}`]: layer.given }));
+    };
+    /** @type {(space: Json) => void} all layers must agree */
+    const setSpace = (space) => {
+        const all = layersOf(draft.scene).map((one) => ({
+            ...without(asObject(one), ["space"]),
+            ...(space && { space }),
+        }));
+        draft.set(["fog"], Array.isArray(draft.scene.fog) ? all : all[0]);
+    };
+    const extras = engine
+        ? engineExtras(form, layer, engine)
+        : layer.fields.mode && ownLayerExtras(form, layer, replace);
+    return [
         form.row({
             pointer: `${layer.pointer}/engine`,
             schema: {
@@ -110,46 +269,55 @@ function layerGroup(form, at) {
             value: engine,
             given: engine !== "",
             resettable: false,
-            set: (chosen) => draft.set(path, chosen ? { engine: chosen } : newLayer(draft.scene)),
+            set: (chosen) => form.fitted((view) => changeEngine(chosen, view)),
         }),
-        ...form.parts(
-            layer,
-            engine
-                ? { omit: ["engine"] }
-                : ownLayerExtras(form, layer, (value) => draft.set(path, value)),
-        ),
+        ...form.parts(layer, {
+            ...extras,
+            fields: { ...extras?.fields, space: { set: setSpace } },
+            seeds: { noise: noiseSeed },
+        }),
     ];
-    const { name, preset } = layer.given;
-    return part(`/fog/${at}`, group, {
-        style: "panel",
-        title: `Layer ${at + 1}`,
-        note: String(name ?? preset ?? (engine || layer.value("mode"))),
-        open: at < OPEN_LAYERS || at === layersOf(draft.scene).length - 1,
-        parts,
-        remove: () => draft.set(path, undefined),
-    });
 }
 
 /**
- * Thin enough to see the scene through, and of a piece with the fog that is there.
- * @param {Scene} scene
+ * @param {Form} form
+ * @param {number} at
  */
-function newLayer(scene) {
-    const [first] = layersOf(scene).filter((layer) => isObject(layer) && !layer.engine);
-    return {
-        mode: "exp",
-        visibility: rounded(6 * viewingDistance(scene), 1),
-        color: first?.color ?? "#dfe4ea",
-        ...(first?.space && { space: first.space }),
-    };
+function layerGroup(form, at) {
+    const { draft, selection } = form.studio;
+    const layer = bindLayer(form, at);
+    const { name, preset, engine } = layer.given;
+    const note = name ?? preset ?? engine ?? layer.value("mode");
+    return part(`/fog/${at}`, group, {
+        style: "panel",
+        title: `Layer ${at + 1}`,
+        note: isRandom(layer.given) || isObject(note) ? "random" : String(note),
+        open: at < OPEN_LAYERS,
+        atFault: form.isAtFault(layer.pointer),
+        selected: samePath(selection.path, ["fog", at]) ? selection.turn : undefined,
+        parts: () => layerRows(form, layer, at),
+        remove() {
+            selection.select();
+            draft.set(layerPath(draft.scene, at), undefined);
+        },
+    });
 }
 
 /** @param {Form} form */
 export function fogSection(form) {
-    const { draft } = form.studio;
-    const add = () => draft.set(["fog"], [...layersOf(draft.scene), newLayer(draft.scene)]);
+    const { draft, selection } = form.studio;
+    /** @param {Survey} view */
+    const add = (view) => {
+        const layers = layersOf(draft.scene);
+        draft.set(["fog"], [...layers, newLayer(form, layers.length, view)]);
+        selection.select(["fog", layers.length]);
+    };
     return [
         ...layersOf(draft.scene).map((_, at) => layerGroup(form, at)),
-        part("add layer", action, { title: "Add layer", icon: "plus", act: add }),
+        part("add layer", action, {
+            title: "Add layer",
+            icon: "plus",
+            act: () => form.fitted(add),
+        }),
     ];
 }

@@ -1,16 +1,22 @@
 // The sun, the other lights and the background.
 import { isObject, withValue } from "../lib/json.js";
-import { roundedTo } from "../lib/numbers.js";
-import { isVector, length } from "../lib/vector.js";
+import { rounded, roundedTo } from "../lib/numbers.js";
+import { add, isVector, length } from "../lib/vector.js";
 import { keyword } from "../service/renders.js";
 import { part } from "../lib/parts.js";
-import { action, group } from "./rows.js";
+import { viewingDistance } from "../service/survey.js";
+import { layersOf, samePath } from "../state/selection.js";
+import { bindLayer } from "./fog-section.js";
+import { action, group, hint } from "./rows.js";
 
-/** @import { Members } from "./binding.js" */
+/** @import { Survey } from "../service/survey.js" */
+/** @import { Binding, Members } from "./binding.js" */
 /** @import { Form } from "./form.js" */
 /** @import { Field } from "./widgets.js" */
 
 const DEGREE = Math.PI / 180;
+const LAMP_HEIGHT = 1 / 8; // of a new lamp over what it lights, as a share of the distance to that
+const LAMP_LUX = 8; // right under it: enough to show in sunlight
 
 const ANGLES = [
     {
@@ -64,69 +70,149 @@ function directionRows(form, field) {
     return [...sliders, form.row(field)];
 }
 
-/**
- * The object that a background's shorthand stands for.
- * @param {Json} background
- * @param {Record<string, Schema>} fields
- * @returns {Members}
- */
-function backgroundObject(background, fields) {
-    if (isObject(background)) {
-        const [implied] = Object.keys(fields).flatMap(
-            (name) => (name in background && fields[name]["x-when"]?.type) || [],
-        );
-        return { ...(implied && { type: implied }), ...background };
-    }
-    return fields.type.enum.includes(keyword(background))
-        ? { type: keyword(background) }
-        : { ...(background && { color: background }) };
-}
-
 /** @param {Form} form */
 function backgroundGroup(form) {
     const { draft, schema } = form.studio;
     const fields = schema.fields("background");
-    const read = () => backgroundObject(draft.scene.background, fields);
-    const parts = () => form.parts(form.bind(["background"], fields, { read }));
-    return part("/background", group, { style: "panel", title: "Background", open: true, parts });
+    /** @type {() => Json} the object that a shorthand stands for */
+    const read = () => {
+        const { background } = draft.scene;
+        const name = fields.type.enum.includes(keyword(background)) ? "type" : "color";
+        return isObject(background) || !background ? background : { [name]: background };
+    };
+    return part("/background", group, {
+        style: "panel",
+        title: "Background",
+        open: true,
+        atFault: form.isAtFault("/background"),
+        parts: () => form.parts(form.bind(["background"], fields, { read })),
+    });
+}
+
+/**
+ * A lamp above and in front of the surface that the camera looks at, bright enough to show there
+ * through the fog.
+ * @param {Survey} view
+ */
+function lampSeeds({ focus, focusDistance, back, transmittance }) {
+    const height = focusDistance * LAMP_HEIGHT;
+    return {
+        position: add(add(focus, [0, height, 0]), back, height / 2).map((value) =>
+            roundedTo(value, height / 20),
+        ),
+        intensity: rounded((LAMP_LUX * height ** 2) / Math.max(transmittance, 0.25), 2),
+    };
+}
+
+/** @type {(light: Binding, type: string) => boolean} */
+const isLamp = (light, type) => light.fields.position["x-when"].type.includes(type);
+
+/**
+ * A lamp's candela and the others' lux are of different sizes, so the number is not carried over.
+ * @param {Binding} light
+ * @param {string} type
+ * @param {Survey} view
+ */
+function changeType(light, type, view) {
+    const { position, intensity } = lampSeeds(view);
+    const [was, is] = [light.value("type"), type].map((one) => isLamp(light, one));
+    const changes = is ? { intensity, direction: undefined } : { intensity: undefined };
+    light.choose("type", type, { seeds: { position }, changes: was === is ? {} : changes });
+}
+
+/**
+ * Says where a lamp's glow is turned on, if no layer has one, and offers to do it.
+ * @param {Form} form
+ */
+function glowHint(form) {
+    const layers = layersOf(form.studio.draft.scene).map((_, at) => bindLayer(form, at));
+    const able = layers.filter((layer) => layer.applicable.includes("lamps"));
+    if (layers.some((layer) => layer.value("lamps") || layer.value("scattering"))) {
+        return [];
+    }
+    const text = "A lamp glows in the fog of layers that have Lamps turned on, in the Fog tab";
+    const offer = {
+        title: "Turn it on",
+        act: () => able.forEach((layer) => layer.set({ lamps: {} }, { subject: "glow" })),
+    };
+    return [
+        able.length > 0
+            ? part("glow", hint, { text: `${text}.`, offer })
+            : part("no glow", hint, {
+                  text: `${text}. That takes an exp, height, ground or volume layer.`,
+              }),
+    ];
+}
+
+/**
+ * @param {Form} form
+ * @param {Binding} light
+ */
+function lightRows(form, light) {
+    const lamp = isLamp(light, light.value("type"));
+    const usual = LAMP_LUX * (viewingDistance(form.studio.draft.scene) * LAMP_HEIGHT) ** 2;
+    const slider = { min: rounded(usual / 300, 1), max: rounded(usual * 30, 1), log: true };
+    const candela = { ...light.fields.intensity, "x-unit": "cd", "x-slider": slider };
+    return [
+        ...form.parts(light, {
+            rows: { direction: (field) => directionRows(form, field) },
+            fields: {
+                type: { set: (type) => form.fitted((view) => changeType(light, type, view)) },
+                intensity: lamp ? { schema: candela } : {},
+            },
+        }),
+        ...(lamp ? glowHint(form) : []),
+    ];
 }
 
 /** @param {Form} form */
 export function lightSection(form) {
-    const { draft, schema } = form.studio;
+    const { draft, schema, selection } = form.studio;
     const { items, default: daylight } = schema.root.properties.lights;
     const fields = schema.members(items);
     /** @type {() => Json[]} */
     const all = () => (Array.isArray(draft.scene.lights) ? draft.scene.lights : daylight);
-    const types = all().map((light) => keyword(light?.type ?? fields.type.default));
-    const sun = types.indexOf("directional");
+    /** @type {(at: number, value: Json, options?: object) => void} */
+    const write = (at, value, options) =>
+        draft.set(["lights"], withValue(all(), [at], value), options);
+    const lights = all().map((_, at) =>
+        form.bind(["lights", at], fields, {
+            read: () => all()[at],
+            write: (value, options) => write(at, value, options),
+        }),
+    );
+    const sun = lights.findIndex((light) => light.value("type") === "directional");
 
-    const groups = types.map((type, at) => {
-        /** @type {(value: Json, options?: object) => void} */
-        const write = (value, options) =>
-            draft.set(["lights"], withValue(all(), [at], value), options);
-        const light = form.bind(["lights", at], fields, { read: () => all()[at], write });
+    const groups = lights.map((light, at) => {
         const title = at === sun ? "Sun" : `Light ${at + 1}`;
         return part(`/lights/${at} ${title}`, group, {
             style: "panel",
             title,
-            note: String(at === sun ? type : (light.given.name ?? type)),
-            open: at === sun || (at === types.length - 1 && type === "point"),
-            parts: () =>
-                form.parts(light, { rows: { direction: (field) => directionRows(form, field) } }),
-            remove: () => write(undefined),
+            note: String((at !== sun && light.given.name) || light.value("type")),
+            open: at === sun,
+            atFault: form.isAtFault(light.pointer),
+            selected: samePath(selection.path, ["lights", at]) ? selection.turn : undefined,
+            parts: () => lightRows(form, light),
+            remove() {
+                selection.select();
+                write(at, undefined);
+            },
         });
     });
-    const lamp = {
-        type: "point",
-        position: draft.scene.camera?.target ?? [0, 2, 0],
-        intensity: 20,
+    /** @param {Survey} view */
+    const addLight = (view) => {
+        const at = all().length;
+        write(at, { type: "point", ...lampSeeds(view) });
+        selection.select(["lights", at]);
     };
-    const add = () => draft.set(["lights"], [...all(), sun < 0 ? { type: "directional" } : lamp]);
     return [
         ...groups.filter((_, at) => at === sun),
         ...(draft.scene.photo ? [] : [backgroundGroup(form)]),
         ...groups.filter((_, at) => at !== sun),
-        part("add light", action, { title: "Add light", icon: "plus", act: add }),
+        part("add light", action, {
+            title: "Add light",
+            icon: "plus",
+            act: () => form.fitted(addLight),
+        }),
     ];
 }

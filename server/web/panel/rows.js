@@ -15,13 +15,13 @@ function helpFor({ description = "", "x-unset": unset }) {
 const breakable = (name) =>
     name.split(/(?<=[a-z])(?=[A-Z])/).flatMap((word) => [word, element("wbr")]);
 
-/** @type {Maker<Field & {resettable?: boolean}>} */
+/** @type {Maker<Field>} */
 export function fieldRow(field) {
     const { pointer, schema } = field();
     const id = `field${pointer}`;
     const inputs = inputsFor(field, id);
     const reset = iconButton("reset", `Reset ${schema.title}`, () => {
-        field().set(undefined);
+        (field().reset ?? field().set)(undefined);
         document.getElementById(id)?.focus();
     });
     const fault = element("p", { class: "fault-note", hidden: true });
@@ -43,14 +43,16 @@ export function fieldRow(field) {
             const {
                 given,
                 resettable = true,
+                shallow,
                 studio: {
                     notices: { problem },
                 },
             } = field();
             inputs.update();
             row.classList.toggle("given", given);
-            reset.hidden = !given || !resettable;
-            fault.hidden = !`${problem?.pointer}/`.startsWith(`${pointer}/`);
+            const within = !shallow && problem?.pointer?.startsWith(`${pointer}/`);
+            fault.hidden = problem?.pointer !== pointer && !within;
+            reset.hidden = !given || (!resettable && fault.hidden);
             setText(fault, fault.hidden ? "" : (problem?.message ?? ""));
         },
     };
@@ -62,6 +64,8 @@ export function fieldRow(field) {
  * @property {string} title
  * @property {string} [note]
  * @property {boolean} open at first
+ * @property {boolean} [atFault] opens it, as the scene's problem lies within
+ * @property {number} [selected] the turn of the selection, which opens it and brings it into view
  * @property {() => Part[]} parts asked for only while the group is open
  * @property {() => void} [remove]
  */
@@ -78,10 +82,22 @@ export function group(props) {
         element("summary", {}, icon("more"), name, note),
         body,
     );
+    /** @type {Pick<Group, "atFault" | "selected">} */
+    let before = {};
     const update = () => {
+        const { atFault, selected } = props();
+        const newlySelected = selected !== undefined && selected !== before.selected;
+        fold.open ||= newlySelected || Boolean(atFault && !before.atFault);
+        before = { atFault, selected };
         setText(name, props().title);
         setText(note, props().note ?? "");
+        whole.classList.toggle("selected", selected !== undefined);
         parts.show(fold.open ? props().parts() : []);
+        if (newlySelected) {
+            whole.scrollIntoView({
+                block: whole.offsetHeight > innerHeight / 3 ? "start" : "nearest",
+            });
+        }
     };
     fold.addEventListener("toggle", update);
     const removal =
@@ -94,7 +110,8 @@ export function group(props) {
             props().remove?.();
         });
     const attributes = { "class": style, "role": "group", "aria-label": title };
-    return { element: element("div", attributes, fold, removal), update };
+    const whole = element("div", attributes, fold, removal);
+    return { element: whole, update };
 }
 
 /** @type {Maker<{title: string, parts: Part[]}>} fields that belong to the row above them */
@@ -115,4 +132,11 @@ export function action(props) {
         element: button({ class: "action" }, () => props().act(), icon(name), title),
         update() {},
     };
+}
+
+/** @type {Maker<{text: string, offer?: {title: string, act: () => void}}>} */
+export function hint(props) {
+    const { text, offer } = props();
+    const accept = offer && button({}, () => props().offer?.act(), offer.title);
+    return { element: element("p", { class: "hint" }, text, accept), update() {} };
 }

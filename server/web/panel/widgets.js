@@ -1,6 +1,10 @@
 // The inputs for each kind of field.
+import { deliver } from "../drop/delivery.js";
 import { hexColor } from "../lib/color.js";
 import { element, iconButton } from "../lib/dom.js";
+import { isObject } from "../lib/json.js";
+import { compact } from "../lib/numbers.js";
+import { isAssetId } from "../service/assets.js";
 import { keyword } from "../service/renders.js";
 import { entry, readNumber } from "./entries.js";
 import { SliderScale } from "./slider-scale.js";
@@ -14,7 +18,11 @@ import { SliderScale } from "./slider-scale.js";
  * @property {string} pointer
  * @property {Schema} schema
  * @property {Json} value what holds now; undefined if nothing does
+ * @property {Json} [inForce] the same as the server writes it
  * @property {boolean} given whether the scene says so itself
+ * @property {boolean} [resettable] false hides the button that removes it
+ * @property {() => void} [reset] what that button does, if not `set(undefined)`
+ * @property {boolean} [shallow] faults within its value have rows of their own
  * @property {(value: Json, options?: EditOptions) => void} set undefined removes the field
  * @property {number} sceneScale
  * @property {Record<string, string>} [names] of the choices, where they are not plain
@@ -30,7 +38,15 @@ const unset = ({ schema }) => (schema["x-unset"] ?? "").replace(/`/g, "");
 const unitLabel = (unit) => element("i", {}, unit.replace(/^1\//, "/"));
 
 /** @type {(value: Json) => string} */
-const printed = (value) => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
+const printed = (value) =>
+    typeof value === "number"
+        ? compact(value)
+        : typeof value === "string"
+          ? value
+          : (JSON.stringify(value) ?? "");
+
+/** @type {(value: Json) => boolean} whether it is drawn from a range or a choice */
+export const isRandom = (value) => isObject(value) && ("range" in value || "choice" in value);
 
 /**
  * An input that reports a drag as live edits, which are undone together.
@@ -84,6 +100,7 @@ function number(field, id) {
         update() {
             track?.update();
             box.show(printed(field().value), track ? "–" : unset(field()));
+            amount.style.setProperty("--digits", String(box.input.value.length));
         },
     };
 }
@@ -95,9 +112,12 @@ function vector(field, id) {
     const boxes = axes.map((axis, at) =>
         entry({ "id": at === 0 && id, "aria-label": `${title} ${axis}` }, (text) =>
             field().set(
-                text === ""
-                    ? undefined
-                    : withComponent(field().value, at, readNumber(text, unit), axes.length),
+                withComponent(
+                    field(),
+                    at,
+                    text === "" ? undefined : readNumber(text, unit),
+                    axes.length,
+                ),
             ),
         ),
     );
@@ -118,9 +138,18 @@ function vector(field, id) {
 /** @type {(value: Json, at: number) => Json} one number may stand for all the components */
 export const component = (value, at) => (Array.isArray(value) ? value[at] : value);
 
-/** @type {(value: Json, at: number, part: number, length: number) => number[]} */
-export const withComponent = (value, at, part, length) =>
-    Array.from({ length }, (_, index) => (index === at ? part : (component(value, index) ?? 0)));
+/**
+ * A field's value with one component changed. An emptied one goes back to its default alone.
+ * @type {(field: Field, at: number, part: number | undefined, length: number) => number[]}
+ */
+export const withComponent = ({ value, schema }, at, part, length) =>
+    Array.from(
+        { length },
+        (_, index) =>
+            (index === at ? part : component(value, index)) ??
+            component(schema.default, index) ??
+            0,
+    );
 
 /** @type {InputMaker} */
 function color(field, id) {
@@ -133,8 +162,11 @@ function color(field, id) {
     return {
         nodes: [picker, ...box.nodes],
         update() {
-            if (shown !== field().value) {
-                shown = field().value;
+            // Of an engine's many ways to write a colour, the browser knows only the plainest.
+            const { value, inForce = value ?? unset(field()).split(",")[0] } = field();
+            const plain = /^#\w{6}$/.test(value) ? value : inForce;
+            if (shown !== plain) {
+                shown = plain;
                 picker.value = hexColor(shown, field().schema["x-linear"]);
             }
             box.update();
@@ -172,26 +204,57 @@ function toggle(field, id) {
     return { nodes: [box], update: () => (box.checked = field().value === true) };
 }
 
-/** @type {InputMaker} text, or JSON for a value that has no input of its own */
-function anything(field, id) {
-    const box = entry({ id: id || undefined }, (text) =>
-        field().set(/^[[{]/.test(text) ? JSON.parse(text) : text || undefined),
-    );
-    return { nodes: [box.input], update: () => box.show(printed(field().value), unset(field())) };
+/**
+ * @param {(text: string, field: Field) => Json} read gets text that is not empty
+ * @param {(field: Field) => string} [write]
+ * @returns {InputMaker}
+ */
+function textBox(read, write = ({ value }) => printed(value)) {
+    return (field, id) => {
+        const box = entry({ id: id || undefined }, (typed) =>
+            field().set(typed === "" ? undefined : read(typed, field())),
+        );
+        return { nodes: [box.input], update: () => box.show(write(field()), unset(field())) };
+    };
 }
+
+const text = textBox((typed) => typed);
+
+/** Text, or JSON for a value that has no input of its own. */
+const anything = textBox((typed, { schema }) =>
+    /^[[{]/.test(typed) || (schema["x-kind"] === "number" && Number.isFinite(Number(typed)))
+        ? JSON.parse(typed)
+        : typed,
+);
+
+/** JSON, or numbers as a calibration file or NumPy prints them. */
+const numbers = textBox((typed) => {
+    try {
+        return JSON.parse(typed);
+    } catch {
+        return typed
+            .split(/[\s,;[\]]+/)
+            .filter(Boolean)
+            .map((word) => readNumber(word));
+    }
+});
+
+const fileName = textBox(
+    (typed) => typed,
+    ({ value, studio }) => (isAssetId(value) && studio.assets.nameOf(value)) || printed(value),
+);
 
 /** @type {InputMaker} */
 function file(field, id) {
-    const { nodes, update } = anything(field, id);
+    const { nodes, update } = fileName(field, id);
     const picker = element("input", { type: "file", hidden: true });
     picker.addEventListener("change", () => {
-        const { connection, notices } = field().studio;
         for (const chosen of picker.files ?? []) {
-            connection.upload(chosen).then(
-                (asset) => field().set(asset),
-                (why) => notices.fail(why),
+            deliver(field().studio, async (upload) =>
+                field().set(await upload(chosen, chosen.name)),
             );
         }
+        picker.value = "";
     });
     const choose = iconButton("open", `Upload ${field().schema.title}`, () => picker.click());
     return { nodes: [...nodes, choose, picker], update };
@@ -204,6 +267,9 @@ const MAKERS = {
     boolean: toggle,
     color,
     file,
+    matrix: numbers,
+    numbers,
+    text,
     vec2: vector,
     vec3: vector,
     scale: vector,
@@ -211,6 +277,9 @@ const MAKERS = {
 
 /** @type {InputMaker} */
 export function inputsFor(field, id) {
-    const { schema } = field();
+    const { schema, value } = field();
+    if (isRandom(value)) {
+        return anything(field, id);
+    }
     return (schema.enum ? choice : (MAKERS[schema["x-kind"]] ?? anything))(field, id);
 }

@@ -4,10 +4,16 @@ import { preference, setPreference } from "../state/preferences.js";
 import { Problem } from "./problem.js";
 
 const POLL_SECONDS = 1;
+const SUSPICION_SECONDS = 3; // a request is this late before the server's health is asked for
+const SILENCE_SECONDS = 3; // and that answer this late before the user is told
 const UNAVAILABLE = [502, 503]; // from a proxy, or from a server that is starting or stopping
 
 /** @type {(seconds: number) => Promise<void>} */
 const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+
+/** @type {(path: string) => Promise<Response>} */
+const probe = (path) =>
+    fetch(path, { cache: "no-store", signal: AbortSignal.timeout(SILENCE_SECONDS * 1000) });
 
 export class Connection {
     #token = preference("token", "");
@@ -21,10 +27,10 @@ export class Connection {
     /**
      * A successful reply, read in full.
      * @param {string} path
-     * @param {string} [body] makes the request a POST
+     * @param {string} [body]
+     * @param {string} [method]
      */
-    request(path, body) {
-        const method = body === undefined ? "GET" : "POST";
+    request(path, body, method = body === undefined ? "GET" : "POST") {
         return this.#exchange(async (headers) => {
             const reply = await fetch(path, { method, headers, body });
             return { reply, content: await reply.arrayBuffer() };
@@ -44,10 +50,10 @@ export class Connection {
      * Stores a file. Unlike fetch, XMLHttpRequest tells how much has been sent.
      * @param {Blob} file
      * @param {(sent: number) => void} [onProgress] in bytes
-     * @returns {Promise<string>} its asset id
+     * @returns {Promise<{id: string, isNew: boolean}>}
      */
     async upload(file, onProgress) {
-        const { content } = await this.#exchange(
+        const { reply, content } = await this.#exchange(
             (headers) =>
                 new Promise((resolve, reject) => {
                     const request = new XMLHttpRequest();
@@ -66,7 +72,10 @@ export class Connection {
                     request.send(file);
                 }),
         );
-        return JSON.parse(new TextDecoder().decode(content)).id;
+        return {
+            id: JSON.parse(new TextDecoder().decode(content)).id,
+            isNew: reply.status === 201,
+        };
     }
 
     /**
@@ -77,8 +86,8 @@ export class Connection {
     async #exchange(attempt) {
         for (let drops = 0; drops < 3;) {
             const token = this.#token;
-            const answer = await attempt(token ? { Authorization: `Bearer ${token}` } : {}).catch(
-                () => undefined,
+            const answer = await this.#watch(
+                attempt(token ? { Authorization: `Bearer ${token}` } : {}),
             );
             if (!answer || UNAVAILABLE.includes(answer.reply.status)) {
                 // A request that fails while the server is well must not be sent for ever.
@@ -101,10 +110,33 @@ export class Connection {
         throw new Problem({ detail: "The server is up, but this request did not get through." });
     }
 
+    /**
+     * Waits for an answer, and meanwhile tells a frozen server from a slow render.
+     * @param {Promise<Answer>} coming
+     * @returns {Promise<Answer | undefined>} nothing if the connection failed
+     */
+    async #watch(coming) {
+        let waiting = true;
+        const timer = setInterval(async () => {
+            const alive = await probe("healthz").catch(() => undefined);
+            if (waiting) {
+                this.#announce(
+                    alive
+                        ? ""
+                        : "The server is not answering. Your scene is safe here; waiting for it.",
+                );
+            }
+        }, SUSPICION_SECONDS * 1000);
+        const answer = await coming.catch(() => undefined);
+        waiting = false;
+        clearInterval(timer);
+        return answer;
+    }
+
     /** @returns {Promise<boolean>} whether it had been away */
     async #awaitServer() {
         for (let away = false; ; away = true) {
-            const reply = await fetch("readyz", { cache: "no-store" }).catch(() => undefined);
+            const reply = await probe("readyz").catch(() => undefined);
             if (reply?.ok) {
                 return away;
             }

@@ -4,7 +4,8 @@ import { readNpy } from "../lib/npy.js";
 
 /** @import { Connection } from "./connection.js" */
 
-const DATA_CHANNELS = ["depth", "distance", "transmittance"];
+const PICTURE_CHANNELS = ["color", "clear", "normal"];
+const PICTURE_FORMATS = ["png", "jpeg", "webp"];
 const REPORT_SIDE = 160;
 
 /**
@@ -23,7 +24,7 @@ const REPORT_SIDE = 160;
 export const keyword = (value) => String(value).toLowerCase();
 
 /** @type {(channel: string) => boolean} */
-export const isData = (channel) => DATA_CHANNELS.includes(channel);
+export const isData = (channel) => !PICTURE_CHANNELS.includes(channel);
 
 export class Renders {
     #connection;
@@ -107,6 +108,18 @@ export class Renders {
     }
 
     /**
+     * Fails if the server refuses a scene that `frame` shows in another format, as it does when a
+     * depth PNG's scale is too fine for what is in view.
+     * @param {Scene} scene
+     */
+    async checkFormat(scene) {
+        const { channel = "color", format } = scene.output ?? {};
+        if (isData(keyword(channel)) && keyword(format) !== "npy") {
+            await this.#connection.request("v1/render", JSON.stringify(scene));
+        }
+    }
+
+    /**
      * @param {Scene} scene
      * @param {string} channel
      */
@@ -141,7 +154,7 @@ export class Renders {
             const ofFormats = Object.keys(output).filter((name) => this.#output[name]?.["x-when"]);
             return { ...without(output, ofFormats), format: "npy", channel };
         }
-        const data = ["npy", "json"].includes(keyword(output.format));
-        return { ...output, format: data ? "png" : output.format, channel };
+        const showable = PICTURE_FORMATS.includes(keyword(output.format ?? "png"));
+        return { ...output, format: showable ? output.format : "png", channel };
     }
 }

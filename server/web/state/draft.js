@@ -11,6 +11,8 @@ const PAUSE_MS = 800; // edits of one thing that follow faster than this are one
  * @property {Scene} scene while the text is broken, the last one that could be read
  * @property {string} [text] printed from the scene when first needed
  * @property {boolean} [broken]
+ *
+ * @typedef {{versions: Version[], at: number}} History
  */
 
 /**
@@ -35,6 +37,12 @@ export function newHistory(text) {
 export class Draft {
     /** True during a drag, when more edits are about to follow. */
     live = false;
+    /** Whether anything has changed since the page was loaded. */
+    edited = false;
+    /** Called when the user edits, undoes or redoes. */
+    onEdit = () => {};
+    /** Called in place of an edit that would overwrite text which cannot be read yet. */
+    onRefused = () => {};
     /** @type {Version[]} */
     #versions;
     #at;
@@ -43,7 +51,7 @@ export class Draft {
     /** @type {(() => void)[]} */
     #listeners = [];
 
-    /** @param {{versions: Version[], at: number}} history */
+    /** @param {History} history */
     constructor({ versions, at }) {
         this.#versions = versions;
         this.#at = at;
@@ -95,7 +103,21 @@ export class Draft {
      *     quick edits of one subject are undone together
      */
     set(path, value, { live = false, subject = "" } = {}) {
-        this.#record({ scene: withValue(this.scene, path, value) }, subject, live);
+        if (this.broken) {
+            this.onRefused();
+        } else {
+            this.#record({ scene: withValue(this.scene, path, value) }, subject, live);
+        }
+    }
+
+    /**
+     * Takes up another draft, whose steps then follow this one's.
+     * @param {History} history
+     */
+    append({ versions, at }) {
+        versions.slice(0, at + 1).forEach((version) => this.#add(version, false));
+        this.#subject = "";
+        this.#changed(false);
     }
 
     /**
@@ -133,6 +155,7 @@ export class Draft {
 
     /** @param {number} steps */
     #travel(steps) {
+        this.onEdit();
         this.#at += steps;
         this.#subject = "";
         this.#changed(false);
@@ -148,16 +171,26 @@ export class Draft {
             subject !== "" &&
             subject === this.#subject &&
             (this.live || performance.now() - this.#editedAt < PAUSE_MS);
-        const before = this.#versions.slice(0, continues ? this.#at : this.#at + 1);
-        this.#versions = [...before.slice(-MAX_STEPS), version];
-        this.#at = this.#versions.length - 1;
+        this.onEdit();
+        this.#add(version, continues);
         this.#subject = subject;
         this.#editedAt = performance.now();
         this.#changed(live);
     }
 
+    /**
+     * @param {Version} version
+     * @param {boolean} replaces the current one
+     */
+    #add(version, replaces) {
+        const before = this.#versions.slice(0, replaces ? this.#at : this.#at + 1);
+        this.#versions = [...before.slice(-MAX_STEPS), version];
+        this.#at = this.#versions.length - 1;
+    }
+
     /** @param {boolean} live */
     #changed(live) {
+        this.edited = true;
         this.live = live;
         this.#listeners.forEach((listener) => listener());
     }

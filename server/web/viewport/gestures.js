@@ -1,4 +1,4 @@
-// Reads orbit, pan and zoom from mouse, touch and keyboard.
+// Reads orbit, pan, zoom, clicks and drags from mouse, touch and keyboard.
 import { orbit, pan, zoom } from "./orbit.js";
 
 /** @import { View } from "./orbit.js" */
@@ -18,10 +18,14 @@ export const ARROWS = {
 };
 
 /**
+ * Places are in shares of the picture's sides.
+ * @typedef {(x: number, y: number) => void} Drag follows the pointer
+ *
  * @typedef {object} Handlers
  * @property {(change: (view: View) => View) => void} move
  * @property {() => void} rest the gesture is over
- * @property {(x: number, y: number) => void} tap in shares of the picture's sides
+ * @property {(x: number, y: number) => void} tap
+ * @property {(x: number, y: number) => Drag | undefined} grab a drag that moves no camera
  */
 
 /** @param {PointerEvent[]} pointers */
@@ -38,18 +42,28 @@ function spread(pointers) {
  * @param {HTMLElement} surface
  * @param {Handlers} handlers
  */
-function watchPointers(surface, { move, rest, tap }) {
+function watchPointers(surface, { move, rest, tap, grab }) {
     /** @type {Map<number, PointerEvent>} */
     const down = new Map();
     let dragged = false;
+    /** @type {Drag | undefined} */
+    let drag;
+    /** @type {(event: PointerEvent) => [number, number]} */
+    const placeOf = ({ clientX, clientY }) => {
+        const { x, y, width, height } = surface.getBoundingClientRect();
+        return [(clientX - x) / width, (clientY - y) / height];
+    };
     surface.addEventListener("contextmenu", (event) => event.preventDefault());
     surface.addEventListener("pointerdown", (event) => {
         surface.setPointerCapture(event.pointerId);
         dragged = down.size > 0;
+        drag =
+            dragged || event.button !== 0 || event.shiftKey ? undefined : grab(...placeOf(event));
         down.set(event.pointerId, event);
     });
     surface.addEventListener("pointermove", (event) => {
         if (!down.has(event.pointerId)) {
+            surface.classList.toggle("moving", Boolean(grab(...placeOf(event))));
             return;
         }
         const from = spread([...down.values()]);
@@ -60,7 +74,9 @@ function watchPointers(surface, { move, rest, tap }) {
         }
         down.set(event.pointerId, event);
         const [x, y] = [to.x - from.x, to.y - from.y].map((way) => way / surface.clientHeight);
-        if (from.gap > 0 && to.gap > 0) {
+        if (drag) {
+            drag(...placeOf(event));
+        } else if (from.gap > 0 && to.gap > 0) {
             move((view) => zoom(pan(view, x, y), to.gap / from.gap));
         } else {
             const turn = event.buttons === 1 && !event.shiftKey ? orbit : pan;
@@ -74,7 +90,7 @@ function watchPointers(surface, { move, rest, tap }) {
         }
         rest();
         if (!dragged && event.type === "pointerup" && event.button === 0) {
-            tap(event.offsetX / surface.clientWidth, event.offsetY / surface.clientHeight);
+            tap(...placeOf(event));
         }
     };
     surface.addEventListener("pointerup", release);

@@ -12,10 +12,12 @@ const DISTANCES = [1e-4, 1e7];
  * @property {Vector} up
  * @property {number} fov
  * @property {number} [height] of an orthographic camera
+ * @property {Vector} [centre] the principal point, in shares of the picture's sides
+ * @property {number} [pixelAspect] a pixel's width over its height
  */
 
 /** @param {View} view */
-function axes({ position, target, up }) {
+export function axes({ position, target, up }) {
     const back = normalized(subtract(position, target));
     const side = [up, [0, 0, -1]]
         .map((hint) => cross(hint, back))
@@ -62,7 +64,7 @@ export function zoom(view, magnification) {
 
 /**
  * The view's place as a camera's fields, without digits that no pixel would show.
- * @param {View} view
+ * @param {Pick<View, "position" | "target" | "height">} view
  */
 export function placement({ position, target, height }) {
     const step = Math.min(length(subtract(position, target)), height ?? Infinity) / 2000;

@@ -50,6 +50,31 @@ function distanceScale(values) {
 }
 
 /**
+ * A colour for each whole number. Hues a golden angle apart keep neighbouring numbers distinct.
+ * @type {(label: number) => number} ABGR
+ */
+function labelColor(label) {
+    const [red, green, blue] = [0, 1, 2].map((part) =>
+        Math.round(160 + 90 * Math.cos(2 * Math.PI * (label * 0.381966 + part / 3))),
+    );
+    return label > 0 ? 0xff000000 | (blue << 16) | (green << 8) | red : NOTHING;
+}
+
+/**
+ * For a channel whose numbers are labels, such as objects' ids.
+ * @param {Grid} grid
+ */
+export function paintLabels({ width, height, values }) {
+    const image = new ImageData(width, height);
+    const pixels = new Uint32Array(image.data.buffer);
+    for (let at = 0; at < pixels.length; at++) {
+        pixels[at] =
+            at > 0 && values[at] === values[at - 1] ? pixels[at - 1] : labelColor(values[at]);
+    }
+    return image;
+}
+
+/**
  * Near and clear are light.
  * @param {Grid} grid
  * @param {string} channel

@@ -1,6 +1,7 @@
 // Runs the scene's time, which moves wind and animations.
 import { byId, setText } from "../lib/dom.js";
 import { roundedTo } from "../lib/numbers.js";
+import { flatten } from "../lib/objects.js";
 
 /** @import { Studio } from "../main.js" */
 /** @import { Preview } from "./preview.js" */
@@ -8,9 +9,10 @@ import { roundedTo } from "../lib/numbers.js";
 const SLIDER_SECONDS = 60; // the slider grows by this much when time runs past its end
 const LONGEST_STEP = 1; // seconds; a hidden tab or a stalled server does not make time leap
 
-/** @type {(scene: Scene) => boolean} a preset may bring its own wind */
-const mayMove = (scene) =>
-    /"(wind|preset|animation)":/.test(JSON.stringify([scene.fog, scene.objects]));
+/** @type {(objects: Json, layers?: Json[]) => boolean} */
+const moves = (objects, layers = []) =>
+    layers.some(({ noise }) => noise?.wind?.some(Boolean)) ||
+    flatten(objects).some(({ object }) => object?.animation !== undefined);
 
 export class Player {
     #draft;
@@ -23,7 +25,7 @@ export class Player {
      * @param {Studio} studio
      * @param {Preview} preview
      */
-    constructor({ draft, notices }, preview) {
+    constructor({ draft, notices, resolver }, preview) {
         this.#draft = draft;
         const slider = byId("time", HTMLInputElement);
         slider.addEventListener("input", () =>
@@ -37,7 +39,7 @@ export class Player {
             setText(byId("time-value"), `${this.#time.toFixed(1)} s`);
         });
         this.#button.addEventListener("click", () => {
-            if (this.#playing || mayMove(draft.scene)) {
+            if (this.#playing || moves(draft.scene.objects, resolver.values.fog)) {
                 this.#setPlaying(!this.#playing);
             } else {
                 notices.say("Nothing here moves. Add noise to a fog layer, and give it a wind.");

@@ -3,8 +3,9 @@ import { byId } from "../lib/dom.js";
 import { withValue } from "../lib/json.js";
 import { Tabs } from "../lib/tabs.js";
 import { asProblem, Problem } from "../service/problem.js";
+import { isData } from "../service/renders.js";
 import { preference, setPreference } from "../state/preferences.js";
-import { Pace } from "./pace.js";
+import { AdaptiveResolution } from "./resolution.js";
 import { Screen } from "./screen.js";
 
 /** @import { Studio } from "../main.js" */
@@ -41,7 +42,7 @@ export class Preview {
     onShown = [];
     #studio;
     #screen = new Screen();
-    #pace = new Pace();
+    #resolution = new AdaptiveResolution();
     #views = new Tabs(byId("views"), (view) => {
         setPreference("view", view);
         this.#refresh();
@@ -75,6 +76,12 @@ export class Preview {
         return this.#studio.renders.within(this.#studio.draft.scene, this.#room);
     }
 
+    /** The data channel that the view shows in place of the scene's own, if it does. */
+    get channel() {
+        const channel = VIEWS[this.#views.selected];
+        return channel && isData(channel) ? channel : undefined;
+    }
+
     #measure() {
         const { width, height } = byId("stage").getBoundingClientRect();
         this.#room = { width: width * devicePixelRatio, height: height * devicePixelRatio };
@@ -87,9 +94,12 @@ export class Preview {
             const problem = await this.#update().catch(asProblem);
             this.#showing
                 .then(() => problem, asProblem)
-                .then((found) => {
+                .then(async (found) => {
+                    // The preview has a size and format of its own, which may pass where the scene's do not.
+                    const { resolver, notices } = this.#studio;
+                    await resolver.pending;
                     if (turn === this.#wanted) {
-                        this.#studio.notices.showProblem(found || undefined);
+                        notices.showProblem(found || resolver.problem);
                         byId("frame").ariaBusy = "false";
                     }
                 });
@@ -97,14 +107,15 @@ export class Preview {
     }
 
     async #update() {
-        const { draft, connection } = this.#studio;
+        const { draft, connection, renders } = this.#studio;
         if (!draft.broken) {
-            return this.#draw();
+            await this.#draw();
+            return draft.live ? undefined : renders.checkFormat(this.fitted);
         }
         // The server says best what is wrong with the text. The last readable scene stays in view.
         const text = draft.text;
         await this.#draw().catch(() => undefined);
-        await connection.request("v1/render", text);
+        await connection.request("v1/resolve", text);
         throw new Problem({ detail: "A scene is one JSON object, with each key once." });
     }
 
@@ -115,7 +126,7 @@ export class Preview {
         } = this.#studio;
         const before = this.#drawn;
         const fogOnly = sameApartFrom(scene, before.scene, ["fog", "time"]);
-        const share = this.#pace.share({ live, fogOnly });
+        const share = this.#resolution.share({ live, fogOnly });
         const asked = share < 1 ? this.#reduced(share) : this.fitted;
         const reduced = share < 1 && renders.size(scene) !== undefined;
         const view = this.#views.selected;
@@ -130,7 +141,7 @@ export class Preview {
         const clearHolds = form === before.form && sameApartFrom(scene, before.scene, ["fog"]);
         const clear = wipe && !clearHolds ? await renders.frame(asked, "clear") : undefined;
         this.#drawn = { scene, form };
-        this.#pace.record(share, performance.now() - start);
+        this.#resolution.record(share, performance.now() - start);
         this.#showing = this.#screen.show(frame, { reduced, wipe, clear }).then((shown) => {
             const milliseconds = performance.now() - start;
             for (const listener of shown ? this.onShown : []) {

@@ -4,26 +4,20 @@ import { clamp, metres } from "../lib/numbers.js";
 import { ARROWS } from "./gestures.js";
 
 /** @import { Studio } from "../main.js" */
-/** @import { Preview } from "./preview.js" */
 
 /** @typedef {{scene: Scene, distance: Grid, transmittance: Grid}} Maps */
 
 export class Probe {
     #studio;
-    #preview;
     #probe = byId("probe");
     #marker = byId("probe-marker");
     #place = [0.5, 0.5];
     /** @type {Maps | undefined} */
     #maps;
 
-    /**
-     * @param {Studio} studio
-     * @param {Preview} preview
-     */
-    constructor(studio, preview) {
+    /** @param {Studio} studio */
+    constructor(studio) {
         this.#studio = studio;
-        this.#preview = preview;
         studio.draft.watch(() => this.#update());
         byId("probe-toggle").addEventListener("click", () => {
             this.#setShown(this.#probe.hidden);
@@ -39,6 +33,10 @@ export class Probe {
                 this.moveTo((event.clientX - x) / width, (event.clientY - y) / height);
             }
         });
+    }
+
+    get shown() {
+        return !this.#probe.hidden;
     }
 
     /**
@@ -65,7 +63,9 @@ export class Probe {
             byId("probe-toggle").focus();
         } else if (arrow) {
             event.preventDefault();
-            const { width, height } = byId("picture", HTMLCanvasElement);
+            const picture = byId("picture", HTMLCanvasElement);
+            // A fine step is one of the result's own pixels.
+            const { width, height } = (event.shiftKey && this.#maps?.distance) || picture;
             const pixels = event.shiftKey ? 1 : 10;
             this.moveTo(
                 this.#place[0] + (arrow[0] * pixels) / width,
@@ -97,27 +97,22 @@ export class Probe {
             draft: { scene },
             renders,
         } = this.#studio;
-        const fitted = this.#preview.fitted;
+        // At the scene's full size: a pixel of the smaller preview may see another surface.
         if (this.#maps?.scene !== scene) {
-            const distance = await renders.grid(fitted, "distance");
-            const transmittance = await renders.grid(fitted, "transmittance");
+            const distance = await renders.grid(scene, "distance");
+            const transmittance = await renders.grid(scene, "transmittance");
             this.#maps = { scene, distance, transmittance };
         }
         this.#update();
     }
 
     /** @param {Maps} maps */
-    #read({ scene, distance, transmittance }) {
-        /** @param {Size} size */
-        const pixel = ({ width, height }) => [
-            Math.floor(this.#place[0] * width),
-            Math.floor(this.#place[1] * height),
-        ];
-        const [column, row] = pixel(distance);
+    #read({ distance, transmittance }) {
+        const column = Math.floor(this.#place[0] * distance.width);
+        const row = Math.floor(this.#place[1] * distance.height);
         const at = row * distance.width + column;
         const far = distance.values[at];
-        const size = this.#studio.renders.size(scene) ?? distance;
-        byId("probe-pixel").textContent = pixel(size).join(", ");
+        byId("probe-pixel").textContent = `${column}, ${row}`;
         byId("probe-distance").textContent = Number.isFinite(far) ? metres(far) : "∞ (sky)";
         byId("probe-transmittance").textContent = transmittance.values[at].toFixed(3);
     }

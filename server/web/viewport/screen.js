@@ -2,7 +2,7 @@
 import { byId, element } from "../lib/dom.js";
 import { readNpy } from "../lib/npy.js";
 import { isData } from "../service/renders.js";
-import { paint, paletteStrip } from "./palette.js";
+import { paint, paintLabels, paletteStrip } from "./palette.js";
 
 /** @import { Frame } from "../service/renders.js" */
 
@@ -17,9 +17,12 @@ const LEGENDS = {
  * @param {Frame} frame
  * @returns {Promise<{bitmap: ImageBitmap, labels?: string[]}>}
  */
-export async function decode({ channel, content }) {
+async function decode({ channel, content }) {
     if (!isData(channel)) {
         return { bitmap: await createImageBitmap(new Blob([content])) };
+    }
+    if (!LEGENDS[channel]) {
+        return { bitmap: await createImageBitmap(paintLabels(readNpy(content))) };
     }
     const { image, labels } = paint(readNpy(content), channel);
     return { bitmap: await createImageBitmap(image), labels };
@@ -29,7 +32,7 @@ export async function decode({ channel, content }) {
  * @param {HTMLCanvasElement} canvas
  * @param {ImageBitmap} bitmap which is used up
  */
-export function present(canvas, bitmap) {
+function present(canvas, bitmap) {
     if (canvas.width !== bitmap.width || canvas.height !== bitmap.height) {
         [canvas.width, canvas.height] = [bitmap.width, bitmap.height];
     }

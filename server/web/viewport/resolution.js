@@ -6,7 +6,7 @@ const QUICK_MS = 16;
 const SLOW_FOG_MS = 120;
 const PATIENCE = 3; // frames, since the first of a kind pays for drawing or compiling
 
-export class Pace {
+export class AdaptiveResolution {
     #level = 0;
     #trend = 0;
     #slowFogFrames = 0;

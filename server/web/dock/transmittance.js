@@ -19,7 +19,7 @@ export const steps = (from, to) =>
  * @param {{size: Size, intrinsics: object, patches: number[][]}} rig each patch faces the ray, and
  *     is [distance, left, right, bottom, top] in metres from it
  */
-async function sound(renders, { fog, time, lights }, { position, direction }, rig) {
+async function measure(renders, { fog, time, lights, name, seed }, { position, direction }, rig) {
     const up = Math.abs(direction[1]) > 0.999 ? [0, 0, -1] : [0, 1, 0];
     const right = normalized(cross(direction, up));
     const above = cross(right, direction);
@@ -41,6 +41,8 @@ async function sound(renders, { fog, time, lights }, { position, direction }, ri
             fog,
             time,
             lights,
+            name,
+            seed,
         },
         "transmittance",
     );
@@ -55,7 +57,7 @@ async function sound(renders, { fog, time, lights }, { position, direction }, ri
  * @param {number} reach
  */
 export function alongRay(renders, scene, ray, reach) {
-    return sound(renders, scene, ray, {
+    return measure(renders, scene, ray, {
         size: { width: SAMPLES, height: 1 },
         intrinsics: { fx: FOCAL_PIXELS, fy: FOCAL_PIXELS, cx: (SAMPLES - 1) / 2, cy: 0 },
         patches: steps(0, reach).map((distance, column) => {
@@ -76,7 +78,7 @@ export function alongRay(renders, scene, ray, reach) {
 export async function upWall(renders, scene, ray, { distance, low, high }) {
     const step = (high - low) / SAMPLES;
     const [bottom, top] = [low, high].map((height) => height - ray.position[1]);
-    const values = await sound(renders, scene, ray, {
+    const values = await measure(renders, scene, ray, {
         size: { width: 1, height: SAMPLES },
         intrinsics: { fx: distance / step, fy: distance / step, cx: 0, cy: top / step - 0.5 },
         patches: [[distance, -step, step, bottom - step, top + step]],

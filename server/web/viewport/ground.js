@@ -1,0 +1,141 @@
+// The height of the ground, from the server's depth maps of it seen from above, so that the camera
+// can be kept over it.
+import { without } from "../lib/json.js";
+import { hasCopies, kindOf, listOf } from "../lib/objects.js";
+import { corners } from "../lib/placement.js";
+import { length, subtract } from "../lib/vector.js";
+
+/** @import { Renders } from "../service/renders.js" */
+/** @import { View } from "./orbit.js" */
+
+const MAP_SIDE = 192;
+const FLATNESS = 8; // times as wide as it is high
+const CLEARANCE = 0.01; // of the camera's distance from its target
+
+/** @typedef {(x: number, z: number) => number} HeightMap */
+
+/** @param {Json} object */
+function boundsOf(object) {
+    const points = corners(kindOf(object) === "plane" ? flattened(object) : object);
+    const [min, max] = [Math.min, Math.max].map((pick) =>
+        [0, 1, 2].map((axis) => pick(...points.map((point) => point[axis]))),
+    );
+    return { min, max, size: subtract(max, min) };
+}
+
+/** @type {(plane: Json) => Json} */
+function flattened(plane) {
+    const [x, , z = x] = [plane.scale ?? 1].flat();
+    return { ...plane, scale: [x, 1e-9, z] };
+}
+
+/**
+ * Whether an object is one to stand on, at the scale of a view from that distance.
+ * @param {Json} object
+ * @param {number} distance
+ */
+export function isGround(object, distance) {
+    const kind = kindOf(object);
+    if (!["terrain", "plane", "box", "cylinder"].includes(kind) || !object || hasCopies(object)) {
+        return false;
+    }
+    const [x, y, z] = boundsOf(object).size;
+    const width = Math.min(x, z);
+    return width > distance / 2 && (kind === "terrain" || width > FLATNESS * y);
+}
+
+/**
+ * @param {Renders} renders
+ * @param {Json} object
+ * @returns {Promise<HeightMap>} beyond the object's edge, it gives the lowest height
+ */
+async function measure(renders, object) {
+    const { min, max, size } = boundsOf(object);
+    const side = Math.max(size[0], size[2]);
+    const [x, top, z] = [
+        (min[0] + max[0]) / 2,
+        max[1] + size[1] + side / 100,
+        (min[2] + max[2]) / 2,
+    ];
+    const camera = { position: [x, top, z], target: [x, min[1], z], up: [0, 0, -1] };
+    const { values } = await renders.grid(
+        {
+            output: { width: MAP_SIDE, height: MAP_SIDE },
+            camera: { ...camera, projection: "orthographic", height: side },
+            objects: [without(object, ["material"])],
+        },
+        "depth",
+    );
+    const deepest = values.reduce(
+        (most, depth) => (depth < Infinity ? Math.max(most, depth) : most),
+        -Infinity,
+    );
+    /** @type {(column: number, row: number) => number} */
+    const depthAt = (column, row) =>
+        column >= 0 && column < MAP_SIDE ? (values[row * MAP_SIDE + column] ?? Infinity) : Infinity;
+    return (atX, atZ) => {
+        const [column, row] = [atX - x, atZ - z].map((offset) =>
+            Math.floor((offset / side + 0.5) * MAP_SIDE - 0.5),
+        );
+        const around = [0, 1, 2, 3].map((cell) => depthAt(column + (cell & 1), row + (cell >> 1)));
+        return deepest > 0 ? top - Math.min(...around, deepest) : -Infinity;
+    };
+}
+
+export class Ground {
+    #renders;
+    /** @type {WeakMap<object, HeightMap>} */
+    #maps = new WeakMap();
+
+    /** @param {Renders} renders */
+    constructor(renders) {
+        this.#renders = renders;
+    }
+
+    /**
+     * The grounds that `learn` has yet to measure.
+     * @param {Scene} scene
+     * @param {number} distance of the camera from its target
+     */
+    unknown(scene, distance) {
+        return listOf(scene.objects).filter(
+            (one) => !this.#maps.has(one) && isGround(one, distance),
+        );
+    }
+
+    /**
+     * To be called within a job of the lane.
+     * @param {Json[]} grounds
+     */
+    async learn(grounds) {
+        for (const object of grounds) {
+            // One that cannot be drawn is in nobody's way.
+            this.#maps.set(
+                object,
+                await measure(this.#renders, object).catch(() => () => -Infinity),
+            );
+        }
+    }
+
+    /**
+     * The view `to`, lifted over each ground that the view `from` was above.
+     * @param {Scene} scene
+     * @param {View} from
+     * @param {View} to
+     * @returns {View}
+     */
+    keepAbove(scene, from, to) {
+        const [x, y, z] = to.position;
+        const clearance = CLEARANCE * length(subtract(to.position, to.target));
+        const lowest = listOf(scene.objects).reduce((height, object) => {
+            const heightAt = this.#maps.get(object);
+            const room = heightAt
+                ? from.position[1] - heightAt(from.position[0], from.position[2])
+                : 0;
+            return heightAt && room > 0
+                ? Math.max(height, heightAt(x, z) + Math.min(clearance, room))
+                : height;
+        }, y);
+        return { ...to, position: [x, lowest, z] };
+    }
+}
