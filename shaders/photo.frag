@@ -1,15 +1,13 @@
 // The fog pass over a photo. PHOTO is the number of bits in each of its colours.
 #include "lib/blocks.glsl"
-#include "lib/fog.glsl"
-#include "lib/tone.glsl"
+#include "lib/photo.glsl"
 
-// For each pixel its depth, which is 0 to stay clear of fog, and then its colour.
+// For each pixel its depth, and then its colour.
 #if PHOTO == 8
 layout(binding = SOURCE_IMAGE, rg32ui) uniform readonly uimageBuffer photo;
 #else
 layout(binding = SOURCE_IMAGE, rgba32ui) uniform readonly uimageBuffer photo;
 #endif
-layout(binding = REFINED_UNIT) uniform sampler2D refined_transmittance;
 
 out vec4 pixel; // with straight alpha
 
@@ -22,17 +20,6 @@ vec4 color_of_texel(uvec4 texel) {
 void main() {
     ivec2 here = ivec2(gl_FragCoord.xy);
     uvec4 texel = imageLoad(photo, here.y * picture_width + here.x);
-    float depth = uintBitsToFloat(texel.x);
-    Ray ray = ray_through(gl_FragCoord.xy);
-    Haze haze = haze_along(ray, distance_on(ray, depth));
-#ifdef REFINED
-    haze.transmittance = Spectrum(texelFetch(refined_transmittance, here, 0).rgb);
-#endif
     pixel = color_of_texel(texel);
-#ifdef ALL_IN_SRGB
-    pixel.rgb = dithered(depth == 0 ? pixel.rgb : saturate(through_haze(haze, pixel.rgb)), ray.pixel);
-#else
-    vec3 light = from_srgb(pixel.rgb);
-    pixel.rgb = encoded(depth == 0 ? light : through_haze(haze, light), ray.pixel);
-#endif
+    pixel.rgb = fogged_photo(gl_FragCoord.xy, uintBitsToFloat(texel.x), pixel.rgb);
 }

@@ -2,6 +2,14 @@
 // one texel.
 #include "passes/passes.h"
 
+// A row of quads is as wide as one of llvmpipe's tiles, so that each tile is one run of memory.
+enum { QUAD = 4, QUAD_BYTES = 16, QUADS_A_ROW = 64, MOST_QUAD_ROWS = 16384 };
+
+enum {
+    SIMPLE_FOG =
+        LAYER_SMOOTHSTEP | LAYER_LINEAR | LAYER_EXP | LAYER_EXP2 | LAYER_HEIGHT | LAYER_TINTED
+};
+
 static void interleave(const Photo *photo, uint32_t *restrict texels) {
     const uint32_t *colors = photo->color.pixels;
     size_t count = image_area(&photo->color);
@@ -31,6 +39,62 @@ static void bind_photo(const Drawing *drawing) {
     mapped_buffer_bind(&passes->photo, SOURCE_IMAGE);
 }
 
+// The last quad is filled up with zeros.
+static void interleave_quads(const Photo *photo, uint8_t *restrict texels) {
+    const uint8_t *depths = (const uint8_t *)photo->depth, *colors = photo->color.pixels;
+    size_t size = image_area(&photo->color) * sizeof(float), at = 0;
+    for (; at + QUAD_BYTES <= size; at += QUAD_BYTES) {
+        memcpy(texels + 2 * at, depths + at, QUAD_BYTES);
+        memcpy(texels + 2 * at + QUAD_BYTES, colors + at, QUAD_BYTES);
+    }
+    if (at < size) {
+        memset(texels + 2 * at, 0, (size_t)2 * QUAD_BYTES);
+        memcpy(texels + 2 * at, depths + at, size - at);
+        memcpy(texels + 2 * at + QUAD_BYTES, colors + at, size - at);
+    }
+}
+
+// Fog that takes long gains nothing, and four copies of it would take long to compile.
+static bool suits_quads(const Drawing *drawing, const Image *image) {
+    return drawing->photo->color.type == SAMPLE_U8 && image->type == SAMPLE_U8 &&
+           image_area(image) <= (size_t)QUAD * QUADS_A_ROW * MOST_QUAD_ROWS &&
+           !(drawing->frame->fog->bits & ~SIMPLE_FOG);
+}
+
+static bool is_plain(const LayerData *layer) {
+    return layer->planar == 0 && layer->start_distance == 0 &&
+           layer->end_distance == (float)ENDLESS && layer->cutoff_distance > (float)ENDLESS &&
+           layer->sky_distance == (float)ENDLESS && layer->opacity == 1 &&
+           layer->max_opacity == 1 && layer->sky == 1;
+}
+
+static bool draw_quads(const Drawing *drawing, Defines *defines, Image *image, Error *error) {
+    Passes *passes = drawing->passes;
+    size_t size = image_area(image) * sizeof(uint32_t), row_size = (size_t)QUADS_A_ROW * QUAD_BYTES;
+    int rows = (int)howmany(size, row_size);
+    if (mapped_buffer_ensure(&passes->photo, GL_RGBA32UI, 2 * (size_t)rows * row_size) ||
+        !hash_equal(passes->photo_key, drawing->photo_key)) {
+        interleave_quads(drawing->photo, passes->photo.data);
+        passes->photo_key = drawing->photo_key;
+    }
+    mapped_buffer_bind(&passes->photo, SOURCE_IMAGE);
+    defines_add(defines, "QUADS_A_ROW %d", QUADS_A_ROW);
+    defines_flag(defines, "PLAIN_FIRST_LAYER", is_plain(&drawing->frame->fog->data.layers[0]));
+    if (!programs_use(&passes->device.programs, "screen.vert", "photo_quads.frag", defines,
+                      error)) {
+        return false;
+    }
+    target_ensure(&passes->output, target_picture(GL_RGBA32UI, QUADS_A_ROW, rows));
+    device_draw_rows(&passes->device, &passes->output, QUADS_A_ROW, 0, rows);
+    // The last row of quads may reach past the end of the image.
+    uint8_t last[QUADS_A_ROW * QUAD_BYTES];
+    size_t before = (size_t)(rows - 1) * row_size;
+    gl.ReadPixels(0, 0, QUADS_A_ROW, rows - 1, GL_RGBA_INTEGER, GL_UNSIGNED_INT, image->pixels);
+    gl.ReadPixels(0, rows - 1, QUADS_A_ROW, 1, GL_RGBA_INTEGER, GL_UNSIGNED_INT, last);
+    memcpy((uint8_t *)image->pixels + before, last, size - before);
+    return true;
+}
+
 // The transmittance is smoothed on the processor, and then takes the place of the fog's own.
 static bool bind_refined(const Drawing *drawing, Error *error) {
     Image smoothed;
@@ -54,7 +118,6 @@ bool photo_pass(const Drawing *drawing, Image *image, Error *error) {
     if (refined && !bind_refined(drawing, error)) {
         return false;
     }
-    bind_photo(drawing);
     bool keeps_light =
         backdrop->data.exposure == 1 && !backdrop->data.tone_mapping && !backdrop->linear;
     Defines defines = fog_pass_defines(frame);
@@ -67,5 +130,9 @@ bool photo_pass(const Drawing *drawing, Image *image, Error *error) {
     defines_flag(&defines, "DITHER", backdrop->data.dither > 0);
     defines_flag(&defines, "PRECISE", backdrop->precise);
     defines_flag(&defines, "LINEAR_OUTPUT", backdrop->linear);
+    if (suits_quads(drawing, image)) {
+        return draw_quads(drawing, &defines, image, error);
+    }
+    bind_photo(drawing);
     return draw_whole_picture(drawing, "photo.frag", &defines, image, error);
 }

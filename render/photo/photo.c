@@ -215,7 +215,13 @@ bool photo_load(const Scene *scene, const PhotoFiles *files, const Limits *limit
                       input_of(&files->depth, "/photo/depth", limits),
                       input_of(&files->sky_mask, "/photo/sky_mask", limits)};
     Input *color = &inputs[0], *depth = &inputs[1], *sky_mask = &inputs[2];
-    parallel_for(files->sky_mask.name ? 3 : files->depth.name ? 2 : 1, decode_input, inputs);
+    size_t count = files->sky_mask.name ? 3 : files->depth.name ? 2 : 1;
+    // An array needs no decoding, and starting a thread for it would take longer.
+    size_t first = bytes_start_with(files->color.bytes, "\x93NUMPY");
+    if (first) {
+        decode_input(color, 0);
+    }
+    parallel_for(count - first, decode_input, inputs + first);
     bool ok = check_input(color, error) && check_input(depth, error) &&
               check_input(sky_mask, error) &&
               check_output_size(&scene->output, &color->image, error) &&

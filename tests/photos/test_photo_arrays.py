@@ -36,3 +36,28 @@ def test_the_overshoot_of_resizing_is_clipped(service):
 def test_other_numbers_are_not_taken_for_a_photo(service, file, words):
     reply = ask(service, file, DEPTH)
     assert words in refusal(reply) and reply.json()["pointer"] == "/photo/color"
+
+
+@pytest.mark.parametrize("width, height", [(1, 1), (1, 7), (3, 5), (128, 2), (257, 3),
+                                           (16383, 33)])
+def test_bytes_agree_with_floats_at_any_size(service, width, height):
+    """Bytes are drawn four pixels at a time, across the ends of rows, and floats one by one."""
+    generator = np.random.default_rng(0)
+    photo = generator.integers(0, 256, (height, width, 4), np.uint8)
+    depth = generator.uniform(1, 9, (height, width)).astype(np.float32)
+    scene = {"fog": {**FOG, "mode": "height"}, "camera": {"fov": 100 if width < 999 else 2}}
+    levels, floats = (pixels_of(ask(service, npy_file(photo), depth, **scene,
+                                    output={"format": "npy", "dtype": dtype}))
+                      for dtype in ("uint8", "float32"))
+    assert np.abs(levels - floats * 255).max() < 0.6
+
+
+@pytest.mark.parametrize("fields", [
+    {}, {"distance": "planar"}, {"start_distance": 4}, {"end_distance": 5}, {"cutoff_distance": 9},
+    {"sky_distance": 9}, {"opacity": 0.5}, {"max_opacity": 0.5}, {"sky": 0.5}], ids=str)
+def test_bytes_agree_with_floats_whatever_the_layer_has(service, fields):
+    depth = np.where(DEPTH > 16, np.inf, DEPTH)
+    levels, floats = (pixels_of(ask(service, COLOR, depth, fog={**FOG, **fields},
+                                    output={"format": "npy", "dtype": dtype}))
+                      for dtype in ("uint8", "float32"))
+    assert np.isinf(depth).any() and np.abs(levels - floats * 255).max() < 0.6
