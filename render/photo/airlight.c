@@ -15,6 +15,7 @@ enum {
 };
 
 static const double MOST_SATURATION = 0.08; // by day; droplets are white, and mix all the light
+static const double SURE_SKY = 0.015;       // share of the photo; a smaller sky may be a lamp
 
 // Colours sorted by a level.
 typedef struct Histogram {
@@ -88,16 +89,20 @@ static Color estimate_levels(const Image *cells, const uint8_t *kinds) {
         }
     }
     Color usual = mean_between(&all, 0.25, 0.75);
-    if (sky.total == 0) {
-        return desaturate(no_brighter_than(palest_patches(cells), PATCH_GAIN * brightest_of(usual)),
-                          2 * MOST_SATURATION);
-    }
-    if (brightest_of(mean_between(&sky, 0.25, 0.75)) < SKY_NIGHT_LEVEL) {
+    if (sky.total > 0 && brightest_of(mean_between(&sky, 0.25, 0.75)) < SKY_NIGHT_LEVEL) {
         // At night the lamps light the fog from below, about as they light the street.
         Color glow = color_scale(color_add(usual, mean_between(&sky, 0.25, 0.75)), 0.5);
         return desaturate(no_brighter_than(glow, SKY_NIGHT_LEVEL), 5 * MOST_SATURATION);
     }
-    return desaturate(mean_between(&sky, 0.8, 0.95), MOST_SATURATION);
+    Color haze =
+        desaturate(no_brighter_than(palest_patches(cells), PATCH_GAIN * brightest_of(usual)),
+                   2 * MOST_SATURATION);
+    if (sky.total == 0) {
+        return haze;
+    }
+    double belief = MIN(1, sky.total / all.total / SURE_SKY);
+    Color daylight = desaturate(mean_between(&sky, 0.8, 0.95), MOST_SATURATION);
+    return color_add(color_scale(daylight, belief), color_scale(haze, 1 - belief));
 }
 
 Color airlight_estimate(const Image *photo) {

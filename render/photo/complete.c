@@ -75,12 +75,14 @@ static void clean_and_join(Filling *filling) {
     filling->trust = !reject ? TRUST_ALL : stereo ? TRUST_TEXTURE : TRUST_SURFACES;
     filling->ground = ground_fit(map, &filling->lens, filling->ground);
     if (stereo && reject) {
-        stereo_reject(map, (float)(use->baseline * filling->lens.fx), &filling->ground);
+        stereo_reject(map, &filling->guide, (float)(use->baseline * filling->lens.fx),
+                      &filling->ground);
     }
     filling->evidence = mark_holes(map, stereo || scattered ? EVIDENCE_NONE : EVIDENCE_NO_RETURN,
                                    EVIDENCE_MEASURED, filling->scratch);
     if (scattered) {
-        sparse_interpolate(map, &filling->guide, &filling->ground, reject, filling->evidence);
+        sparse_interpolate(map, &filling->guide, &filling->lens, &filling->ground, reject,
+                           filling->evidence);
     }
 }
 
@@ -90,14 +92,29 @@ static bool may_have_sky(const PhotoUse *use) {
            use->preset != DEPTH_PRESET_SCANNET;
 }
 
+// A depth camera's map, whose holes are at windows and out of its short range.
+static bool is_indoors(const Image *map) {
+    enum { ROOM_METRES = 12 };
+    const float *depths = map->pixels;
+    size_t area = image_area(map), distant = 0;
+    for (size_t i = 0; i < area; i++) {
+        distant += depths[i] > ROOM_METRES;
+    }
+    return 1000 * distant < area && 3 * depth_count_holes(map) < area;
+}
+
 // Gives false if there was no depth to go by, so that all of it is estimated.
 static bool fill_holes(Filling *filling) {
     const Image *map = &filling->map;
     Arena *scratch = filling->scratch;
     Image cells = guide_cells(&filling->guide, scratch);
-    if (!filling->sky && may_have_sky(filling->use)) {
-        SkySearch search = {&filling->guide, &cells,
-                            filling->use->estimate_depth ? NULL : filling->evidence, filling->trust,
+    if (!filling->sky && may_have_sky(filling->use) &&
+        !(filling->trust == TRUST_ALL && is_indoors(map))) {
+        SkySearch search = {&filling->guide,
+                            &cells,
+                            filling->use->estimate_depth ? NULL : filling->evidence,
+                            map->pixels,
+                            filling->trust,
                             filling->ground};
         filling->sky = sky_trace(&search, sky_find_cells(&search, scratch), scratch);
     }

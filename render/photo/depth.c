@@ -7,6 +7,8 @@
 
 // Renderers write a huge number where nothing is hit.
 #define SKY_METRES 1e9F
+// Less is taken for zero, which keeps inverse depths and their products finite.
+#define LEAST_METRES 1e-9F
 
 // Up to this unit, the greatest 16-bit value is too near to mean "far": it is a sensor's "no
 // reading".
@@ -142,7 +144,7 @@ VECTORISED static void scale_depths(const float *values, float *out, size_t coun
     for (size_t i = 0; i < count; i++) {
         float metres = (float)((values[i] - coding.zero) * coding.scale);
         metres = ((values[i] == sky) | (metres >= SKY_METRES)) ? beyond : metres;
-        out[i] = ((metres > 0) & (values[i] != coding.missing)) ? metres : NAN;
+        out[i] = ((metres > LEAST_METRES) & (values[i] != coding.missing)) ? metres : NAN;
     }
 }
 
@@ -155,7 +157,7 @@ VECTORISED static void invert_disparities(float *values, size_t count, Coding co
         bool valid = (values[i] > 0) & (values[i] < INFINITY) & (disparity >= 0);
         float metres = product / disparity;
         metres = metres < SKY_METRES ? metres : INFINITY;
-        values[i] = valid ? metres : NAN;
+        values[i] = (valid & (metres > LEAST_METRES)) ? metres : NAN;
     }
 }
 

@@ -211,6 +211,7 @@ static bool take_depth(Loading *loading) {
 
 bool photo_load(const Scene *scene, const PhotoFiles *files, const Limits *limits, Arena *arena,
                 Photo *photo, Error *error) {
+    *photo = (Photo){0};
     Input inputs[] = {input_of(&files->color, "/photo/color", limits),
                       input_of(&files->depth, "/photo/depth", limits),
                       input_of(&files->sky_mask, "/photo/sky_mask", limits)};

@@ -16,8 +16,8 @@ enum { SEARCH_ROUNDS = 2, SMOOTHING_ROUNDS = 3 };
 #define STEP_UP 1.0F
 #define STEP_SIDEWAYS 2.0F
 #define STEP_IN_SKY 20.0F
-#define STEP_PER_LEVEL 0.5F // of difference in colour
-#define SMOOTHING 0.5F      // the filter's reach, as a share of the geodesic distance
+#define STEP_PER_LEVEL 0.7F // of difference in colour
+#define SMOOTHING 0.3F      // the filter's reach, as a share of the geodesic distance
 #define SKY_METRES 1e6F     // stands in for infinity, which has no logarithm
 
 typedef struct Grid {

@@ -5,141 +5,18 @@
 
 #include <sys/param.h>
 
-#include "image/simd.h"
-#include "photo/components.h"
+#include "photo/sky_regions.h"
 
+// Levels of a colour's brightest channel, and a count of cells.
 enum {
-    TOP_ROWS = 3,  // some cameras leave their first rows black
-    CLIPPED = 245, // a channel at this level hides edges
     NIGHT = SKY_NIGHT_LEVEL,
-    CLOUD_EDGE = 14, // levels from one cell to the next
-    SAME_SKY = 16    // levels between two parts of the sky
+    BRIGHT = 215,  // few surfaces above the horizon are brighter
+    SAME_SKY = 16, // between two parts of the sky
+    FEW_CELLS = 12 // a smaller region is only detail
 };
 
-#define HORIZON_MARGIN 0.02F // radians; the ground ahead may fall away
-
-typedef struct Region {
-    uint32_t area, top;   // cells in all, and in the top rows
-    uint32_t solid, bare; // cells with measurements, and cells that gave no return
-    uint64_t sums[3];
-    Rgba color; // the mean
-    bool sky;
-} Region;
-
-typedef struct Finder {
-    const SkySearch *search;
-    const Rgba *colors;
-    size_t width, height, area;
-    uint8_t *cells;
-    uint8_t *roughness; // the greatest difference from a neighbouring cell
-    uint8_t *bare;
-    uint32_t *labels; // of each cell's region; 0 for a cell in none
-    Region *regions;
-    size_t region_count;
-    int surface_level; // the median brightness of solid cells
-} Finder;
-
-VECTORISED static void measure_roughness(const Rgba *colors, size_t width, size_t area,
-                                         uint8_t *restrict roughness, uint8_t *restrict steps) {
-    for (size_t stride = 1, axis = 0; axis < 2; axis++, stride = width) {
-        for (size_t i = stride; i < area; i++) {
-            steps[i] = (uint8_t)rgba_difference(colors[i], colors[i - stride]);
-        }
-        for (size_t i = 0; axis == 0 && i < area; i += width) {
-            steps[i] = 0;
-        }
-        for (size_t i = stride; i < area; i++) {
-            roughness[i] = MAX(roughness[i], steps[i]);
-        }
-        for (size_t i = stride; i < area; i++) {
-            roughness[i - stride] = MAX(roughness[i - stride], steps[i]);
-        }
-    }
-}
-
-static bool is_smooth(const Finder *finder, size_t cell) {
-    return finder->roughness[cell] <= 3 + rgba_brightest(finder->colors[cell]) / 50;
-}
-
-// Samples the evidence at two neighbouring pixels of each cell, so that a lone return is not solid.
-static void weigh_evidence(Finder *finder) {
-    const SkySearch *search = finder->search;
-    size_t width = (size_t)search->guide->width, height = (size_t)search->guide->height;
-    float margin = HORIZON_MARGIN / search->ground.camera_height;
-    size_t levels[256] = {0}, solid = 0;
-    for (size_t row = 0, cell = 0; row < finder->height; row++) {
-        size_t y = (2 * row + 1) * height / (2 * finder->height);
-        for (size_t column = 0; column < finder->width; column++, cell++) {
-            size_t x = (uint32_t)(column * width) / (uint32_t)finder->width;
-            const uint8_t *at = search->evidence ? search->evidence + y * width : NULL;
-            Evidence evidence = at ? MIN(at[x], at[MIN(x + 1, width - 1)]) : EVIDENCE_NONE;
-            finder->bare[cell] = evidence == EVIDENCE_NO_RETURN;
-            if (evidence >= EVIDENCE_SURFACE ||
-                ground_inverse_depth(&search->ground, (float)x, (float)y) > margin) {
-                finder->cells[cell] = CELL_SOLID;
-                levels[rgba_brightest(finder->colors[cell])]++;
-                solid++;
-            }
-        }
-    }
-    for (size_t seen = levels[0]; 2 * seen < solid;) {
-        seen += levels[++finder->surface_level];
-    }
-}
-
-static bool is_below_horizon(const Finder *finder, size_t column, size_t row, float margin) {
-    const SkySearch *search = finder->search;
-    float factor = (float)search->guide->width / (float)finder->width;
-    return ground_inverse_depth(&search->ground, ((float)column + 0.5F) * factor,
-                                ((float)row + 0.5F) * factor) >
-           margin / search->ground.camera_height;
-}
-
-static void find_regions(Finder *finder, Arena *arena) {
-    uint32_t *parents = ARENA_NEW(arena, uint32_t, finder->area + 1);
-    uint32_t *labels = finder->labels, count = 1;
-    for (size_t row = 0, cell = 0; row < finder->height; row++) {
-        for (size_t column = 0; column < finder->width; column++, cell++) {
-            if (is_below_horizon(finder, column, row, 4 * HORIZON_MARGIN) ||
-                !is_smooth(finder, cell)) {
-                continue;
-            }
-            uint32_t left = column ? labels[cell - 1] : 0;
-            uint32_t above = row ? labels[cell - finder->width] : 0;
-            if (left && above && left != above) {
-                components_join(parents, left, above);
-            } else if (!left && !above) {
-                left = parents[count] = count;
-                count++;
-            }
-            labels[cell] = left ? left : above;
-        }
-    }
-    finder->regions = ARENA_NEW(arena, Region, count);
-    finder->region_count = count;
-    for (size_t cell = 0; cell < finder->area; cell++) {
-        if (labels[cell]) {
-            Region *region = &finder->regions[labels[cell] = component_root(parents, labels[cell])];
-            region->area++;
-            region->top += cell < TOP_ROWS * finder->width;
-            region->solid += finder->cells[cell] == CELL_SOLID;
-            region->bare += finder->bare[cell];
-            region->sums[0] += finder->colors[cell].r;
-            region->sums[1] += finder->colors[cell].g;
-            region->sums[2] += finder->colors[cell].b;
-        }
-    }
-    for (Region *region = finder->regions; region < finder->regions + count; region++) {
-        uint32_t area = MAX(region->area, 1);
-        region->color = (Rgba){(uint8_t)(region->sums[0] / area), (uint8_t)(region->sums[1] / area),
-                               (uint8_t)(region->sums[2] / area), 0};
-    }
-}
-
-static bool is_blue(Rgba color) {
-    return color.b > 2 * NIGHT && color.b >= color.g && color.g >= color.r &&
-           5 * (color.b - color.r) > color.b;
-}
+#define WALL_RISE 0.1F // radians above the horizon
+#define TREE_METRES 10.0F
 
 // White, grey, blue, or the pale warm colours around a low sun.
 static bool has_sky_hue(Rgba color) {
@@ -151,91 +28,155 @@ static bool has_sky_hue(Rgba color) {
 
 // Whether the sensor has measured enough of a region to say that it is a surface. Where the photo
 // is clipped, a white wall and the sky above it make one region, so that says nothing of the rest.
-static bool is_supported(const Finder *finder, const Region *region) {
+static bool is_supported(const SkyRegions *cut, const Region *region) {
     bool clipped = rgba_brightest(region->color) >= CLIPPED;
-    if (finder->search->trust == TRUST_TEXTURE) {
+    if (cut->search->trust == TRUST_TEXTURE) {
         return !clipped && 10 * region->solid > 8 * region->area;
     }
-    uint32_t share = clipped && region->top ? 90 : is_blue(region->color) ? 40 : 8; // per cent
+    uint32_t share = clipped && region->top ? 90 : is_sky_blue(region->color) ? 40 : 8; // per cent
     return region->solid > region->bare && 100 * region->solid > share * region->area;
 }
 
-// By day the sky lights the scene, so it is seldom darker than what it shines on. A bridge is.
-static bool looks_like_day_sky(const Finder *finder, const Region *region) {
-    int brightness = rgba_brightest(region->color);
-    bool wide =
-        4 * (size_t)region->top > TOP_ROWS * finder->width || 4 * region->bare > region->area;
-    int least = wide ? MAX(finder->surface_level * 4 / 5, 70)
-                     : MIN(MAX(finder->surface_level * 3 / 2, 170), 220);
-    return has_sky_hue(region->color) && (is_blue(region->color) || brightness >= least);
-}
-
-static bool looks_like_night_sky(const Finder *finder, const Region *region) {
-    return rgba_brightest(region->color) < NIGHT && 25 * (size_t)region->area > finder->area &&
-           (finder->surface_level < NIGHT || region->bare > region->solid ||
-            !finder->search->evidence);
-}
-
-static bool is_candidate(const Finder *finder, const Region *region) {
-    return (region->top || 4 * region->bare > region->area) &&
-           1000 * (size_t)region->area > finder->area && !is_supported(finder, region);
-}
-
-// The largest and brightest candidate, or NULL.
-static const Region *find_main_sky(const Finder *finder) {
-    const Region *best = NULL;
-    double most = 0;
-    for (size_t i = 1; i < finder->region_count; i++) {
-        const Region *region = &finder->regions[i];
-        if (is_candidate(finder, region) &&
-            (looks_like_day_sky(finder, region) || looks_like_night_sky(finder, region))) {
-            double weight = region->area * pow(rgba_brightest(region->color) + NIGHT / 2.0, 3);
-            best = weight > most ? region : best;
-            most = fmax(weight, most);
-        }
+// A piece of a wall that a seam cuts off from the sensor's reach has the colour of the rest.
+static bool matches_measured_surfaces(const SkyRegions *cut, const Region *region) {
+    enum { STRIDE = 7 };
+    size_t matches = 0;
+    for (size_t cell = 0; cell < cut->area; cell += STRIDE) {
+        matches += cut->evidence[cell] >= EVIDENCE_SURFACE && cut->labels[cell] &&
+                   rgba_difference(cut->colors[cell], region->color) < SAME_SKY * 3 / 4;
     }
-    return best;
+    return cut->search->trust != TRUST_TEXTURE && 4 * matches * STRIDE > region->area;
 }
 
-static void accept_regions(const Finder *finder, const Region *main_sky) {
-    int brightness = rgba_brightest(main_sky->color);
-    for (size_t i = 1; i < finder->region_count; i++) {
-        Region *region = &finder->regions[i];
-        if (!region->area || is_supported(finder, region)) {
+static bool is_wide(const SkyRegions *cut, const Region *region, size_t share) {
+    return share * region->top > TOP_ROWS * cut->width;
+}
+
+// By day the sky lights the scene, so even heavy cloud is brighter than the skyline under it. A
+// bridge or a ceiling is not.
+static bool looks_like_day_sky(const SkyRegions *cut, const Region *region) {
+    int brightness = rgba_brightest(region->color), level = cut->surface_level;
+    if (brightness < NIGHT || !has_sky_hue(region->color) || is_supported(cut, region)) {
+        return false;
+    }
+    if (is_sky_blue(region->color) || brightness >= BRIGHT) {
+        return true;
+    }
+    if (is_wide(cut, region, 4)) {
+        return 2 * brightness >=
+               (2 * region->darker_below > region->brighter_below ? 1 : 3) * level;
+    }
+    bool outshines = region->darker_below > region->brighter_below;
+    int quarters = cut->search->evidence ? 5 : 7;
+    if (!region->top || brightness >= MAX(2 * level, 2 * NIGHT)) {
+        return region->top;
+    }
+    return outshines && 4 * brightness >= quarters * level &&
+           !matches_measured_surfaces(cut, region);
+}
+
+// Unlit trees merge with it, so measurements in it say nothing of the rest.
+static bool looks_like_night_sky(const SkyRegions *cut, const Region *region) {
+    return rgba_brightest(region->color) < NIGHT && is_wide(cut, region, 8) &&
+           25 * (size_t)region->area > cut->area && 2 * region->solid < region->area &&
+           (cut->surface_level < 2 * NIGHT || !is_supported(cut, region));
+}
+
+// Sky that a bridge or a crown keeps from the top of the picture must have been missed by the
+// sensor.
+static bool is_candidate(const SkyRegions *cut, const Region *region) {
+    return (region->top || 4 * region->bare > region->area) &&
+           1000 * (size_t)region->area > cut->area;
+}
+
+// The largest and brightest candidate, or NULL. A small bright one beside a night sky is a lamp.
+static const Region *find_main_sky(const SkyRegions *cut) {
+    const Region *day = NULL, *night = NULL;
+    double most = 0, day_area = 0;
+    for (size_t i = 1; i < cut->region_count; i++) {
+        const Region *region = &cut->regions[i];
+        if (!is_candidate(cut, region)) {
             continue;
         }
-        if (brightness < NIGHT) {
-            region->sky = is_candidate(finder, region) &&
-                          rgba_difference(region->color, main_sky->color) < SAME_SKY / 2;
-        } else {
-            // Glass mirrors the sky, but darker.
-            region->sky = is_candidate(finder, region) && looks_like_day_sky(finder, region) &&
-                          4 * rgba_brightest(region->color) >= 3 * brightness;
+        double weight =
+            region->area * pow(rgba_brightest(region->color), 3) * (region->top ? 1 : 0.1);
+        if (looks_like_day_sky(cut, region)) {
+            day = weight > most ? region : day;
+            most = fmax(weight, most);
+            day_area += region->area;
+        }
+        if ((!night || region->area > night->area) && looks_like_night_sky(cut, region)) {
+            night = region;
         }
     }
+    return !day || (night && night->area > 12 * day_area) ? night : day;
 }
 
-static void mark_regions(const Finder *finder) {
-    bool overrule = finder->search->trust == TRUST_TEXTURE;
-    for (size_t row = 0, cell = 0; row < finder->height; row++) {
-        for (size_t column = 0; column < finder->width; column++, cell++) {
-            const Region *region = &finder->regions[finder->labels[cell]];
-            if (region->sky && (finder->cells[cell] != CELL_SOLID ||
-                                (overrule && !is_below_horizon(finder, column, row, 0)))) {
-                finder->cells[cell] = CELL_SKY;
-            } else if (finder->cells[cell] == CELL_OPEN && region->area > 12) {
-                finder->cells[cell] = CELL_SMOOTH;
+static bool belongs_with(const SkyRegions *cut, const Region *region, const Region *main_sky) {
+    int brightness = rgba_brightest(main_sky->color);
+    bool same = rgba_difference(region->color, main_sky->color) < SAME_SKY;
+    if (region->top && same && 2 * region->solid < region->area &&
+        (brightness < NIGHT || !is_supported(cut, region))) {
+        return true;
+    }
+    if (brightness < NIGHT ||
+        (region->top ? region->area < FEW_CELLS : !same || !is_candidate(cut, region))) {
+        return false;
+    }
+    // Glass mirrors the sky, but darker. Clouds vary too: most where the sky is grey, and then
+    // widely.
+    bool overcast = brightness < CLIPPED && !is_sky_blue(main_sky->color);
+    bool outstanding = rgba_brightest(region->color) > 2 * cut->surface_level;
+    int tenths = is_wide(cut, region, 4) ? 4 : overcast ? 5 + !outstanding : 8;
+    int own = 10 * rgba_brightest(region->color);
+    return own >= tenths * brightness && looks_like_day_sky(cut, region) &&
+           (own >= 8 * brightness || outstanding || !matches_measured_surfaces(cut, region));
+}
+
+static void mark_regions(const SkyRegions *cut, const Region *main_sky) {
+    for (Region *region = cut->regions + 1; region < cut->regions + cut->region_count; region++) {
+        if (region->area) {
+            bool sky = region == main_sky || belongs_with(cut, region, main_sky);
+            bool supported = is_supported(cut, region);
+            region->kind = sky                        ? CELL_SKY
+                           : region->area < FEW_CELLS ? CELL_DETAIL
+                           : supported                ? CELL_SURFACE
+                                                      : CELL_SMOOTH;
+        }
+    }
+    bool overrule = cut->search->trust == TRUST_TEXTURE;
+    for (size_t row = 0, cell = 0; row < cut->height; row++) {
+        for (size_t column = 0; column < cut->width; column++, cell++) {
+            Cell kind = cut->regions[cut->labels[cell]].kind;
+            if (cut->cells[cell] != CELL_SOLID ||
+                (overrule && kind == CELL_SKY && !is_below_horizon(cut, column, row, 0))) {
+                cut->cells[cell] = (uint8_t)kind;
             }
         }
     }
 }
 
-// Floods from the sky over edges that are too soft for a roof's.
-static void add_clouds(const Finder *finder, int sky_brightness, Arena *arena) {
-    uint32_t *queue = arena_alloc_raw(arena, finder->area, sizeof *queue);
-    size_t count = 0, width = finder->width;
-    for (uint32_t cell = 0; cell < finder->area; cell++) {
-        if (finder->cells[cell] == CELL_SKY) {
+// Whether the sky goes on into a cell next to it: over a cloud's edge, which is softer than a
+// roof's, or at night over the camera's noise.
+static bool sky_goes_on(const SkyRegions *cut, size_t cell, Rgba sky) {
+    Rgba color = cut->colors[cell];
+    int brightness = rgba_brightest(sky), roughness = cut->roughness[cell];
+    if (cut->cells[cell] > CELL_SMOOTH || roughness > CLOUD_EDGE) {
+        return false;
+    }
+    if (brightness < NIGHT) {
+        return rgba_difference(color, sky) < SAME_SKY && color.g <= MAX(color.r, color.b) + 3;
+    }
+    int fifths = cut->evidence[cell] > EVIDENCE_NO_RETURN ? 5 : 2 * roughness > CLOUD_EDGE ? 3 : 2;
+    return has_sky_hue(color) && 5 * rgba_brightest(color) >= fifths * brightness &&
+           roughness <= 2 + rgba_brightest(color) / 16;
+}
+
+static void flood(const SkyRegions *cut, Rgba sky, Arena *arena) {
+    uint32_t *queue = arena_alloc_raw(arena, cut->area, sizeof *queue);
+    size_t count = 0, width = cut->width;
+    for (uint32_t cell = 0; cell < cut->area; cell++) {
+        if (cut->cells[cell] == CELL_SKY) {
             queue[count++] = cell;
         }
     }
@@ -244,13 +185,47 @@ static void add_clouds(const Finder *finder, int sky_brightness, Arena *arena) {
         size_t around[] = {column ? cell - 1 : cell, column + 1 < width ? cell + 1 : cell,
                            cell - width, cell + width};
         for (size_t i = 0; i < 4; i++) {
-            size_t next = around[i];
-            if (next < finder->area && finder->cells[next] < CELL_SOLID &&
-                finder->roughness[next] <= CLOUD_EDGE && has_sky_hue(finder->colors[next]) &&
-                5 * rgba_brightest(finder->colors[next]) >= 3 * sky_brightness &&
-                !is_supported(finder, &finder->regions[finder->labels[next]])) {
-                finder->cells[next] = CELL_SKY;
-                queue[count++] = (uint32_t)next;
+            if (around[i] < cut->area && sky_goes_on(cut, around[i], sky)) {
+                cut->cells[around[i]] = CELL_SKY;
+                queue[count++] = (uint32_t)around[i];
+            }
+        }
+    }
+}
+
+// Sky that seems to reach below the horizon has merged with a wall, whose top cannot be seen.
+static void keep_merged_walls(const SkyRegions *cut) {
+    for (size_t column = 0; column < cut->width; column++) {
+        bool merged = false;
+        for (size_t row = cut->height;
+             row-- > 0 && is_below_horizon(cut, column, row, -WALL_RISE);) {
+            size_t cell = row * cut->width + column;
+            merged |= cut->regions[cut->labels[cell]].kind == CELL_SKY &&
+                      is_below_horizon(cut, column, row, HORIZON_MARGIN);
+            cut->cells[cell] = merged ? CELL_SOLID : cut->cells[cell];
+        }
+    }
+}
+
+// At night the photo does not show where an unlit thing ends. What reaches the top of the sweep is
+// taken to go on to the height of a tree.
+static void keep_unlit_surfaces(const SkyRegions *cut) {
+    const SkySearch *search = cut->search;
+    float factor = (float)search->guide->width / (float)cut->width;
+    for (size_t column = 0; column < cut->width; column++) {
+        float depth = INFINITY;
+        for (size_t row = cut->height; row-- > 0;) {
+            size_t cell = row * cut->width + column;
+            Evidence evidence = cut->evidence[cell];
+            if (evidence != EVIDENCE_NONE) {
+                depth = evidence == EVIDENCE_NO_RETURN
+                            ? INFINITY
+                            : search->depths[sky_regions_pixel(cut, column, row)];
+            }
+            float height = ground_clearance(&search->ground, (float)column * factor,
+                                            (float)row * factor, depth);
+            if (evidence >= EVIDENCE_NEARBY || (depth < INFINITY && height < TREE_METRES)) {
+                cut->cells[cell] = CELL_SOLID;
             }
         }
     }
@@ -258,28 +233,17 @@ static void add_clouds(const Finder *finder, int sky_brightness, Arena *arena) {
 
 uint8_t *sky_find_cells(const SkySearch *search, Arena *arena) {
     Arena scratch = {0};
-    size_t area = image_area(search->cells);
-    Finder finder = {.search = search,
-                     .colors = search->cells->pixels,
-                     .width = (size_t)search->cells->width,
-                     .height = (size_t)search->cells->height,
-                     .area = area,
-                     .cells = ARENA_NEW(arena, uint8_t, area),
-                     .roughness = ARENA_NEW(&scratch, uint8_t, area),
-                     .bare = ARENA_NEW(&scratch, uint8_t, area),
-                     .labels = ARENA_NEW(&scratch, uint32_t, area)};
-    measure_roughness(finder.colors, finder.width, area, finder.roughness,
-                      ARENA_NEW(&scratch, uint8_t, area));
-    weigh_evidence(&finder);
-    find_regions(&finder, &scratch);
-    const Region *main_sky = find_main_sky(&finder);
+    SkyRegions cut = sky_regions_cut(search, arena, &scratch);
+    const Region *main_sky = find_main_sky(&cut);
     if (main_sky) {
-        accept_regions(&finder, main_sky);
-        mark_regions(&finder);
-        if (rgba_brightest(main_sky->color) >= NIGHT) {
-            add_clouds(&finder, rgba_brightest(main_sky->color), &scratch);
+        mark_regions(&cut, main_sky);
+        flood(&cut, main_sky->color, &scratch);
+        if (search->trust == TRUST_TEXTURE || !search->evidence) {
+            keep_merged_walls(&cut);
+        } else if (rgba_brightest(main_sky->color) < NIGHT) {
+            keep_unlit_surfaces(&cut);
         }
     }
     arena_free(&scratch);
-    return finder.cells;
+    return cut.cells;
 }

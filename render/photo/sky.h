@@ -18,16 +18,23 @@ typedef struct SkySearch {
     const Image *guide;
     const Image *cells;      // the guide, shrunk by guide_cells
     const uint8_t *evidence; // an Evidence for each pixel of the guide; NULL: no sensor
+    const float *depths;     // likewise; NAN where the evidence is less than EVIDENCE_NEARBY
     Trust trust;
     Ground ground; // for the guide's pixels
 } SkySearch;
 
 typedef enum Cell {
-    CELL_OPEN,   // undecided: there is detail in it
-    CELL_SMOOTH, // part of a smooth region that is not sky
-    CELL_SOLID,  // measured, or below the horizon
+    CELL_DETAIL,  // undecided: it has texture or an edge
+    CELL_SMOOTH,  // undecided: part of a smooth region
+    CELL_SURFACE, // part of a smooth region that was measured elsewhere
+    CELL_SOLID,   // measured, or below the horizon
     CELL_SKY
 } Cell;
+
+static inline bool is_sky_blue(Rgba color) {
+    return color.b > 2 * SKY_NIGHT_LEVEL && color.b >= color.g && color.g >= color.r &&
+           5 * (color.b - color.r) > color.b;
+}
 
 // A Cell for each of `search->cells`, in `arena`.
 uint8_t *sky_find_cells(const SkySearch *search, Arena *arena);

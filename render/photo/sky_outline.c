@@ -33,6 +33,15 @@ static Nearest find_nearest(const Image *colors, const uint8_t *cells, Arena *ar
     for (size_t i = 0; i < area; i++) {
         nearest.distance[i] = cells[i] == CELL_SKY ? 0 : FAR;
     }
+    // The sky's last cells are mixed with what borders it, so they take the colour of the next.
+    for (size_t i = width + 1; i + width + 1 < area; i++) {
+        size_t around[] = {i - width, i - 1, i + 1, i + width};
+        for (size_t k = 0; k < 4 && cells[i] == CELL_SKY; k++) {
+            if (cells[around[k]] != CELL_SKY && cells[around[3 - k]] == CELL_SKY) {
+                nearest.color[i] = ((const Rgba *)colors->pixels)[around[3 - k]];
+            }
+        }
+    }
     for (size_t row = 0; row < area; row += width) {
         for (size_t i = row + 1; i < row + width; i++) {
             take_if_nearer(&nearest, i, i - 1);
@@ -54,21 +63,49 @@ typedef struct Block {
     size_t left, right, top, bottom; // right and bottom are outside
 } Block;
 
-// The least and the greatest difference between a colour and the pixels of a block.
-typedef struct Contrast {
-    int least, most;
-} Contrast;
-
-static Contrast contrast_in(const Image *image, Block block, Rgba color) {
-    Contrast contrast = {UINT8_MAX, 0};
+static int least_difference(const Image *image, Block block, Rgba color) {
+    int least = UINT8_MAX;
     for (size_t y = block.top; y < block.bottom; y++) {
         const Rgba *row = image_row(image, y);
         for (size_t x = block.left; x < block.right; x++) {
-            int difference = rgba_difference(row[x], color);
-            contrast = (Contrast){MIN(contrast.least, difference), MAX(contrast.most, difference)};
+            least = MIN(least, rgba_difference(row[x], color));
         }
     }
-    return contrast;
+    return least;
+}
+
+// What lies in the 5×5 cells around one.
+typedef struct Surroundings {
+    Rgba unlike;  // the colour that is farthest from the sky's
+    int contrast; // how far
+    int darkest;  // the least of the cells' brightest channels
+    int sky_lead; // cells of sky, less other cells
+} Surroundings;
+
+static Surroundings look_around(const Image *colors, const uint8_t *cells, size_t column,
+                                size_t row, Rgba sky) {
+    Surroundings around = {.darkest = UINT8_MAX};
+    size_t width = (size_t)colors->width;
+    for (size_t y = row - MIN(row, 2); y < MIN(row + 3, (size_t)colors->height); y++) {
+        for (size_t i = y * width + column - MIN(column, 2); i < y * width + MIN(column + 3, width);
+             i++) {
+            Rgba color = ((const Rgba *)colors->pixels)[i];
+            int difference = rgba_difference(color, sky);
+            around.unlike = difference > around.contrast ? color : around.unlike;
+            around.contrast = MAX(around.contrast, difference);
+            around.darkest = MIN(around.darkest, rgba_brightest(color));
+            around.sky_lead += cells[i] == CELL_SKY ? 1 : -1;
+        }
+    }
+    return around;
+}
+
+// Leaves and branches are dark and never blue, unlike the shadows on a white building.
+static bool is_foliage(Rgba color, int sky_brightness) {
+    int brightness = rgba_brightest(color);
+    return 4 * brightness < sky_brightness ||
+           (color.b < color.g - 2 - MAX(color.r - color.g, 0) / 2 &&
+            4 * color.b < 3 * sky_brightness);
 }
 
 // How far from the sky's colour a pixel of this cell may be, and still be sky. Negative: none is.
@@ -76,31 +113,33 @@ static int tolerance_of(const SkySearch *search, const Nearest *nearest, const u
                         size_t column, size_t row, Block pixels) {
     size_t cell = row * nearest->width + column;
     bool outline = nearest->distance[cell] <= OUTLINE_CELLS;
-    bool movable = search->trust == TRUST_TEXTURE && outline;
+    bool stereo = search->trust == TRUST_TEXTURE;
     if (cells[cell] == CELL_SKY) {
         return UINT8_MAX;
     }
-    if ((cells[cell] == CELL_SOLID && !movable) ||
+    if ((cells[cell] >= CELL_SURFACE && !(stereo && outline)) ||
         nearest->distance[cell] > nearest->width / GAP_REACH) {
         return -1;
     }
     Rgba sky = nearest->color[cell];
     int brightness = rgba_brightest(sky), same = 2 + brightness / 12;
-    if (cells[cell] == CELL_SMOOTH && !outline) {
+    bool swept = search->evidence && !stereo &&
+                 search->evidence[pixels.top * (size_t)search->guide->width + pixels.left] >=
+                     EVIDENCE_NEARBY;
+    bool blue = is_sky_blue(sky); // little else has that colour
+    if (!outline && (swept || brightness < SKY_NIGHT_LEVEL ||
+                     least_difference(search->guide, pixels, sky) > 2 * same)) {
         return -1;
     }
-    int least = contrast_in(search->guide, pixels, sky).least;
-    if (!outline && (least > 2 * same || brightness < 64)) {
-        return -1;
+    Surroundings around = look_around(search->cells, cells, column, row, sky);
+    if (outline && around.sky_lead > -8 &&
+        5 * around.darkest >= (around.sky_lead > 12 ? 3 : 4) * brightness && !swept) {
+        return UINT8_MAX; // the sharp edge of a cloud
     }
-    Block around = {column - MIN(column, 2), MIN(column + 3, nearest->width), row - MIN(row, 2),
-                    MIN(row + 3, nearest->height)};
-    int most = contrast_in(search->cells, around, sky).most;
-    // A gap has something dark around it. Without that it is a pale wall.
-    if (!outline && 3 * most < brightness) {
-        return -1;
+    if (!outline && !is_foliage(around.unlike, brightness)) {
+        return blue ? 3 * same / 2 : cells[cell] == CELL_SMOOTH ? same / 2 : -1;
     }
-    return MAX(most * 0.4, outline ? same / 2 : same);
+    return MAX(around.contrast * (blue ? 5 : 4) / 10, outline ? same / 2 : same);
 }
 
 uint8_t *sky_trace(const SkySearch *search, const uint8_t *cells, Arena *arena) {

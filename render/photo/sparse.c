@@ -1,49 +1,26 @@
 // The depths are joined into Delaunay triangles. Within one surface, inverse depth is interpolated
-// linearly, which keeps planes flat. Across an edge, each pixel leans to the corners of its colour.
+// linearly, which keeps planes flat. Triangles across an edge are left as holes.
 #include "photo/sparse.h"
 
 #include <sys/param.h>
 
-#include "image/simd.h"
-#include "photo/delaunay.h"
-#include "photo/guide.h"
+#include "photo/sweep.h"
 
-enum { LONGEST_COUNTED = 256, HIDING_ROUNDS = 2, ALIKE_LEVELS = 24 };
+enum { LONGEST_COUNTED = 256, LONGEST_DROPOUT = 32 }; // pixels
 
-#define SAME_SURFACE 1.06F // the greatest ratio of depths in a triangle that is surely flat
-#define HIDING_RATIO 1.3F  // how much nearer a point must be to hide another
-#define COLOR_SPREAD 30.0F // the difference in levels that halves a corner's weight
+#define SAME_SURFACE 1.06F // a ratio of two depths that surely lie on one surface
 #define WIDEST_GAP 3.0F    // in usual gaps; a wider one is missing returns
+#define PARALLAX_METRES 10 // nearer points lie elsewhere in the photo than their ring
 
-typedef struct Sample {
-    float inverse; // of the depth
-    Rgba color;
-    bool on_ground;
-} Sample;
-
-typedef struct Sweep {
-    const Image *map, *guide;
-    uint8_t *evidence;
-    Site *sites;
-    Sample *samples;
-    size_t count;
-    Triangles triangles;
-    float usual_gap; // pixels; for a spinning LiDAR, from one ring to the next
-} Sweep;
-
-static size_t pixel_of(const Sweep *sweep, Site site) {
-    return (size_t)site.y * (size_t)sweep->map->width + (size_t)site.x;
-}
-
-static void gather_samples(Sweep *sweep, const Ground *ground, Arena *arena) {
+static void gather_samples(Sweep *sweep, Arena *arena) {
     const Image *map = sweep->map;
     const uint8_t *evidence = sweep->evidence, *end = evidence + image_area(map);
     size_t most = 0;
     for (const uint8_t *at = evidence; at < end; at++) {
         most += *at == EVIDENCE_MEASURED;
     }
-    sweep->sites = ARENA_NEW(arena, Site, most);
-    sweep->samples = ARENA_NEW(arena, Sample, most);
+    sweep->sites = arena_alloc_raw(arena, most, sizeof(Site));
+    sweep->samples = arena_alloc_raw(arena, most, sizeof(Sample));
     for (const uint8_t *at = evidence; (at = memchr(at, EVIDENCE_MEASURED, (size_t)(end - at)));
          at++) {
         size_t pixel = (size_t)(at - evidence);
@@ -52,13 +29,8 @@ static void gather_samples(Sweep *sweep, const Ground *ground, Arena *arena) {
         sweep->sites[sweep->count] = site;
         sweep->samples[sweep->count++] =
             (Sample){1 / depth, ((const Rgba *)sweep->guide->pixels)[pixel],
-                     ground_holds(ground, (float)site.x, (float)site.y, depth)};
+                     ground_holds(sweep->ground, (float)site.x, (float)site.y, depth)};
     }
-}
-
-static float gap_between(Site a, Site b) {
-    float across = (float)(a.x - b.x), down = (float)(a.y - b.y);
-    return sqrtf(across * across + down * down);
 }
 
 static float longest_side(const Sweep *sweep, const Triangle *triangle) {
@@ -80,67 +52,52 @@ static float find_usual_gap(const Sweep *sweep) {
     return (float)length + 1;
 }
 
-// The nearest point in front of a sample, on each of its sides.
-typedef struct Occluders {
-    int32_t index[4]; // left, right, above, below; each plus 1, so that 0 is none
-} Occluders;
-
-static void note_occluder(const Sweep *sweep, int32_t far, int32_t near, Occluders *occluders) {
-    Site from = sweep->sites[far], to = sweep->sites[near];
-    int across = to.x - from.x, down = to.y - from.y;
-    int32_t *slot =
-        &occluders[far].index[abs(across) > 2 * abs(down) ? across > 0 : 2 + (down > 0)];
-    if (!*slot || gap_between(from, to) < gap_between(from, sweep->sites[*slot - 1])) {
-        *slot = near + 1;
-    }
-}
-
-// A LiDAR is mounted apart from the camera, so it sees past the edges of near things. Such points
-// land among the near thing's own: between two of them that are no farther apart than usual.
-static bool hide_between(const Sweep *sweep, size_t index, const int32_t *pair, float widest) {
-    if (!pair[0] || !pair[1] ||
-        gap_between(sweep->sites[pair[0] - 1], sweep->sites[pair[1] - 1]) > widest) {
-        return false;
-    }
-    Sample *sample = &sweep->samples[index];
-    const Sample *a = &sweep->samples[pair[0] - 1], *b = &sweep->samples[pair[1] - 1];
-    if (MAX(a->inverse, b->inverse) > HIDING_RATIO * MIN(a->inverse, b->inverse) ||
-        MIN(rgba_difference(sample->color, a->color), rgba_difference(sample->color, b->color)) >
-            60) {
-        return false;
-    }
-    sample->inverse = (a->inverse + b->inverse) / 2;
-    sample->on_ground = false;
-    size_t pixel = pixel_of(sweep, sweep->sites[index]);
-    ((float *)sweep->map->pixels)[pixel] = 1 / sample->inverse;
-    sweep->evidence[pixel] = EVIDENCE_NEARBY;
-    return true;
-}
-
-static void replace_hidden(const Sweep *sweep, Arena *arena) {
-    Occluders *occluders = ARENA_NEW(arena, Occluders, sweep->count);
-    for (size_t i = 0; i < sweep->triangles.count; i++) {
-        const int32_t *corner = sweep->triangles.items[i].corner;
-        for (int side = 0; side < 3; side++) {
-            int32_t far = corner[side], near = corner[(side + 1) % 3];
-            if (sweep->samples[near].inverse > HIDING_RATIO * sweep->samples[far].inverse &&
-                !sweep->samples[near].on_ground) {
-                note_occluder(sweep, far, near, occluders);
+// The next measurement along a ring on the same surface. Gives `from` itself if there is none.
+static Site next_on_ring(const Sweep *sweep, Site from, float inverse) {
+    const float *depths = sweep->map->pixels;
+    int reach = (int)MIN(2 * sweep->usual_gap, LONGEST_DROPOUT);
+    for (int x = from.x + 1; x <= from.x + reach && x < sweep->map->width; x++) {
+        int slack = 1 + (x - from.x) / 8;
+        for (int y = MAX(from.y - slack, 0); y <= from.y + slack && y < sweep->map->height; y++) {
+            size_t pixel = pixel_of(sweep, (Site){x, y});
+            if (sweep->evidence[pixel] == EVIDENCE_MEASURED &&
+                fabsf(depths[pixel] * inverse - 1) < STEEPEST_SURFACE - 1) {
+                return (Site){x, y};
             }
         }
     }
-    for (size_t i = 0; i < sweep->count; i++) {
-        if (!hide_between(sweep, i, occluders[i].index + 2, 1.5F * sweep->usual_gap)) {
-            hide_between(sweep, i, occluders[i].index, 0.5F * sweep->usual_gap);
+    return from;
+}
+
+// A ring's returns are much closer together than the rings are, so one that is missing is better
+// told from its own ring than from the triangles that reach across its place.
+static void join_along_ring(const Sweep *sweep, size_t index) {
+    float *depths = sweep->map->pixels;
+    const Rgba *colors = sweep->guide->pixels;
+    const Sample *first = &sweep->samples[index];
+    Site from = sweep->sites[index], to = next_on_ring(sweep, from, first->inverse);
+    size_t last = pixel_of(sweep, to);
+    int spread = sweep->usual_gap > 20; // rows either side, since returns stray from the line
+    for (int x = from.x + 1; x < to.x; x++) {
+        float share = (float)(x - from.x) / (float)(to.x - from.x);
+        int y = (int)((float)from.y + share * (float)(to.y - from.y) + 0.5F);
+        for (int row = MAX(y - spread, 0); row <= y + spread && row < sweep->map->height; row++) {
+            size_t pixel = pixel_of(sweep, (Site){x, row});
+            if (sweep->evidence[pixel] <= EVIDENCE_NEARBY &&
+                MIN(rgba_difference(colors[pixel], first->color),
+                    rgba_difference(colors[pixel], colors[last])) < 2 * ALIKE_LEVELS) {
+                sweep->evidence[pixel] = EVIDENCE_NEARBY;
+                depths[pixel] = 1 / (first->inverse + share * (1 / depths[last] - first->inverse));
+            }
         }
     }
 }
 
-// How a triangle's pixels get their depth.
+// What a triangle says about its pixels.
 typedef struct Patch {
-    Sample corner[3];
     Evidence evidence;
-    bool flat;
+    float inverse[3];  // NAN across an edge, where the photo must decide
+    const Rgba *color; // if not NULL, only pixels like this are surely on the surface
 } Patch;
 
 static Patch classify(const Sweep *sweep, const Triangle *triangle) {
@@ -148,53 +105,36 @@ static Patch classify(const Sweep *sweep, const Triangle *triangle) {
     const Sample *b = &sweep->samples[triangle->corner[1]];
     const Sample *c = &sweep->samples[triangle->corner[2]];
     bool on_ground = a->on_ground && b->on_ground && c->on_ground;
-    bool level = MAX(MAX(a->inverse, b->inverse), c->inverse) <=
-                 SAME_SURFACE * MIN(MIN(a->inverse, b->inverse), c->inverse);
+    float nearest = MAX(MAX(a->inverse, b->inverse), c->inverse);
+    float farthest = MIN(MIN(a->inverse, b->inverse), c->inverse);
+    float longest = longest_side(sweep, triangle);
+    if (longest > (on_ground ? 2.0F : 1.0F) * WIDEST_GAP * sweep->usual_gap) {
+        return (Patch){EVIDENCE_NO_RETURN, {NAN}, NULL};
+    }
+    if (!on_ground && nearest > STEEPEST_SURFACE * farthest) {
+        return (Patch){EVIDENCE_NEARBY, {NAN}, NULL};
+    }
+    // A wide triangle may span the sky between two twigs or two roofs.
+    bool wide = 100 * longest > (float)sweep->map->width && !on_ground;
     bool alike = rgba_difference(a->color, b->color) < ALIKE_LEVELS &&
                  rgba_difference(a->color, c->color) < ALIKE_LEVELS;
-    Patch patch = {{*a, *b, *c}, EVIDENCE_NEARBY, .flat = on_ground || level};
-    float longest = longest_side(sweep, triangle);
-    if (longest > (on_ground ? 2 : 1) * WIDEST_GAP * sweep->usual_gap) {
-        patch.evidence = EVIDENCE_NO_RETURN;
-    } else if (patch.flat && a->inverse > 0 &&
-               (alike || 100 * longest < (float)sweep->map->width)) {
-        patch.evidence = EVIDENCE_SURFACE;
-    }
-    return patch;
-}
-
-static ALWAYS_INLINE float depth_across_edge(const Patch *patch, const float *shares, Rgba color) {
-    float sum = 0, total = 0;
-    for (int i = 0; i < 3; i++) {
-        float unlike = (float)rgba_difference(color, patch->corner[i].color) / COLOR_SPREAD;
-        float weight = shares[i] / (1 + unlike * unlike);
-        weight = powf(weight, 2);
-        sum += weight * patch->corner[i].inverse;
-        total += weight;
-    }
-    return total / sum;
+    bool solid = (on_ground || nearest < SAME_SURFACE * farthest) && (alike || !wide);
+    return (Patch){solid ? EVIDENCE_SURFACE : EVIDENCE_NEARBY,
+                   {a->inverse, b->inverse, c->inverse},
+                   solid && wide ? &a->color : NULL};
 }
 
 static void draw_run(const Sweep *sweep, const Patch *patch, size_t first, size_t count,
-                     const float *shares, const float *steps) {
+                     float inverse, float step) {
     float *depths = (float *)sweep->map->pixels + first;
     uint8_t *evidence = sweep->evidence + first;
     const Rgba *colors = (const Rgba *)sweep->guide->pixels + first;
-    const Sample *corner = patch->corner;
     for (size_t i = 0; i < count; i++) {
-        if (evidence[i] >= patch->evidence) {
-            continue;
+        if (isnan(depths[i])) {
+            bool unlike = patch->color && rgba_difference(colors[i], *patch->color) > ALIKE_LEVELS;
+            evidence[i] = MAX(evidence[i], (uint8_t)(unlike ? EVIDENCE_NEARBY : patch->evidence));
+            depths[i] = 1 / fabsf(inverse + (float)i * step);
         }
-        evidence[i] = (uint8_t)patch->evidence;
-        if (patch->evidence == EVIDENCE_NO_RETURN) {
-            continue;
-        }
-        float at[] = {shares[0] + (float)i * steps[0], shares[1] + (float)i * steps[1],
-                      shares[2] + (float)i * steps[2]};
-        depths[i] = patch->flat ? (at[0] + at[1] + at[2]) /
-                                      (at[0] * corner[0].inverse + at[1] * corner[1].inverse +
-                                       at[2] * corner[2].inverse)
-                                : depth_across_edge(patch, at, colors[i]);
     }
 }
 
@@ -202,6 +142,7 @@ static void draw_triangle(const Sweep *sweep, const Triangle *triangle) {
     Patch patch = classify(sweep, triangle);
     Site at[] = {sweep->sites[triangle->corner[0]], sweep->sites[triangle->corner[1]],
                  sweep->sites[triangle->corner[2]]};
+    float whole = (float)site_area(at[0], at[1], at[2]);
     int left = MIN(MIN(at[0].x, at[1].x), at[2].x), right = MAX(MAX(at[0].x, at[1].x), at[2].x);
     int top = MIN(MIN(at[0].y, at[1].y), at[2].y), bottom = MAX(MAX(at[0].y, at[1].y), at[2].y);
     for (int y = top; y <= bottom; y++) {
@@ -219,31 +160,64 @@ static void draw_triangle(const Sweep *sweep, const Triangle *triangle) {
             }
         }
         if (first <= last) {
-            float shares[3], slopes[3];
+            float inverse = 0, step = 0;
             for (int i = 0; i < 3; i++) {
-                shares[i] = (float)(areas[i] + first * steps[i]);
-                slopes[i] = (float)steps[i];
+                inverse += (float)(areas[i] + first * steps[i]) * patch.inverse[i];
+                step += (float)steps[i] * patch.inverse[i];
             }
             draw_run(sweep, &patch, pixel_of(sweep, (Site){left + first, y}),
-                     (size_t)last - (size_t)first + 1, shares, slopes);
+                     (size_t)last - (size_t)first + 1, inverse / whole, step / whole);
         }
     }
 }
 
-void sparse_interpolate(const Image *map, const Image *guide, const Ground *ground,
-                        bool drop_hidden, uint8_t *evidence) {
+// The pixels by which a ray at 45° lies above the horizon in a column.
+static float rise_in(const Intrinsics *lens, int x) {
+    double across = (x - lens->cx) / lens->fx;
+    return (float)(lens->fy * sqrt(1 + across * across));
+}
+
+static float horizon_in(const Ground *ground, int x) {
+    return -ground_inverse_depth(ground, (float)x, 0) / ground->per_row;
+}
+
+// A ring curves upwards at the sides of a photo, so triangles reach above the top one.
+static void forget_above_top_ring(const Sweep *sweep, const Intrinsics *lens,
+                                  const Ground *ground) {
+    float top = -INFINITY; // the tangent of its elevation
+    for (size_t i = 0; i < sweep->count; i++) {
+        Site site = sweep->sites[i];
+        if (sweep->samples[i].inverse * PARALLAX_METRES < 1 && !sweep->samples[i].on_ground) {
+            top = fmaxf(top, (horizon_in(ground, site.x) - (float)site.y) / rise_in(lens, site.x));
+        }
+    }
+    for (int x = 0; x < sweep->map->width; x++) {
+        float ring = horizon_in(ground, x) - top * rise_in(lens, x) + 2 * sweep->usual_gap;
+        for (int y = 0; (float)y < ring && y < sweep->map->height; y++) {
+            uint8_t *evidence = &sweep->evidence[pixel_of(sweep, (Site){x, y})];
+            *evidence = *evidence == EVIDENCE_NO_RETURN ? EVIDENCE_NONE : *evidence;
+        }
+    }
+}
+
+void sparse_interpolate(const Image *map, const Image *guide, const Intrinsics *lens,
+                        const Ground *ground, bool drop_hidden, uint8_t *evidence) {
     Arena arena = {0};
-    Sweep sweep = {.map = map, .guide = guide};
+    Sweep sweep = {.map = map, .guide = guide, .ground = ground};
     sweep.evidence = evidence;
-    gather_samples(&sweep, ground, &arena);
+    gather_samples(&sweep, &arena);
     sweep.triangles =
         delaunay_triangulate(sweep.sites, sweep.count, map->width, map->height, &arena);
     sweep.usual_gap = find_usual_gap(&sweep);
-    for (int round = 0; drop_hidden && round < HIDING_ROUNDS; round++) {
-        replace_hidden(&sweep, &arena);
+    if (drop_hidden) {
+        sweep_replace_strays(&sweep, lens->fy, &arena);
     }
     for (size_t i = 0; i < sweep.triangles.count; i++) {
         draw_triangle(&sweep, &sweep.triangles.items[i]);
     }
+    for (size_t i = 0; i < sweep.count; i++) {
+        join_along_ring(&sweep, i);
+    }
+    forget_above_top_ring(&sweep, lens, ground);
     arena_free(&arena);
 }

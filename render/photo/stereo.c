@@ -4,6 +4,7 @@
 
 #include "image/simd.h"
 #include "photo/components.h"
+#include "photo/guide.h"
 
 enum { PIXELS_PER_SPECKLE = 2000, BORDER_ROWS = 4 };
 
@@ -26,6 +27,18 @@ VECTORISED static void reject_underground(const Image *map, float product, Groun
                 (ground.measured & (under > 0.3F + 0.03F * depths[x])) | (depths[x] > farthest);
             depths[x] = wrong ? NAN : depths[x];
         }
+    }
+}
+
+// Where the photo is clipped there is nothing to match, and a matcher only draws streaks.
+VECTORISED static void reject_clipped(const Image *map, const Image *guide) {
+    enum { REACH = 3, CLIPPED = 250 };
+    float *restrict depths = map->pixels;
+    const Rgba *colors = guide->pixels;
+    for (size_t i = REACH, area = image_area(map); i + REACH < area; i++) {
+        bool clipped = (colors[i - REACH].g > CLIPPED) & (colors[i].g > CLIPPED) &
+                       (colors[i + REACH].g > CLIPPED);
+        depths[i] = clipped ? NAN : depths[i];
     }
 }
 
@@ -125,9 +138,10 @@ static void reject_border(const Image *map, float product, Arena *arena) {
     }
 }
 
-void stereo_reject(const Image *map, float product, const Ground *ground) {
+void stereo_reject(const Image *map, const Image *guide, float product, const Ground *ground) {
     Arena arena = {0};
     reject_underground(map, product, *ground);
+    reject_clipped(map, guide);
     reject_speckles(map, SMOOTH_DISPARITY / product, &arena);
     reject_border(map, product, &arena);
     arena_free(&arena);

@@ -109,6 +109,13 @@ def other_rows(frames, tasks, titles):
     if photo := tasks.get("photo"):
         yield "2048 × 1024 photo at three visibilities", against(
             photo["brume"], photo["numpy"], "NumPy and OpenCV")
+    if kitti := tasks.get("kitti"):
+        frame = "KITTI frame" if kitti["real"] else "Frame like KITTI's"
+        yield f"{frame}, from its sweep", against(kitti["brume"], kitti["scipy"],
+                                                  "SciPy and OpenCV")
+    if stereo := tasks.get("cityscapes"):
+        yield "Frame like Cityscapes', from its disparity", against(
+            stereo["brume"], stereo["scipy"], "SciPy and OpenCV")
     if python := tasks.get("python"):
         frame = "1242 × 375 frame from Python"
         yield frame, against(python["brume"], python["numpy"], "the same formula in NumPy")

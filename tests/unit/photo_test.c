@@ -6,6 +6,7 @@
 #include <cmocka.h>
 
 #include "photo/complete.h"
+#include "photo/delaunay.h"
 
 static uint32_t next_random(uint32_t *seed, uint32_t bound) {
     *seed = *seed * 1664525 + 1013904223;
@@ -49,8 +50,76 @@ static void completion_invents_no_depth_outside_the_given_range(void **state) {
     }
 }
 
+// Whatever a file holds that counts as a depth, with the ground and the sky looked for.
+static void completion_of_wild_depths_leaves_no_hole(void **state) {
+    (void)state;
+    uint32_t seed = 11;
+    for (int trial = 0; trial < 3000; trial++) {
+        Arena arena = {0};
+        Image guide = random_image(4, SAMPLE_U8, &seed, &arena);
+        Image map = random_image(1, SAMPLE_F32, &seed, &arena);
+        float *values = map.pixels;
+        uint32_t odds = 1 + next_random(&seed, 12);
+        for (size_t i = 0; i < image_area(&map); i++) {
+            float depth = powf(10, (float)next_random(&seed, 20) - 9);
+            values[i] = next_random(&seed, odds) ? NAN : depth > 1e9F ? INFINITY : depth;
+        }
+        PhotoUse use = {.camera_height = 1.5,
+                        .find_sky = true,
+                        .depth_kind = trial % 2 ? DEPTH_KIND_DISPARITY : DEPTH_KIND_DEPTH,
+                        .baseline = 0.2};
+        const uint8_t *sources = NULL;
+        Image full = depth_complete(&map, &(Completion){&use, &guide, {20, 20, 10, 10}, NULL},
+                                    &sources, &arena);
+        for (size_t i = 0; i < image_area(&full); i++) {
+            assert_true(image_sample(&full, i) > 0);
+        }
+        arena_free(&arena);
+    }
+}
+
+// The triangles cover the convex hull once, and no site lies within a circumcircle. On so small a
+// grid many sites share a line or a circle.
+static void triangulation_is_delaunay(void **state) {
+    (void)state;
+    enum { SIDE = 40 };
+    uint32_t seed = 3;
+    for (uint32_t odds = 1; odds < 40; odds += 2) {
+        Arena arena = {0};
+        Site sites[SIDE * SIDE];
+        size_t count = 0;
+        for (int i = 0; i < SIDE * SIDE; i++) {
+            Site site = {i % SIDE, i / SIDE};
+            if ((site.x % (SIDE - 1) == 0 && site.y % (SIDE - 1) == 0) ||
+                !next_random(&seed, odds)) {
+                sites[count++] = site;
+            }
+        }
+        Triangles triangles = delaunay_triangulate(sites, count, SIDE, SIDE, &arena);
+        int64_t covered = 0;
+        for (size_t t = 0; t < triangles.count; t++) {
+            const int32_t *corner = triangles.items[t].corner;
+            Site a = sites[corner[0]], b = sites[corner[1]], c = sites[corner[2]];
+            int64_t area = site_area(a, b, c);
+            assert_true(area > 0);
+            covered += area;
+            double ab = (b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y);
+            double ac = (c.x - a.x) * (c.x - a.x) + (c.y - a.y) * (c.y - a.y);
+            double x = ((c.y - a.y) * ab - (b.y - a.y) * ac) / (2 * (double)area);
+            double y = ((b.x - a.x) * ac - (c.x - a.x) * ab) / (2 * (double)area);
+            for (size_t i = 0; i < count; i++) {
+                assert_true(hypot(sites[i].x - a.x - x, sites[i].y - a.y - y) > hypot(x, y) - 1e-9);
+            }
+        }
+        assert_int_equal(covered, 2 * (SIDE - 1) * (SIDE - 1));
+        arena_free(&arena);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(completion_invents_no_depth_outside_the_given_range)};
+        cmocka_unit_test(completion_invents_no_depth_outside_the_given_range),
+        cmocka_unit_test(completion_of_wild_depths_leaves_no_hole),
+        cmocka_unit_test(triangulation_is_delaunay)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
