@@ -51,9 +51,6 @@ export class Notices {
             byId("problem-detail").replaceChildren(...prose(this.problem?.message ?? ""));
             this.onProblem.forEach((listener) => listener(this.problem));
         }
-        if (problem) {
-            setText(byId("warnings"), ""); // they are those of an earlier scene
-        }
     }
 
     /** @param {Headers} headers of the picture in view */

@@ -214,7 +214,19 @@ export default function fileFlows(flow) {
                 "x.obj": square(7),
             });
             await studio.click("Keep my scene");
+            await studio.click("Objects", "tab");
+            await studio.click("Object 1", "treeitem");
+            await page
+                .locator('[data-pointer="/objects/0/material/texture"] [type="file"]')
+                .setInputFiles({
+                    name: "bark.png",
+                    mimeType: "image/png",
+                    buffer: Buffer.from("bark"),
+                });
+            assert.match(await page.locator("#faulty-detail:visible").textContent(), /bark\.png/);
+            await studio.click("Keep my scene");
             await page.locator("#upload").waitFor({ state: "hidden" });
+            await studio.click("Fog", "tab");
             assert.deepEqual(await studio.scene(), WALL);
             assert.deepEqual(await server.assetIds(), stored);
 

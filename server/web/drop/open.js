@@ -1,13 +1,14 @@
 // Works out what the user's files are, and opens them as a scene.
-import { byId, confirmed, prose } from "../lib/dom.js";
 import { pretty } from "../lib/json.js";
 import { baseName } from "../service/assets.js";
 import { readScene } from "../state/draft.js";
 import { deliver } from "./delivery.js";
 import { ARCHIVE, isLitter, MODEL, modelScene } from "./model.js";
-import { CALIBRATION, calibrated, hasPointCloud, photoScene, PICTURE } from "./photo.js";
+import { CALIBRATION, PICTURE } from "./pairing.js";
+import { calibrated, hasPointCloud, photoScene } from "./photo.js";
 import { receiveFiles } from "./receive.js";
 import { attachFiles } from "./scene-files.js";
+import { faultIn, wantedAnyway } from "./trial.js";
 import { zipEntries } from "./zip.js";
 
 /** @import { Studio } from "../main.js" */
@@ -16,7 +17,6 @@ import { zipEntries } from "./zip.js";
 // Found in the text, so that a scene with a slip in it is still known for one.
 const CONTENT = /"(objects|lights)"\s*:\s*\[|"fog"\s*:|"photo"\s*:\s*\{[^{}]*"color"/;
 const LARGEST_SCENE = 64e6;
-const TRIAL = { width: 64, height: 64 };
 
 /** @type {(files: Files, pattern: RegExp) => Files} */
 const matching = (files, pattern) => new Map([...files].filter(([path]) => pattern.test(path)));
@@ -114,27 +114,6 @@ async function sceneAround(studio, files, upload) {
 }
 
 /**
- * Whether a scene may replace the draft: if it can be drawn, or the user wants it all the same.
- * @param {Studio} studio
- * @param {string} text
- */
-async function isWanted({ resolver, renders, lane, notices }, text) {
-    const scene = readScene(text) ?? {};
-    const problem = await resolver
-        .ask(text)
-        .then(
-            ({ problem: found }) =>
-                found ??
-                lane.run(() => renders.frame(renders.within(scene, TRIAL))).then(() => undefined),
-        )
-        .catch((error) => error);
-    if (problem) {
-        byId("faulty-detail").replaceChildren(...prose(notices.explain(problem.message)));
-    }
-    return !problem || confirmed(byId("faulty-dialog", HTMLDialogElement));
-}
-
-/**
  * @param {Studio} studio
  * @param {Files | Promise<Files>} coming
  */
@@ -150,7 +129,8 @@ export function openFiles(studio, coming) {
         const text = found
             ? await attachFiles(found, files, upload)
             : scene && `${pretty(scene)}\n`;
-        if (text !== undefined && (await isWanted(studio, text))) {
+        const fault = text && (await faultIn(studio, text));
+        if (text && (!fault || (await wantedAnyway(studio, fault)))) {
             studio.selection.select();
             studio.draft.setText(text);
         }

@@ -138,6 +138,8 @@ function objectGroups(form, path) {
         omit: [...others, "children", "material"],
         fields: {
             name: { set: (name) => draft.set(["objects"], renamed(draft.scene, path, name)) },
+            // The entry is one of the old file's.
+            model: { set: (model) => object.set({ model, entry: undefined }) },
         },
         rows: {
             scale: (field) => [sizeRow(form, field), form.row(field)],

@@ -1,5 +1,6 @@
 // The inputs for each kind of field.
 import { deliver } from "../drop/delivery.js";
+import { faultIn, wantedAnyway } from "../drop/trial.js";
 import { hexColor } from "../lib/color.js";
 import { element, iconButton } from "../lib/dom.js";
 import { isObject } from "../lib/json.js";
@@ -244,6 +245,25 @@ const fileName = textBox(
     ({ value, studio }) => (isAssetId(value) && studio.assets.nameOf(value)) || printed(value),
 );
 
+/**
+ * Puts an asset in a field, and takes it out again if it cannot be read and the user says so.
+ * @param {Field} field
+ * @param {string} id
+ */
+async function useFile({ studio, set }, id) {
+    const { draft } = studio;
+    set(id);
+    const { scene } = draft;
+    const fault = await faultIn(studio, draft.text);
+    if (
+        fault?.message.includes(id) &&
+        !(await wantedAnyway(studio, fault)) &&
+        draft.scene === scene
+    ) {
+        draft.retract();
+    }
+}
+
 /** @type {InputMaker} */
 function file(field, id) {
     const { nodes, update } = fileName(field, id);
@@ -251,7 +271,7 @@ function file(field, id) {
     picker.addEventListener("change", () => {
         for (const chosen of picker.files ?? []) {
             deliver(field().studio, async (upload) =>
-                field().set(await upload(chosen, chosen.name)),
+                useFile(field(), await upload(chosen, chosen.name)),
             );
         }
         picker.value = "";

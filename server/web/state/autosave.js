@@ -69,17 +69,21 @@ export function shelvedDrafts() {
  */
 function share(draft, base) {
     const last = shared("draft", NOTHING);
-    const foreign =
-        last.versions?.length > 0 && (last.visit !== base.visit || last.time !== base.time);
+    /** @type {(saved: Saved) => boolean} whether this tab's draft has not grown out of it */
+    const isForeign = ({ visit, time }) =>
+        visit !== VISIT && (visit !== base.visit || time !== base.time);
+    const replaced = last.versions?.length > 0 && isForeign(last) ? [last] : [];
     const others = shelf().filter(
-        ({ visit }) => visit !== VISIT && (!foreign || visit !== last.visit),
+        (one) => isForeign(one) && !replaced.some(({ visit }) => visit === one.visit),
     );
-    const kept = [...(foreign ? [last] : []), ...others].slice(0, SHELF_LENGTH);
-    // With little room, histories go before scenes do.
+    const kept = [...replaced, ...others].slice(0, SHELF_LENGTH);
+    const bare = kept.map((one) => trimmed(one, 0));
+    // With little room, histories go before scenes do, and older scenes before the last two.
     return [
         [draft, kept],
-        [draft, kept.map((one) => trimmed(one, 0))],
-        [trimmed(draft, 0), kept.map((one) => trimmed(one, 0))],
+        [draft, bare],
+        [trimmed(draft, 0), bare],
+        [trimmed(draft, 0), bare.slice(0, 1)],
     ].some(([own, shelved]) => setShared("shelf", shelved) && setShared("draft", own));
 }
 

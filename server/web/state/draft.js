@@ -149,6 +149,12 @@ export class Draft {
         this.#travel(this.canUndo ? -1 : 0);
     }
 
+    /** Undoes the last edit for good. */
+    retract() {
+        this.undo();
+        this.#versions = this.#versions.slice(0, this.#at + 1);
+    }
+
     redo() {
         this.#travel(this.canRedo ? 1 : 0);
     }

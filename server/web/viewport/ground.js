@@ -2,13 +2,14 @@
 // can be kept over it.
 import { without } from "../lib/json.js";
 import { hasCopies, kindOf, listOf } from "../lib/objects.js";
-import { corners } from "../lib/placement.js";
+import { corners, placementOf } from "../lib/placement.js";
 import { length, subtract } from "../lib/vector.js";
 
 /** @import { Renders } from "../service/renders.js" */
 /** @import { View } from "./orbit.js" */
 
 const MAP_SIDE = 192;
+const MOST_GROUNDS = 8; // each takes a render
 const FLATNESS = 8; // times as wide as it is high
 const CLEARANCE = 0.01; // of the camera's distance from its target
 
@@ -38,6 +39,9 @@ export function isGround(object, distance) {
     const kind = kindOf(object);
     if (!["terrain", "plane", "box", "cylinder"].includes(kind) || !object || hasCopies(object)) {
         return false;
+    }
+    if (length(placementOf(object).scale) < distance / 2) {
+        return false; // spares most objects the arithmetic below
     }
     const [x, y, z] = boundsOf(object).size;
     const width = Math.min(x, z);
@@ -98,9 +102,10 @@ export class Ground {
      * @param {number} distance of the camera from its target
      */
     unknown(scene, distance) {
-        return listOf(scene.objects).filter(
-            (one) => !this.#maps.has(one) && isGround(one, distance),
-        );
+        return listOf(scene.objects)
+            .filter((one) => isGround(one, distance))
+            .slice(0, MOST_GROUNDS)
+            .filter((one) => !this.#maps.has(one));
     }
 
     /**
