@@ -115,13 +115,14 @@ static json_t *draw_number(Place place, double a, double b, bool in_log, double 
     double low = fmin(a, b), high = fmax(a, b);
     bool whole = place.field && place.field->type == &INTEGER_FIELD;
     double end = high + whole;
+    share = a <= b ? share : 1 - share;
     double number = in_log ? low * pow(end / low, share) : low * (1 - share) + end * share;
     number = whole ? floor(number)
                    : round_to_digits(number, in_log ? fmin(number, high - low) : high - low);
     return number_to_json(fmin(fmax(number, low), high));
 }
 
-// On the line between two colours, so that two greys give a grey.
+// In hexadecimal, which is sRGB to every engine; lists of numbers are linear to some.
 static json_t *draw_color(Reader *reader, Place place, const json_t *ends, double share) {
     Color a, b;
     Field field = {.name = place.name};
@@ -130,12 +131,12 @@ static json_t *draw_color(Reader *reader, Place place, const json_t *ends, doubl
         return NULL;
     }
     const double from[] = {a.r, a.g, a.b}, to[] = {b.r, b.g, b.b};
-    json_t *parts = json_array();
+    long rgb = 0;
     for (size_t i = 0; i < COUNT_OF(from); i++) {
         double part = linear_to_srgb(from[i]) * (1 - share) + linear_to_srgb(to[i]) * share;
-        json_array_append_new(parts, json_real(round_to_digits(part, 1)));
+        rgb = rgb << 8 | lround(part * UINT8_MAX);
     }
-    return parts;
+    return json_sprintf("#%06lx", rgb);
 }
 
 static bool check_ends(Reader *reader, Place place, const json_t *a, const json_t *b, bool in_log) {
@@ -167,13 +168,15 @@ static json_t *draw_range(const Sampler *sampler, const json_t *json, Place plac
     const json_t *ends = json_object_get(json, "range");
     json_t *a = json_array_get(ends, 0), *b = json_array_get(ends, 1);
     long forced = forced_index(sampler, place, "range");
-    if (strcasestr(place.name, "color")) {
+    bool is_vector = json_array_size(a) && json_array_size(a) == json_array_size(b);
+    // A colour's parts share one draw, so that two greys give a grey.
+    bool is_color = strcasestr(place.name, "color");
+    if (is_color && !is_vector) {
         json_t *color = draw_color(reader, place, ends, uniform(sampler, place, 0));
         return color ? color : blame(sampler, place);
     }
     bool in_log = is_given(json, "log") ? json_is_true(json_object_get(json, "log"))
                                         : strcmp(place.name, "visibility") == 0;
-    bool is_vector = json_array_size(a) && json_array_size(a) == json_array_size(b);
     json_t *drawn = json_array();
     for (size_t i = 0; i < (is_vector ? json_array_size(a) : 1); i++) {
         json_t *from = is_vector ? json_array_get(a, i) : a;
@@ -182,10 +185,10 @@ static json_t *draw_range(const Sampler *sampler, const json_t *json, Place plac
             json_decref(drawn);
             return blame(sampler, place);
         }
-        json_array_append_new(drawn, forced >= 0 ? json_copy(forced ? to : from)
-                                                 : draw_number(place, json_number_value(from),
-                                                               json_number_value(to), in_log,
-                                                               uniform(sampler, place, i)));
+        json_array_append_new(
+            drawn, forced >= 0 ? json_copy(forced ? to : from)
+                               : draw_number(place, json_number_value(from), json_number_value(to),
+                                             in_log, uniform(sampler, place, is_color ? 0 : i)));
     }
     json_t *value = json_incref(is_vector ? drawn : json_array_get(drawn, 0));
     json_decref(drawn);

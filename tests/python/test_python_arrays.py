@@ -92,7 +92,7 @@ def test_visibility_changes_the_first_layer():
     for fog in ["mist", {"mode": "height", "density": 5}, brume.one_of("mist", "haze")]:
         first, second = layers([fog, {"mode": "exp", "density": brume.between(1, 2, log=True)}])
         assert (first["mode"], first["density"]) == ("height", pytest.approx(0.0998577))
-        assert first["color"] == pytest.approx([0x88 / 255] * 3, abs=1e-5)
+        assert first["color"] == "#888888"
         assert 1 <= second["density"] <= 2
 
 

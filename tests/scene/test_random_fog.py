@@ -2,6 +2,7 @@
 import io
 import json
 import math
+import re
 import zipfile
 
 import jsonschema
@@ -46,12 +47,12 @@ def test_ranges_are_even_and_independent(service):
         "noise": {"octaves": {"range": [1, 3]}, "wind": {"range": [[0, 0, -1], [4, 0, 1]]}}})]
     shares = np.array([[math.log(visibility(layer) / 50, 12), (layer["base"] + 5) / 20,
                         math.log(layer["falloff"] / 0.001, 1000),
-                        (layer["color"][0] * 255 - 128) / 127, layer["noise"]["wind"][0] / 4,
+                        (int(layer["color"][1:3], 16) - 128) / 127, layer["noise"]["wind"][0] / 4,
                         (layer["noise"]["wind"][2] + 1) / 2] for layer in layers])
     for column in shares.T:
         assert_even(column)
     assert np.abs(np.corrcoef(shares.T) - np.eye(6)).max() < 0.2
-    assert all(len(set(layer["color"])) == 1 for layer in layers)
+    assert all(layer["color"][1:] == 3 * layer["color"][1:3] for layer in layers)
     octaves = np.bincount([layer["noise"]["octaves"] for layer in layers])
     assert len(octaves) == 4 and octaves[1:].min() > 70
 
@@ -82,8 +83,11 @@ def test_presets_and_engines_take_ranges(service):
     assert 10 <= visibility(resolve(service, {"preset": "mist",
                                               "visibility": {"range": [10, 11]}})[0]) <= 11
     layer = resolve(service, {"engine": "three", "type": "Fog", "far": {"range": [70, 80]},
-                              "color": {"range": ["#f00", "#f80"]}})[0]
-    assert 70 <= layer["end"] <= 80 and layer["color"][::2] == [1, 0]
+                              "color": {"range": ["#c00", "#c80"]}})[0]
+    assert 70 <= layer["end"] <= 80 and re.fullmatch("#cc..00", layer["color"])
+    lists = {"color": {"range": [[0, 1, 0.3], [1, 0, 0.3]]}}
+    red, green, blue = resolve(service, lists)[0]["color"]
+    assert (red + green, blue) == pytest.approx((1, 0.3), abs=1e-5)
 
 
 def test_the_schema_takes_random_fog_and_still_refuses_mistakes(service):
