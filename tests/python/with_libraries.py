@@ -85,6 +85,9 @@ def test_torchvision_keeps_the_samples_structure_and_types():
         assert np.array_equal(moved[0], DEPTH[:, ::-1])
     foggy, _ = transforms.Compose([TorchFog(fog=FOG, p=1)])((Image.fromarray(COLOR), DEPTH))
     assert_within_a_level(np.asarray(foggy), FOGGY)
+    guessed = TorchFog(20, p=1, estimate_depth=True)
+    assert torch.equal(guessed(PLANES, "label")[0], guessed(PLANES))
+    assert not torch.equal(guessed(PLANES), PLANES)
     assert TorchFog(p=0)(PLANES, DEPTH)[0] is PLANES
 
 

@@ -99,9 +99,9 @@ class Connection:
         was_open = self._http.sock is not None
         try:
             return self._send(path, headers, pieces)
-        except ConnectionError:
+        except OSError as cause:
             # Servers and proxies close a connection that has been idle.
-            if not was_open:
+            if not was_open or isinstance(cause, socket.timeout):
                 raise
             return self._send(path, headers, pieces)
 

@@ -44,7 +44,8 @@ class RandomFog(torch.nn.Module):  # type: ignore[misc]
         if isinstance(sample, Mapping):
             return {**sample, "image": self._fog(sample)}
         if isinstance(sample, (tuple, list)):
-            return (self._fog(dict(zip(("image", "depth"), sample))), *sample[1:])
+            keys = ("image",) if self.options.get("estimate_depth") else ("image", "depth")
+            return (self._fog(dict(zip(keys, sample))), *sample[1:])
         return self._fog({"image": sample})
 
     def _fog(self, sample: Mapping[str, Any]) -> Any:
