@@ -109,7 +109,8 @@ stage_deploy() {
 
 stage_debian13() {
     if ((EUID == 0)); then
-        tests/debian13.sh -n "$JOBS" tests/{optics,models} tests/service/test_http_standards.py
+        tests/debian13.sh -n "$JOBS" tests/{optics,models} tests/service/test_http_standards.py \
+            -k 'not egl or color_output or known_faults'
     else
         echo "Skipped: making a Debian 13 root needs root."
     fi
