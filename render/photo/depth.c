@@ -143,8 +143,10 @@ VECTORISED static void scale_depths(const float *values, float *out, size_t coun
     float beyond = infinite_is_hole ? NAN : INFINITY;
     for (size_t i = 0; i < count; i++) {
         float metres = (float)((values[i] - coding.zero) * coding.scale);
-        metres = ((values[i] == sky) | (metres >= SKY_METRES)) ? beyond : metres;
-        out[i] = ((metres > LEAST_METRES) & (values[i] != coding.missing)) ? metres : NAN;
+        bool is_beyond = (values[i] == sky) | (metres >= SKY_METRES);
+        bool is_valid = (metres > LEAST_METRES) & (values[i] != coding.missing);
+        // As a sum it vectorises, which a chain of choices does not.
+        out[i] = metres + (is_beyond ? beyond : 0) + (is_valid ? 0 : NAN);
     }
 }
 
