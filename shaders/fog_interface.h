@@ -5,7 +5,7 @@
 #define VOLUMES_BINDING 8
 #define LIGHT_VOLUMES_BINDING 9
 
-// The fog has the texture units 9 to 12 and 20 to 27, and the image units 0, 1, 3 and 4.
+// The fog has the texture units 9 to 12 and 20 to 22, and the image units 0, 1, 3 and 4.
 #define VOLUME_TILES_UNIT 9
 #define FROXELS_UNIT 10
 #define SMOOTH_SLICES_UNIT 11
@@ -13,10 +13,10 @@
 #define GRID_CELLS_UNIT 20
 #define GRID_GAPS_UNIT 21
 #define LATTICE_UNIT 22
-#define FOG_SHADOWS_UNIT 23
-#define FOG_LAMP_SHADOWS_UNIT 24
 #define FOG_OUTPUT_IMAGE 0
 #define FOG_INPUT_IMAGE 1
+#define FOG_RADIANCE_IMAGE 3
+#define FOG_FACES_IMAGE 4
 
 #define LAYER_SLOTS 8
 #define VOLUME_SLOTS 64 // and one more that is empty
@@ -66,14 +66,21 @@
 #define DIFFUSION_ABSORPTION 0 // σa; w: the extinction, to tell where there is no fog
 #define DIFFUSION_TRANSPORT 1  // σa + (1 − g) σs; w: 1 if the cell belongs to the medium
 #define DIFFUSION_SOURCE 2
-#define DIFFUSION_DRIFT 3    // the source's first moment
-#define DIFFUSION_WALLS 4    // for each axis, 1 if a surface lies between this cell and the next
+#define DIFFUSION_DRIFT 3 // the source's first moment
+#define DIFFUSION_WALLS                                                                            \
+    4 // for each axis, 1 if a surface lies between this cell and the next; w: how much the cell
+      // counts in interpolation
 #define DIFFUSION_COUPLING 5 // with the next cell; a plane for each axis
 #define DIFFUSION_DIAGONAL 8
 #define DIFFUSION_RIGHT_SIDE 9
-#define DIFFUSION_FLUENCE 10 // the solution
-#define DIFFUSION_NORMAL 11  // of the medium's surface
-#define DIFFUSION_PLANES 12
+#define DIFFUSION_FLUENCE 10    // the solution
+#define DIFFUSION_NORMAL 11     // of the medium's surface
+#define DIFFUSION_SCATTERING 12 // outside the forward peak; w: its mean cosine
+#define DIFFUSION_EMISSION                                                                         \
+    13 // the radiance that a metre adds, and in the next plane its first moment
+#define DIFFUSION_EXTINCTION 15 // outside the forward peak; w: 1 / the cell's width
+#define DIFFUSION_PLANES 16
+#define ORDINATES 32 // directions along which light is swept through the lattice
 // NOLINTEND(modernize-macro-to-enum)
 
 struct LayerData {

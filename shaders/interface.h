@@ -13,6 +13,7 @@
 #define PANORAMA_UNIT 1
 #define SHADOW_UNIT 2
 #define REFINED_UNIT 3
+#define LAMP_SHADOW_UNIT 23
 
 // Image units.
 #define SOURCE_IMAGE 2 // what a pass reads for each of its fragments
@@ -20,8 +21,10 @@
 
 #define LIGHT_SLOTS 64
 #define SHADOW_LEVELS 6
-#define ENVIRONMENT_SLICES 6 // by roughness from 0 to 1
-#define ENDLESS 1e12         // metres; stands for infinity without making NaNs
+#define SUN_SHADOW_SLOTS 4
+#define LAMP_SHADOW_NEAR 1e-4 // metres from a lamp to the near plane of its maps
+#define ENVIRONMENT_SLICES 6  // by roughness from 0 to 1
+#define ENDLESS 1e12          // metres; stands for infinity without making NaNs
 
 // A fragment's place: a bit for each of its samples, then its pixel's column, then its row.
 #define ALL_SAMPLES 15
@@ -72,6 +75,11 @@ struct LightData {
     float cone_offset;
     VEC3 position;
     float inverse_range2; // 1 / range², or 0
+    // A sun's slot in sun_shadows, or a lamp's first map; −1 for a light without shadows.
+    int shadow;
+    int shadow_faces;   // of a lamp: 1 for a spot that one map covers, or else 6
+    float shadow_scale; // from the tangent of an angle off a map's axis to a share of its width
+    float shadow_texel; // metres across a texel, one metre from the lamp
 };
 
 struct SkyData {
@@ -85,6 +93,14 @@ struct ShadowLevel {
     float depth_scale;
 };
 
+struct SunShadowData {
+    VEC3 right; // with `down` and the direction to the sun, the sun's axes
+    float first_layer;
+    VEC3 down;
+    float lift; // off a surface, as a share of a map's width; 0 if there are no maps
+    ShadowLevel levels[SHADOW_LEVELS]; // coarse to fine
+};
+
 struct LightingData {
     VEC3 ambient; // over π
     int sun_count;
@@ -94,10 +110,8 @@ struct LightingData {
     VEC3 sun_color; // the first directional light's, or black
     int light_count;
     VEC3 to_sun;
-    float shadow_lift; // off a surface, as a share of a map's width
-    VEC4 to_shadow[3]; // rows, to the sun's axes, in which depth grows sunwards
-    ShadowLevel shadow_levels[SHADOW_LEVELS]; // coarse to fine
-    LightData lights[LIGHT_SLOTS];            // the directional ones first
+    SunShadowData sun_shadows[SUN_SHADOW_SLOTS]; // the first is always the first sun's
+    LightData lights[LIGHT_SLOTS];               // the directional ones first
 };
 
 struct BackdropData {

@@ -30,6 +30,7 @@ check() {
 }
 
 all_fog=("FOG_FEATURES 0xfffffff" "VOLUME_FEATURES 0xfffff80" SPECTRAL MIX_IN_SRGB "FOG_LOBES 7"
+  SUN_SHADOWS LAMP_SHADOWS SKYLIGHT
   FOG_SUNS FOG_LAMPS FOG_PANORAMA MULTIPLE_SCATTERING DEEP_SHADOWS "APPEARANCE_PLANE 0"
   "HETEROGENEOUS_PLANE 1" "COLOR_PLANE 2" "GLOW_PLANE 3" "SPECTRAL_PLANE 4" "PEAK_PLANE 5"
   "EACH_LAYER(DO, a, b) DO(0, 0xfff810, a, b) DO(1, 0x40, a, b)")
@@ -45,11 +46,11 @@ check "screen.vert photo_quads.frag" FOG_PASS "${one_layer[@]}" "QUADS_A_ROW 64"
 check "$photo" FOG_PASS "${all_fog[@]}" "PHOTO 16" PRECISE TONE_MAPPING
 check "screen.vert transmittance.frag" FOG_PASS "${all_fog[@]}"
 for kernel in fog/*.comp; do
-  check "$kernel" "${all_fog[@]}" SHADOWS
+  check "$kernel" "${all_fog[@]}"
 done
 
 shade="screen.vert shade.frag"
-check "$shade" SHADE_PASS "${all_fog[@]}" "FRAGMENT_TEXELS 3" SHADOWS FURTHER_LIGHTS PANORAMA_LIGHT
+check "$shade" SHADE_PASS "${all_fog[@]}" "FRAGMENT_TEXELS 3" FURTHER_SUN_SHADOWS FURTHER_LIGHTS PANORAMA_LIGHT
 check "$shade" SHADE_PASS "FRAGMENT_TEXELS 2" SKY_LIGHT ORTHOGRAPHIC
 for background in COLOR SKY PANORAMA; do
   check "screen.vert sky.frag" SKY_PASS "BACKGROUND_$background"

@@ -77,6 +77,9 @@ static bool marches_glow(const FogInputs *inputs) {
     for (size_t i = 0; i < inputs->fog->count; i++) {
         marches |= inputs->fog->items[i].scattering || inputs->fog->items[i].grid;
     }
+    for (size_t i = inputs->lighting->suns; i < inputs->lighting->count; i++) {
+        marches |= inputs->lighting->lights[i]->shadows;
+    }
     return marches;
 }
 

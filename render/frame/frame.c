@@ -10,7 +10,6 @@ static Hash surface_key(const Frame *frame, Hash environment_key) {
     }
     key = hash_more(key, &frame->lighting.data, sizeof frame->lighting.data);
     key = hash_more(key, &environment_key, sizeof environment_key);
-    key = hash_more(key, &frame->surface_shadows, sizeof frame->surface_shadows);
     return frame->fog->bits & LAYER_DIMS ? fog_hash(key, frame->fog) : key;
 }
 
@@ -32,12 +31,12 @@ const Frame *frame_plan(const FrameInputs *inputs, Channel channel, Arena *arena
     if (!frame->fog) {
         return NULL;
     }
-    const Light *sun = frame->is_data || !world->instances.count ? NULL : frame->lighting.sun;
-    bool shafts = frame->fog->bits & LAYER_SHAFTS;
-    frame->surface_shadows = sun && sun->shadows;
-    if (sun && (sun->shadows || shafts)) {
+    if (!frame->is_data) {
+        int bits = frame->fog->bits;
         frame->shadows =
-            shadows_plan(world, inputs->view, &scene->quality, shafts, &frame->lighting);
+            shadows_plan(&(ShadowInputs){world, inputs->view, &scene->quality, bits & LAYER_SHAFTS,
+                                         bits & (LAYER_SHAFTS | LAYER_SCATTERS)},
+                         &frame->lighting, arena);
     }
     frame->drawing =
         (DrawOptions){.purpose = frame->is_data ? DRAW_AOVS : DRAW_COLOR,

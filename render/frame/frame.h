@@ -11,11 +11,10 @@ typedef struct Frame {
     View view;
     Lighting lighting;
     Backdrop backdrop;
-    Shadows shadows; // none if nothing needs them
+    Shadows shadows;
     const FogPlan *fog;
     Channel channel;
     bool is_data; // the channel holds ground truth, not colours
-    bool surface_shadows;
     DrawOptions drawing;
     Hash surface_key; // of all that the lit surfaces depend on, or the data channels
 } Frame;

@@ -33,12 +33,14 @@ static LightData pack_light(const Light *light, Vec3 eye) {
     Vec3 direction = vec3_unit(light->direction);
     if (light->type == LIGHT_DIRECTIONAL) {
         return (LightData){.color = pack_rgb(radiance(light)),
-                           .direction = pack_vec3(vec3_scale(direction, -1))};
+                           .direction = pack_vec3(vec3_scale(direction, -1)),
+                           .shadow = -1};
     }
     double outer = cos(radians(light->outer_angle));
     double slope = 1 / greater(cos(radians(light->inner_angle)) - outer, 1e-5);
     bool spot = light->type == LIGHT_SPOT;
     return (LightData){.color = pack_rgb(radiance(light)),
+                       .shadow = -1,
                        .cone_scale = (float)(spot ? slope : 0),
                        .direction = spot ? pack_vec3(direction) : (vec3){0, 1, 0},
                        .cone_offset = (float)(spot ? -outer * slope : 1),
@@ -90,6 +92,7 @@ static void add_lights(Lighting *lighting, const Light *lights, size_t count, bo
         bool is_lamp = light->type == LIGHT_POINT || light->type == LIGHT_SPOT;
         if (directional ? light->type == LIGHT_DIRECTIONAL : is_lamp) {
             lighting->sun = directional && !lighting->sun ? light : lighting->sun;
+            lighting->lights[lighting->count] = light;
             lighting->data.lights[lighting->count++] = pack_light(light, eye);
         }
     }
@@ -119,8 +122,9 @@ Backdrop backdrop_plan(const Scene *scene, const Lighting *lighting) {
     const Background *background = &scene->background;
     const Output *output = &scene->output;
     const Color white = {1, 1, 1};
-    bool precise =
-        output->format == FORMAT_NPY ? output->dtype != DTYPE_UINT8 : output->bit_depth == 16;
+    bool linear = output->format == FORMAT_EXR;
+    bool precise = linear || (output->format == FORMAT_NPY ? output->dtype != DTYPE_UINT8
+                                                           : output->bit_depth == 16);
     Backdrop backdrop = {
         .data = {.color =
                      pack_rgb(background->type == BACKGROUND_COLOR ? background->color : white),
@@ -132,7 +136,8 @@ Backdrop backdrop_plan(const Scene *scene, const Lighting *lighting) {
                  .tone_mapping = tones[output->tone_mapping],
                  .dither = output->dither && !precise ? 0.98F / 255 : 0},
         .type = background->type,
-        .precise = precise};
+        .precise = precise,
+        .linear = linear};
     Sky sky = sky_of(background, white);
     pack_sky(&sky, &backdrop.data.sky);
     if (lighting->sun && background->sun_size > 0) {

@@ -1,15 +1,32 @@
-// Where the sun's shadow maps lie. The first holds the whole world and never moves; finer ones
-// follow the camera in coarse steps. So most frames draw none, and shadows do not crawl.
+// Where the shadow maps lie. A sun's first holds the whole world and never moves; finer ones follow
+// the camera in coarse steps. A lamp's never move. So most frames draw none, and shadows do not
+// crawl.
 #pragma once
 
 #include "frame/lighting.h"
 
+enum { MOST_SHADOW_MAPS = 6 * LIGHT_SLOTS };
+
+typedef struct ShadowMap {
+    View view;
+    Hash key; // of what it holds
+} ShadowMap;
+
+// The layers of one texture, so all of one size.
+typedef LIST_OF(ShadowMap) ShadowMaps;
+
 typedef struct Shadows {
-    size_t count;
-    View levels[SHADOW_LEVELS];
-    Hash keys[SHADOW_LEVELS]; // of what each map holds
+    ShadowMaps of_suns, of_lamps;            // empty if nothing needs them
+    bool first_sun_casts, further_suns_cast; // on surfaces
 } Shadows;
 
-// Also fills in the shadow part of the lighting, which must have a sun. `in_fog` is for shafts.
-Shadows shadows_plan(const World *world, const View *view, const Quality *quality, bool in_fog,
-                     Lighting *lighting);
+typedef struct ShadowInputs {
+    const World *world;
+    const View *view;
+    const Quality *quality;
+    bool shafts; // the first sun needs maps even if it casts no shadows
+    bool in_fog; // the suns' shadows are seen in the air
+} ShadowInputs;
+
+// Also fills in the shadow parts of the lighting. The maps live in `arena`.
+Shadows shadows_plan(const ShadowInputs *inputs, Lighting *lighting, Arena *arena);

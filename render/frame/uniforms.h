@@ -19,6 +19,7 @@ typedef struct ViewData ViewData;
 typedef struct LightData LightData;
 typedef struct SkyData SkyData;
 typedef struct ShadowLevel ShadowLevel;
+typedef struct SunShadowData SunShadowData;
 typedef struct LightingData LightingData;
 typedef struct BackdropData BackdropData;
 

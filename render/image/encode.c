@@ -141,6 +141,16 @@ static bool encode_lossy(const Image *image, int channels, const Output *output,
     return true;
 }
 
+// As OpenEXR's colours are.
+static void premultiply(Image *image) {
+    float *pixel = image->pixels;
+    for (size_t left = image_area(image); left > 0; left--, pixel += 4) {
+        for (int c = 0; c < 3; c++) {
+            pixel[c] *= pixel[3];
+        }
+    }
+}
+
 bool image_encode(Image *image, bool keep_alpha, const Output *output, Arena *arena,
                   Encoded *encoded, Error *error) {
     bool is_data = output->channel != CHANNEL_COLOR && output->channel != CHANNEL_CLEAR;
@@ -152,6 +162,12 @@ bool image_encode(Image *image, bool keep_alpha, const Output *output, Arena *ar
         encoded->bytes =
             write_npy(image, channels, is_data ? SAMPLE_F32 : types[output->dtype], arena);
         return true;
+    }
+    if (output->format == FORMAT_EXR) {
+        if (channels == 4) {
+            premultiply(image);
+        }
+        return write_exr(image, channels, output->compression, arena, &encoded->bytes, error);
     }
     if (output->format == FORMAT_PNG) {
         return encode_png(image, channels, is_data, output, arena, encoded, error);

@@ -16,3 +16,7 @@ bool write_webp(const Image *image, int channels, const Output *output, Arena *a
 
 // As samples of `type`. White is 1 as a float, and the greatest value as an integer.
 Bytes write_npy(const Image *image, int channels, SampleType type, Arena *arena);
+
+// Of F32, with 1, 3 or 4 channels, named Y or R, G, B and A.
+bool write_exr(const Image *image, int channels, Compression compression, Arena *arena,
+               Bytes *bytes, Error *error);

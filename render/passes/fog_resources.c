@@ -73,6 +73,12 @@ void fog_add_defines(Defines *defines, const FogPlan *plan) {
     }
 }
 
+void fog_add_shadow_defines(Defines *defines, const FogPlan *plan, const Shadows *shadows) {
+    defines_flag(defines, "SUN_SHADOWS",
+                 plan->bits & (LAYER_SHAFTS | LAYER_SCATTERS) && shadows->of_suns.count);
+    defines_flag(defines, "LAMP_SHADOWS", plan->lighting.by_lamps && shadows->of_lamps.count);
+}
+
 static void set_block(GLuint *buffer, GLuint binding, const void *data, size_t size) {
     if (!*buffer) {
         gl.CreateBuffers(1, buffer);
@@ -101,9 +107,11 @@ void fog_bind(FogResources *resources, const Device *device, const FogPlan *plan
 }
 
 void fog_release(FogResources *resources) {
-    Target *targets[] = {&resources->volume_tiles, &resources->froxels,   &resources->smooth_slices,
-                         &resources->deep_shadows, &resources->lattice,   &resources->diffusion,
-                         &resources->grids.cells,  &resources->grids.gaps};
+    Target *targets[] = {&resources->volume_tiles,  &resources->froxels,
+                         &resources->smooth_slices, &resources->deep_shadows,
+                         &resources->lattice,       &resources->diffusion,
+                         &resources->grids.cells,   &resources->grids.gaps,
+                         &resources->radiances,     &resources->faces};
     for (size_t i = 0; i < sizeof targets / sizeof targets[0]; i++) {
         target_release(targets[i]);
     }

@@ -2,18 +2,22 @@
 #pragma once
 
 #include "frame/fog.h"
+#include "frame/shadows.h"
 #include "gl/device.h"
 #include "passes/fog_grids.h"
 
 // Kept between frames. It starts zeroed, and lives as long as the GL context.
 typedef struct FogResources {
     GLuint volumes, light_volumes; // uniform buffers
-    Target volume_tiles, froxels, smooth_slices, deep_shadows, lattice, diffusion;
+    Target volume_tiles, froxels, smooth_slices, deep_shadows, lattice, diffusion, radiances, faces;
     FogGrids grids;
 } FogResources;
 
 // For every program that includes lib/fog.glsl or a part of it.
 void fog_add_defines(Defines *defines, const FogPlan *plan);
+
+// For those of them that march.
+void fog_add_shadow_defines(Defines *defines, const FogPlan *plan, const Shadows *shadows);
 
 // The number of planes that the froxel grid of a marched plan has.
 int fog_froxel_planes(const FogPlan *plan);

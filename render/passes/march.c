@@ -1,9 +1,8 @@
 // All that marched fog works out before any fragment is drawn: first the light, in the world, and
 // then the froxel grid, along the camera's rays.
 #include "base/poisson.h"
+#include "frame/fog_walls.h"
 #include "passes/passes.h"
-
-enum { LATTICE_CELLS = LATTICE_SIZE * LATTICE_SIZE * LATTICE_SIZE };
 
 // A compute shader in shaders/fog.
 typedef struct Kernel {
@@ -18,7 +17,8 @@ static const Kernel DEEP_SHADOWS = {"fog/deep_shadows.comp", {4, 2, 1}, false},
                     OUTLINE = {"fog/diffusion_outline.comp", {4, 2, 1}, true},
                     SYSTEM = {"fog/diffusion_system.comp", {4, 2, 1}, true},
                     FLUX = {"fog/diffusion_flux.comp", {4, 2, 1}, true},
-                    DIFFUSE_LIGHT = {"fog/diffusion_light.comp", {4, 2, 1}, true},
+                    SWEEP = {"fog/ordinates_sweep.comp", {8, 1, 1}, true},
+                    MOMENTS = {"fog/ordinates_moments.comp", {4, 2, 1}, true},
                     FROXELS = {"fog/froxels.comp", {4, 2, 1}, false},
                     SMOOTH_SLICES = {"fog/smooth_slices.comp", {8, 1, 1}, true};
 
@@ -27,7 +27,7 @@ static bool run(const Drawing *drawing, const Kernel *kernel, int x, int y, int 
     if (!kernel->is_general) {
         fog_add_defines(&defines, drawing->frame->fog);
         defines_flag(&defines, "ORTHOGRAPHIC", drawing->frame->view.orthographic);
-        defines_flag(&defines, "SHADOWS", drawing->frame->shadows.count);
+        fog_add_shadow_defines(&defines, drawing->frame->fog, &drawing->frame->shadows);
     }
     if (!programs_use(&drawing->passes->device.programs, NULL, kernel->name, &defines, error)) {
         return false;
@@ -80,11 +80,20 @@ static void solve_diffusion(const Target *image, Arena *arena) {
     write_plane(image, DIFFUSION_FLUENCE, poisson_solve(&system, arena));
 }
 
+// Where no light casts shadows, all of it passes through objects.
+static const vec4 *find_walls(const Drawing *drawing) {
+    const Frame *frame = drawing->frame;
+    const Shadows *shadows = &frame->shadows;
+    bool solid = shadows->first_sun_casts || shadows->further_suns_cast || shadows->of_lamps.count;
+    return fog_walls_find(&frame->fog->data.lattice, frame->view.eye,
+                          solid ? frame->world : &(World){0}, drawing->passes->resources,
+                          drawing->arena);
+}
+
 static bool diffuse_light(const Drawing *drawing, Error *error) {
     FogResources *resources = &drawing->passes->fog;
     target_ensure(&resources->diffusion, lattice_shape(DIFFUSION_PLANES));
-    write_plane(&resources->diffusion, DIFFUSION_WALLS,
-                ARENA_NEW(drawing->arena, vec4, LATTICE_CELLS));
+    write_plane(&resources->diffusion, DIFFUSION_WALLS, find_walls(drawing));
     bind_image(&resources->diffusion, FOG_OUTPUT_IMAGE);
     bind_image(&resources->diffusion, FOG_INPUT_IMAGE);
     if (!run_on_lattice(drawing, &CELLS, error) || !run_on_lattice(drawing, &OUTLINE, error) ||
@@ -92,8 +101,26 @@ static bool diffuse_light(const Drawing *drawing, Error *error) {
         return false;
     }
     solve_diffusion(&resources->diffusion, drawing->arena);
+    return run_on_lattice(drawing, &FLUX, error);
+}
+
+static bool sweep_light(const Drawing *drawing, Error *error) {
+    enum { SWEEPS = 4 };
+    FogResources *resources = &drawing->passes->fog;
+    target_ensure(&resources->radiances,
+                  (TargetShape){GL_TEXTURE_3D, GL_RGBA32F, ORDINATES * LATTICE_SIZE, LATTICE_SIZE,
+                                LATTICE_SIZE});
+    target_ensure(&resources->faces, (TargetShape){GL_TEXTURE_2D, GL_RGBA32F,
+                                                   ORDINATES * LATTICE_SIZE, LATTICE_SIZE + 1, 1});
+    bind_image(&resources->radiances, FOG_RADIANCE_IMAGE);
+    bind_image(&resources->faces, FOG_FACES_IMAGE);
     set_output(&resources->lattice, lattice_shape(LATTICE_PLANES), LATTICE_UNIT);
-    return run_on_lattice(drawing, &FLUX, error) && run_on_lattice(drawing, &DIFFUSE_LIGHT, error);
+    bool good = true;
+    for (int i = 0; good && i < SWEEPS; i++) {
+        good = run(drawing, &SWEEP, ORDINATES, 1, 1, error) &&
+               run_on_lattice(drawing, &MOMENTS, error);
+    }
+    return good;
 }
 
 static bool prepare_light(const Drawing *drawing, Error *error) {
@@ -112,7 +139,7 @@ static bool prepare_light(const Drawing *drawing, Error *error) {
         set_output(&resources->lattice, lattice_shape(LATTICE_PLANES), LATTICE_UNIT);
         return run_on_lattice(drawing, &SKYLIGHT, error);
     }
-    return !lighting->multiple || diffuse_light(drawing, error);
+    return !lighting->multiple || (diffuse_light(drawing, error) && sweep_light(drawing, error));
 }
 
 static bool fill_froxels(const Drawing *drawing, Error *error) {

@@ -30,7 +30,7 @@ Defines pass_defines(const Frame *frame, const char *name) {
 Defines fog_pass_defines(const Frame *frame) {
     Defines defines = pass_defines(frame, "FOG_PASS");
     fog_add_defines(&defines, frame->fog);
-    defines_flag(&defines, "SHADOWS", frame->fog->bits & LAYER_MARCHED && frame->shadows.count);
+    fog_add_shadow_defines(&defines, frame->fog, &frame->shadows);
     return defines;
 }
 
@@ -118,7 +118,8 @@ void passes_trim(Passes *passes) {
         release_scratch(passes);
     }
     if (is_over_budget(passes)) {
-        target_release(&passes->shadow_maps);
+        target_release(&passes->sun_shadows.maps);
+        target_release(&passes->lamp_shadows.maps);
     }
     if (is_over_budget(passes)) {
         lit_pictures_release_oldest(&passes->lit, 0);

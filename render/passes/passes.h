@@ -20,6 +20,11 @@ typedef struct KeptAovs {
     Arena arena;
 } KeptAovs;
 
+typedef struct KeptShadows {
+    Target maps;
+    Hash keys[MOST_SHADOW_MAPS]; // of what each layer holds
+} KeptShadows;
+
 // What the passes keep between frames. One thread, the context's.
 typedef struct Passes {
     Device device;
@@ -28,8 +33,7 @@ typedef struct Passes {
     size_t target_budget; // bytes for all the rest, besides what the resources leave unused
     LitPictures lit;
     KeptAovs aovs;
-    Target shadow_maps;
-    Hash shadow_keys[SHADOW_LEVELS];
+    KeptShadows sun_shadows, lamp_shadows;
     FogResources fog;
     MappedBuffer photo;
     Hash photo_key;

@@ -10,7 +10,9 @@ bool shade_pass(const Drawing *drawing, const LitBatch *lit, int fragment_texels
     }
     Defines defines = pass_defines(frame, "SHADE_PASS");
     defines_add(&defines, "FRAGMENT_TEXELS %d", fragment_texels);
-    defines_flag(&defines, "SHADOWS", frame->surface_shadows);
+    defines_flag(&defines, "SUN_SHADOWS", frame->shadows.first_sun_casts);
+    defines_flag(&defines, "FURTHER_SUN_SHADOWS", frame->shadows.further_suns_cast);
+    defines_flag(&defines, "LAMP_SHADOWS", frame->shadows.of_lamps.count);
     defines_flag(&defines, "FURTHER_LIGHTS", lighting->count > (lighting->sun ? 1 : 0));
     defines_flag(&defines, "SKY_LIGHT", lighting->by_sky && !lighting->panorama);
     defines_flag(&defines, "PANORAMA_LIGHT", lighting->panorama);

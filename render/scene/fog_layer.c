@@ -51,6 +51,17 @@ static const Field LAMPS_ROWS[] = {
      .help = "The layer dims the lamps' light on its way."},
 };
 
+static const Field SCATTERING_ROWS[] = {
+    {"albedo", &SCALE_FIELD, offsetof(FogScattering, albedo), .initial = {0.95, 0.95, 0.95},
+     FRACTION, .help = "The share of the light taken that is scattered and not absorbed: one "
+                       "number, or linear red, green and blue."},
+    {"anisotropy", &NUMBER_FIELD, offsetof(FogScattering, anisotropy), .initial = {0.6}, ANISOTROPY,
+     .help = "The Henyey-Greenstein g: 0 scatters evenly, and water droplets have about 0.85.",
+     .synonyms = WORDS("g", "phase")},
+    {"multiple", &BOOLEAN_FIELD, offsetof(FogScattering, multiple),
+     .help = "Adds light that is scattered more than once, in all the scene's real media."},
+};
+
 static const Field POOL_ROWS[] = {
     {"height", &NUMBER_FIELD, offsetof(FogPool, height), .unit = "m", SLIDER(-20, 20),
      .help = "Level of the pool's top."},
@@ -65,6 +76,9 @@ const Table FOG_SUN_TABLE = {"sun", "Sun in the fog", "Sunlight scattered toward
 static const Table LAMPS_TABLE = {"lamps", "Lamps in the fog",
                                   "Glow and cones around point and spot lights.",
                                   TABLE_OF(FogLamps, LAMPS_ROWS)};
+static const Table SCATTERING_TABLE = {"scattering", "Scattering",
+                                       "A real medium, lit by all the scene's lights.",
+                                       TABLE_OF(FogScattering, SCATTERING_ROWS)};
 static const Table POOL_TABLE = {"pool", "Pool", "Fog that gathers on surfaces below a height.",
                                  TABLE_OF(FogPool, POOL_ROWS)};
 
@@ -123,6 +137,12 @@ static const Field LAYER_ROWS[] = {
      .help = "Makes it glow towards the sun."},
     {"lamps", &OPTIONAL_FIELD, AT(lamps), .table = &LAMPS_TABLE, FOR_MODES(MEDIA),
      .help = "Makes it glow around point and spot lights."},
+    {"scattering", &OPTIONAL_FIELD, AT(scattering), .table = &SCATTERING_TABLE, FOR_MODES(MEDIA),
+     .help = "Makes it a real medium, which scatters and dims the light of all lights. `color`, "
+             "`sun` and `lamps` then have no effect."},
+    {"grid", &FILE_FIELD, AT(grid), .unset = "even density", FOR_MODES(BIT(FOG_VOLUME)),
+     .help = "A 3-D NPY array with the axes [z][y][x], or an OpenVDB file. It fills a box and "
+             "multiplies `density`.", .synonyms = WORDS("vdb", "texture")},
     {"space", &KEYWORD_FIELD, AT(space), .keywords = WORDS("linear", "srgb"), .advanced = true,
      .help = "Colours are mixed as light, or as encoded values. All layers must agree."},
     {"brightness", &NUMBER_FIELD, AT(brightness), .initial = {1}, NOT_NEGATIVE, SLIDER(0, 4),
@@ -174,6 +194,13 @@ static bool check_layer(Reader *reader, const json_t *json, void *value) {
     if (is_given(json, "visibility")) {
         double depth = -log(CONTRAST_THRESHOLD);
         layer->density = (layer->mode == FOG_EXP2 ? sqrt(depth) : depth) / layer->density;
+    }
+    if (layer->grid && layer->shape != SHAPE_BOX) {
+        return REFUSE_AT(reader, "grid", "a grid fills a box; leave out \"shape\"");
+    }
+    if (layer->scattering && layer->space == FOG_SPACE_SRGB) {
+        return REFUSE_AT(reader, "space",
+                         "a layer with \"scattering\" adds light, so its space is \"linear\"");
     }
     return order_check(reader, json, "start", layer->start, "end", layer->end) &&
            order_check(reader, json, "bottom", layer->bottom, "top", layer->top) &&

@@ -38,6 +38,13 @@ static const Preset PRESETS[] = {
            "noise": {"scale": 25, "strength": 0.6, "wind": [12, 0, 3]}})},
     {"underwater", "Clear sea water, in which red fades first.",
      JSON({"mode": "exp", "visibility": 60, "color": "#14647e", "extinction": [3, 1, 0.8]})},
+    {"droplets", "Real fog: water droplets, lit by the scene's lights.",
+     JSON({"mode": "exp", "visibility": 80,
+           "scattering": {"albedo": 0.99, "anisotropy": 0.85, "multiple": true}})},
+    {"cloud", "A puff of cloud, ten metres across, that shades itself.",
+     JSON({"mode": "volume", "shape": "sphere", "position": [0, 5, 0], "scale": [10, 6, 8],
+           "softness": 0.6, "density": 3, "noise": {"scale": 2.2, "strength": 1, "octaves": 4},
+           "scattering": {"albedo": 0.999, "anisotropy": 0.8, "multiple": true}})},
 };
 // clang-format on
 

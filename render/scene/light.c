@@ -17,8 +17,10 @@ static const Field LIGHT_ROWS[] = {
     {"direction", &VEC3_FIELD, AT(direction), .initial = {-1, -2, -1},
      .help = "The way the light travels. A spot points down by default.",
      FOR_TYPES(BIT(LIGHT_DIRECTIONAL) | BIT(LIGHT_SPOT)), .synonyms = WORDS("target")},
-    {"shadows", &BOOLEAN_FIELD, AT(shadows), .help = "Whether the sun casts shadows.",
-     FOR_TYPES(BIT(LIGHT_DIRECTIONAL)), .synonyms = WORDS("cast_shadow")},
+    {"shadows", &BOOLEAN_FIELD, AT(shadows),
+     .help = "Whether objects cast shadows in its light, on surfaces and through fog.",
+     FOR_TYPES(BIT(LIGHT_DIRECTIONAL) | BIT(LIGHT_POINT) | BIT(LIGHT_SPOT)),
+     .synonyms = WORDS("cast_shadow")},
     {"position", &VEC3_FIELD, AT(position), .unit = "m", .help = "Where the lamp is.", LAMPS},
     {"range", &NUMBER_FIELD, AT(range), .unset = "unlimited", POSITIVE, .unit = "m", LAMPS,
      LOG_SLIDER(1, 1000), .help = "The lamp fades to nothing at this distance.",
@@ -53,11 +55,14 @@ const Table LIGHT_TABLE = {"light", "Light", "A light, in the units of glTF and 
 
 bool lights_check(Reader *reader, const Lights *lights) {
     unsigned seen = 0;
+    int shadow_slots = 0;
     for (size_t i = 0; i < lights->count; i++) {
         const Light *light = &lights->items[i];
-        if (seen & BIT(light->type) && light->shadows) {
+        shadow_slots += light->type == LIGHT_DIRECTIONAL && (light->shadows || !shadow_slots);
+        if (shadow_slots > MAX_SHADOWING_SUNS) {
             return REFUSE_AT(reader, arena_printf(reader->arena, "lights/%zu/shadows", i),
-                             "only the first directional light casts shadows; put this one first");
+                             "besides the first, at most %d directional lights cast shadows",
+                             MAX_SHADOWING_SUNS - 1);
         }
         if (seen & BIT(light->type) && light->type == LIGHT_ENVIRONMENT) {
             return REFUSE_AT(reader, arena_printf(reader->arena, "lights/%zu/type", i),

@@ -6,7 +6,7 @@
 #include "base/color.h"
 #include "base/vector.h"
 
-enum { MAX_LIGHTS = 64 };
+enum { MAX_LIGHTS = 64, MAX_SHADOWING_SUNS = 4 };
 
 typedef enum LightType {
     LIGHT_AMBIENT,
@@ -16,7 +16,7 @@ typedef enum LightType {
     LIGHT_ENVIRONMENT
 } LightType;
 
-// The first directional light is the sun: it alone casts shadows, lights fog and shows in the sky.
+// The first directional light is the sun: it alone lights a layer's `sun` and shows in the sky.
 typedef struct Light {
     LightType type;   // directional
     Color color;      // white

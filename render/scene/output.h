@@ -4,7 +4,14 @@
 #include <stdbool.h>
 
 // FORMAT_JSON is the report: camera, resolved fog and named objects, in place of a picture.
-typedef enum Format { FORMAT_PNG, FORMAT_JPEG, FORMAT_WEBP, FORMAT_NPY, FORMAT_JSON } Format;
+typedef enum Format {
+    FORMAT_PNG,
+    FORMAT_JPEG,
+    FORMAT_WEBP,
+    FORMAT_NPY,
+    FORMAT_EXR,
+    FORMAT_JSON
+} Format;
 
 typedef enum Channel {
     CHANNEL_COLOR,
@@ -45,7 +52,7 @@ typedef enum Detail { DETAIL_AUTO, DETAIL_FULL } Detail;
 
 typedef struct Quality {
     Detail detail;
-    int shadow_size; // 1024 (256 to 4096); texels along a side of the sun's shadow map
+    int shadow_size; // 1024 (256 to 4096); texels along a side of a shadow map
     int fog_steps;   // 48 (16 to 256); along each ray, for 3D noise and light shafts
     int fog_columns; // 160 (32 to 640); marched rays along the picture's longer side
 } Quality;

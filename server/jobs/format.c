@@ -11,6 +11,7 @@ static const struct {
     [FORMAT_JPEG] = {"jpeg", "jpg", "image/jpeg"},
     [FORMAT_WEBP] = {"webp", "webp", "image/webp"},
     [FORMAT_NPY] = {"npy", "npy", "application/x-npy"},
+    [FORMAT_EXR] = {"exr", "exr", "image/x-exr"},
     [FORMAT_JSON] = {"json", "json", "application/json"},
 };
 

@@ -58,8 +58,10 @@ void add_direct_light(inout Source source, Sample s, vec3 centre) {
     int sun = 0;
     do {
         LightData light = lighting.lights[sun];
-        float lit =
-            casts_shadows(sun) ? sunlight_in_air(sun_shadow_ray(sun, centre, vec3(0)), 0.0) : 1.0;
+        float lit = 1;
+#ifdef SUN_SHADOWS
+        lit = light.shadow < 0 ? 1.0 : sunlight_in_air(sun_shadow(light), centre, centre, 1.0);
+#endif
         add_beam(source, s.bounded, light.color.rgb * lit,
                  sun_attenuation(sun, light.direction.xyz, s.point), -light.direction.xyz);
     } while (++sun < fog.sun_count);
@@ -74,7 +76,7 @@ void add_direct_light(inout Source source, Sample s, vec3 centre) {
         // The mean of 1 / r² over a sample's share of the cell stays finite.
         float share = lamp_reach(lamp, away, distance * distance) /
                       max(distance * distance, square(0.36 * s.extent)) *
-                      lamplight_in_air(lamp_shadow(index), centre - lamp.position.xyz);
+                      wholly(lamplight_at(lamp, (centre - lamp.position) * lamp_axes(lamp)));
         add_beam(source, s.all, lamp.color.rgb * share,
                  lamp_attenuation(index, lamp, away, distance), away);
     } while (++index < fog.light_count);
@@ -88,7 +90,7 @@ void main() {
     vec3 around = surroundings_under_phase(vec3(1, 0, 0), 0.0);
     prepare_media(ray_through(vec2(0)), ANY_SURFACE);
     const Coefficients none = Coefficients(vec3(0), vec3(0), vec3(0));
-    vec3 absorption = vec3(0), transport = vec3(0);
+    vec3 absorption = vec3(0), scattering = vec3(0), drift = vec3(0);
     Source source = Source(vec3(0), vec3(0));
     int corner = 0;
     do {
@@ -96,10 +98,16 @@ void main() {
         Sample s = Sample(low + size * place, 0.5 * size.y, none, none);
         EACH_DIMMING_MEDIUM(add_to_sample, s)
         absorption += s.all.absorption;
-        transport += s.all.absorption + s.all.scattering - s.all.drift;
+        scattering += s.all.scattering;
+        drift += s.all.drift;
         source.strength -= 4 * PI * around * s.bounded.absorption;
         add_direct_light(source, s, centre);
     } while (++corner < 8);
+    vec3 transport = absorption + scattering - drift;
+    imageStore(planes, in_plane(cell, DIFFUSION_SCATTERING),
+               vec4(scattering / 8, mean(drift) / max(mean(scattering), 1e-30)));
+    imageStore(planes, in_plane(cell, DIFFUSION_EXTINCTION),
+               vec4((absorption + scattering) / 8, 1 / size.x));
     imageStore(planes, in_plane(cell, DIFFUSION_ABSORPTION), vec4(absorption, mean(transport)) / 8);
     imageStore(planes, in_plane(cell, DIFFUSION_TRANSPORT), vec4(transport, 0) / 8);
     imageStore(planes, in_plane(cell, DIFFUSION_SOURCE), vec4(source.strength, 0) / 8);

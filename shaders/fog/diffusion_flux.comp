@@ -1,21 +1,19 @@
-// The fourth step of multiple scattering: the flux that goes with the solved fluence. It takes the
-// place of the right side, which is no longer needed.
+// The fourth step of multiple scattering: the flux that goes with the solved fluence, and the light
+// that each cell scatters of both.
 #include "lib/blocks.glsl"
-#include "lib/fog/diffusion.glsl"
+#include "lib/fog/ordinates.glsl"
 
 layout(local_size_x = 4, local_size_y = 2) in;
 
 void main() {
     ivec3 cell = ivec3(gl_GlobalInvocationID);
     vec3 fluence = cell_value(cell, DIFFUSION_FLUENCE).rgb, flux = vec3(0);
-    float walls = 0;
     int index = 0;
     do {
         ivec3 side = side_number(index);
         Face face = face_of(cell, side);
         vec3 beyond = face.is_inner ? cell_value(cell + side, DIFFUSION_FLUENCE).rgb : vec3(0);
         flux += vec3(side) * dot(face.conductance * (fluence - beyond) + face.drift, vec3(0.5 / 3));
-        walls += dot(cell_value(min(cell, cell + side), DIFFUSION_WALLS).xyz, vec3(abs(side)));
     } while (++index < 6);
-    imageStore(diffusion, in_plane(cell, DIFFUSION_RIGHT_SIDE), vec4(flux, walls));
+    store_emission(cell, fluence, flux);
 }

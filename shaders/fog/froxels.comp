@@ -6,7 +6,7 @@ layout(local_size_x = 4, local_size_y = 2) in;
 layout(binding = FOG_OUTPUT_IMAGE, rgba32f) uniform writeonly image2DArray planes;
 
 // About how the fog so far looks, on a scale on which equal differences are equally plain to see:
-// its brightness, its hue and its transmittance. w is 0 until direct light has been met.
+// its brightness, its hue and its transmittance. w says which lights have been met.
 vec4 appearance(Integrals sums) {
     Spectrum passed = exp(-sums.attenuation.depth);
 #ifdef ONE_LAYER
@@ -17,7 +17,7 @@ vec4 appearance(Integrals sums) {
     vec3 light = (from_mixing_space(color * (1 - passed)) + max(sums.glow, 0.0)) * fog.exposure;
     vec3 shown = sqrt(light + 0.002);
     shown = min(shown, 1.0) + log(max(shown, 1.0));
-    return vec4(mean(shown), 0.5 * (shown.r - shown.b), sqrt(mean(passed) + 0.05), sums.lit);
+    return vec4(mean(shown), 0.5 * (shown.r - shown.b), sqrt(mean(passed) + 0.05), sums.lights_met);
 }
 
 void store(Integrals sums, float slice, bool background) {

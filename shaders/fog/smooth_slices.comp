@@ -22,10 +22,11 @@ bool is_smooth(ivec3 middle) {
     }
     ACROSS(1, 0)
     ACROSS(0, 1)
-            ACROSS(1, 1) ACROSS(1, -1)
-            // Where one ray has met light and another none, a wall may stand between them.
+    ACROSS(1, 1)
+            ACROSS(1, -1)
+            // Where one ray has met a light and another has not, a wall may stand between them.
             return bend < TOLERANCE * fog.step_scale &&
-        (least > 0 || most == 0);
+        least == most;
 }
 
 uvec2 smooth_bits(ivec2 ray, int first_layer) {

@@ -35,13 +35,13 @@
     X(int, light_count, lighting.light_count)
 
 #define SHADOW_LEVEL_VALUES(X, n)                                                                  \
-    X(vec3, shadow_offset##n, lighting.shadow_levels[n].offset)                                    \
-    X(vec2, shadow_scales##n, vec2(lighting.shadow_levels[n].scale, lighting.shadow_levels[n].depth_scale))
+    X(vec3, shadow_offset##n, lighting.sun_shadows[0].levels[n].offset)                                    \
+    X(vec2, shadow_scales##n, vec2(lighting.sun_shadows[0].levels[n].scale, lighting.sun_shadows[0].levels[n].depth_scale))
 
 #define SHADOW_VALUES(X)                                                                           \
-    X(vec3, shadow_right, lighting.to_shadow[0].xyz)                                               \
-    X(vec3, shadow_down, lighting.to_shadow[1].xyz)                                                \
-    X(float, shadow_lift, lighting.shadow_lift)                                                    \
+    X(vec3, shadow_right, lighting.sun_shadows[0].right)                                           \
+    X(vec3, shadow_down, lighting.sun_shadows[0].down)                                             \
+    X(float, shadow_lift, lighting.sun_shadows[0].lift)                                            \
     SHADOW_LEVEL_VALUES(X, 0) SHADOW_LEVEL_VALUES(X, 1) SHADOW_LEVEL_VALUES(X, 2)                  \
     SHADOW_LEVEL_VALUES(X, 3) SHADOW_LEVEL_VALUES(X, 4) SHADOW_LEVEL_VALUES(X, 5)
 

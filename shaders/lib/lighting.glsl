@@ -31,8 +31,11 @@ vec3 from_surroundings(Surface s) {
 }
 
 vec3 from_first_sun(Surface s) {
-    return brdf(s, sun_direction) * sun_color * sun_dimming(0, sun_direction, s.position) *
-           sunlight_at(shadow_place_of(s.position), shadow_lift_of(s.smooth_normal));
+    vec3 arriving = sun_color * sun_dimming(0, sun_direction, s.position);
+#ifdef SUN_SHADOWS
+    arriving *= sunlight_on_surface(first_sun_shadow(), s.position, s.smooth_normal);
+#endif
+    return brdf(s, sun_direction) * arriving;
 }
 
 // A lamp, or a further sun.
@@ -41,10 +44,16 @@ vec3 from_light(Surface s, int index) {
     vec3 offset = s.position - light.position;
     float distance2 = max(dot(offset, offset), 1e-12), inverse = inversesqrt(distance2);
     vec3 away = offset * inverse;
-    vec3 arriving = vec3(lamp_dimming(index, light, away, distance2 * inverse)) *
-                    (lamp_reach(light, away, distance2) / max(distance2, 0.0025));
+    float distance = distance2 * inverse;
+    vec3 from_lamp = vec3(lamp_dimming(index, light, away, distance)) *
+                     (lamp_reach(light, away, distance2) / max(distance2, 0.0025) *
+                      lamplight_on_surface(light, offset, distance, s.smooth_normal));
+    vec3 from_sun = vec3(sun_dimming(index, light.direction, s.position));
+#ifdef FURTHER_SUN_SHADOWS
+    from_sun *= light.shadow < 0 ? 1.0 : sunlight_on_surface(sun_shadow(light), s.position, s.smooth_normal);
+#endif
     bool is_sun = index < sun_count;
-    return brdf(s, is_sun ? light.direction : -away) * light.color * (is_sun ? vec3(sun_dimming(index, light.direction, s.position)) : arriving);
+    return brdf(s, is_sun ? light.direction : -away) * light.color * (is_sun ? from_sun : from_lamp);
 }
 
 vec3 shade(Surface s) {

@@ -33,7 +33,7 @@ def colonnade(fog):
              for x in range(-6, 7, 2)]
     wall = unlit("box", "#405060", position=[-15, 3, -30], scale=[30, 6, 1])
     floor = unlit("plane", "#304030", scale=[70, 1, 70])
-    return large(stage([*posts, wall, floor], [1.5, 2, 10], [0, 3, 0], fog=fog, lights=[SUN]))
+    return large(stage([*posts, wall, floor], [0.4, 2, 10], [0, 3, 0], fog=fog, lights=[SUN]))
 
 
 SCENES = {

@@ -57,7 +57,7 @@ CASES = [
     ({"lights": [{"type": "point"}] * 65}, "/lights", "limit is 64"),
     ({"lights": [{"direction": [0, 0, 0]}]}, "/lights/0/direction", "zero"),
     ({"lights": [{"position": [0, 1, 0]}]}, "/lights/0/position", '"point" or "spot"'),
-    ({"lights": [{}, {"shadows": True}]}, "/lights/1/shadows", "first directional"),
+    ({"lights": [{"shadows": True}] * 5}, "/lights/4/shadows", "at most 3"),
     (one(shape="spere"), "/objects/0/shape", 'did you mean "sphere"'),
     (one(color="red"), "/objects/0/color", 'inside "material"'),
     (one(shape="box", model="a.glb"), "/objects/0/model", "together"),

@@ -13,7 +13,6 @@ CASES = [
     ("fog", {"mode": "exp"}, {"start": 0, "falloff": 0, "base": 0, "noise": False, "name": "a"}),
     ("fog", {"mode": "exp"}, {"end_distance": 1e30, "cutoff_distance": 3.4e38, "sky": 1}),
     ("lights", {"type": "ambient"}, {"shadows": False}),
-    ("lights", {"type": "point", "position": [0, 4, 3], "intensity": 30}, {"shadows": False}),
     ("objects", {"shape": "cone"}, {"children": [], "model_lights": False, "up_axis": "y"}),
     ("objects", {"shape": "cone"}, {"mesh": False, "terrain": False, "scatter": False}),
     ("objects", {"scatter": {"size": 4}}, {"instances": []}),

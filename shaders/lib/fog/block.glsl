@@ -41,6 +41,7 @@ layout(std140, binding = LIGHT_VOLUMES_BINDING) uniform LightVolumes {
     X(float, first_mixing_step, fog.first_mixing_step)                                             \
     X(float, mixing_tolerance, fog.mixing_tolerance)                                               \
     X(float, step_scale, fog.step_scale) X(float, most_steps, fog.most_steps)                      \
+    X(float, most_samples, fog.most_samples)                                                       \
     X(vec3, slicing, vec3(fog.froxels.near, fog.froxels.scale, fog.froxels.growth))                \
     X(vec2, column_spacing, vec2(fog.froxels.column_spacing, fog.froxels.row_spacing))
 // clang-format on

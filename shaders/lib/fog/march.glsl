@@ -11,11 +11,11 @@ struct Integrals {
     vec4 heterogeneous;
     Blend colors; // with one layer, the share of it that is sunlit
     vec3 glow;
-    float lit; // 0 as long as no direct light has been met
+    int lights_met; // a bit for each
 };
 
 const Integrals NO_INTEGRALS =
-    Integrals(NO_ATTENUATION, vec4(0), Blend(vec3(0), Spectrum(0)), vec3(0), 0.0);
+    Integrals(NO_ATTENUATION, vec4(0), Blend(vec3(0), Spectrum(0)), vec3(0), 0);
 
 // A step being chosen: each layer may shorten it.
 struct Stride {
@@ -142,32 +142,35 @@ float add_scattered_light(Step step, inout Integrals sums) {
     bool matters = mean(step.within.depth) > 0;
     Attenuation view = mean_view_attenuation(step);
     vec3 middle = point_on(media_ray, 0.5 * (step.from + step.to));
-    float first_sunlit = 1, lit = 0;
+    float first_sunlit = 1;
+    int met = 0;
 #ifdef FOG_SUNS
     int sun = 0;
     do {
         LightData light = lighting.lights[sun];
-        float sunlit = sunlit_share(sun, step, matters);
+        bool has_maps = light.shadow >= 0 || (sun == 0 && ANY(LAYER_SHAFTS));
+        float sunlit = sunlit_share(sun_shadow(light), step, matters && has_maps);
         first_sunlit = sun == 0 ? sunlit : first_sunlit;
-        sunlit = casts_shadows(sun) ? sunlit : 1.0;
-        lit = max(lit, sunlit);
+        sunlit = light.shadow >= 0 ? sunlit : 1.0;
+        met |= light_bit(sun, sunlit);
         sums.glow += light.color.rgb * sunlit *
                      scattered_by_media(step, dot(light.direction.xyz, media_ray.direction), view,
                                         sun_attenuation(sun, light.direction.xyz, middle));
     } while (++sun < fog.sun_count);
 #else
-    first_sunlit = ANY(LAYER_SHAFTS) ? sunlit_share(0, step, matters) : 1.0;
+    first_sunlit = ANY(LAYER_SHAFTS) ? sunlit_share(first_sun_shadow(), step, matters) : 1.0;
 #endif
 #ifdef FOG_LAMPS
     int lamp = fog.sun_count;
     do {
-        sums.glow += lamplight_in(step, lamp, matters, lit);
+        sums.glow += lamplight_in(step, lamp, matters, met);
     } while (++lamp < fog.light_count);
 #endif
     if (ANY(LAYER_SCATTERS)) {
-        sums.glow += indirect_light_in(step, middle, view, lit);
+        sums.glow += indirect_light_in(step, middle, view);
     }
-    sums.lit += matters ? lit + (ANY(LAYER_SHAFTS) ? first_sunlit : 0.0) : 0.0;
+    met |= ANY(LAYER_SHAFTS) ? light_bit(0, first_sunlit * min(fog.sun_count, 1)) : 0;
+    sums.lights_met |= matters ? met : 0;
     return first_sunlit;
 }
 

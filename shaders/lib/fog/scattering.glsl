@@ -1,8 +1,8 @@
 // The light that one step of the march scatters towards the camera.
 #include "lib/fog/lamps.glsl"
 #include "lib/fog/lattice.glsl"
-#include "lib/fog/shadowed.glsl"
 #include "lib/fog/surroundings.glsl"
+#include "lib/shadow.glsl"
 
 // Layers that scatter in one step are merged into a few lobes of one anisotropy each.
 const int OPEN_LOBE = 0, VOLUME_LOBE = 1, PAINTED_LOBE = 2;
@@ -34,8 +34,7 @@ vec3 scattered(Lobe lobe, float cosine, Attenuation view, Attenuation light) {
     float g = lobe.g, phase = henyey_greenstein(g, cosine);
     Spectrum once = exp(-view.depth - light.depth);
 #ifdef MULTIPLE_SCATTERING
-    float f = peak_share(g),
-          cap = (1 - g * g) * (1 + 3 * g / (1 + g)) * (1 + 0.55 * g * g) / (4 * PI);
+    float f = peak_share(g), cap = (1 - 4 * f + 3 * max(g, 0.0)) * (1 + 0.55 * f) / (4 * PI);
     float turns = mean(light.peak) + 1e-3, width = 1 + turns / (1 - exp(-turns));
     float aureole = max(henyey_greenstein(g, 1 - (1 - cosine) / width) - cap, 0.0) / width;
     Spectrum turned = exp(light.peak - view.depth - light.depth);
@@ -78,27 +77,28 @@ float coarseness(Attenuation before) {
 
 // The share of a step that a sun reaches. Shadows are finer than steps, so it is sampled many
 // times.
-float sunlit_share(int sun, Step step, bool matters) {
-    SunShadowRay ray = sun_shadow_ray(sun, media_ray.origin, media_ray.direction);
+float sunlit_share(SunShadow shadow, Step step, bool matters) {
+#ifdef SUN_SHADOWS
     float spacing = 0.012 * step_scale * (step.from + slicing.y / 8) * coarseness(step.before);
-    float count = clamp(ceil((step.to - step.from) / spacing), 1.0, min(fog.most_samples, 32.0));
-    count = matters && ray.has_shadows ? count : 1.0;
-    float stride = (step.to - step.from) / count, at = step.from + 0.5 * stride, sum = 0,
-          left = count;
-    do {
-        sum += sunlight_in_air(ray, at);
-        at += stride;
-    } while (--left > 0);
-    return sum / count;
+    float count = clamp(ceil((step.to - step.from) / spacing), 1.0, min(most_samples, 32.0));
+    return sunlight_in_air(shadow, point_on(media_ray, step.from), point_on(media_ray, step.to),
+                           matters ? count : 1.0);
+#else
+    return 1.0;
+#endif
 }
 
-// `lit` is raised to the share of the step that the lamp reaches.
-vec3 lamplight_in(Step step, int index, bool matters, inout float lit) {
+// Marks a light that reaches a share of a step. Lights may share bits, which must fit a float.
+int light_bit(int index, float share) {
+    return share > 0 ? 1 << (index & 15) : 0;
+}
+
+// Adds the lamp to `met` if it reaches the step.
+vec3 lamplight_in(Step step, int index, bool matters, inout int met) {
     LightData lamp = lighting.lights[index];
-    LampShadow shadow = lamp_shadow(index);
     Arc arc = arc_past(lamp, media_ray, step.from, step.to);
-    float rate = (shadow.has_shadows ? 50 : 12) / (step_scale * sqrt(coarseness(step.before)));
-    float count = matters ? clamp(ceil(arc.angle * rate), 1.0, fog.most_samples) : 1.0;
+    float rate = (lamp.shadow >= 0 ? 50 : 12) / (step_scale * sqrt(coarseness(step.before)));
+    float count = matters ? clamp(ceil(arc.angle * rate), 1.0, most_samples) : 1.0;
     float turn = 0.5 * arc.angle / count, per_metre = 1 / max(step.to - step.from, 1e-9);
     vec3 to_closest = point_on(media_ray, arc.closest) - lamp.position.xyz;
 
@@ -108,14 +108,18 @@ vec3 lamplight_in(Step step, int index, bool matters, inout float lit) {
     Attenuation to_middle = lamp_attenuation(
         index, lamp, to_closest / middle_radius + media_ray.direction * middle.y, middle_radius);
 
+    mat3 axes = lamp_axes(lamp);
+    vec3 seen_closest = to_closest * axes, seen_direction = media_ray.direction * axes;
     mat2 half_step = rotation_by(turn), whole_step = half_step * half_step;
     vec2 heading = half_step * arc.heading;
     vec3 sum = vec3(0);
     float reached = 0, left = count;
     do {
-        float radius = arc.miss / max(heading.x, 1e-6), along = radius * heading.y;
+        float radius = arc.miss / max(heading.x, 1e-6);
+        float along =
+            clamp(radius * heading.y, arc.span.x, arc.span.y); // rounding must not pass a wall
         vec3 offset = to_closest + media_ray.direction * along;
-        float share = lamplight_in_air(shadow, offset);
+        float share = wholly(lamplight_at(lamp, seen_closest + seen_direction * along));
         reached += share;
         share *= lamp_reach(lamp, offset / radius, radius * radius) * near_lamp_fade(radius);
         float into = saturate((arc.closest + along - step.from) * per_metre);
@@ -132,7 +136,7 @@ vec3 lamplight_in(Step step, int index, bool matters, inout float lit) {
         heading = whole_step * heading;
     } while (--left > 0);
     bool in_reach = arc.span.y > arc.span.x;
-    lit = max(lit, in_reach ? reached / count : 0.0);
+    met |= light_bit(index, in_reach ? reached : 0.0);
     return in_reach ? lamp.color.rgb * sum * (2 * turn / arc.miss * per_metre) : vec3(0);
 }
 
@@ -156,7 +160,7 @@ float skylit_share(Lobe lobe, vec3 point) {
 }
 
 // Ambient and environment light and, with multiple scattering, the diffuse light.
-vec3 indirect_light_in(Step step, vec3 point, Attenuation view, float lit) {
+vec3 indirect_light_in(Step step, vec3 point, Attenuation view) {
     Lobe open = step.lobes[OPEN_LOBE], volume = step.lobes[VOLUME_LOBE];
     vec3 scattering = open.scattering + volume.scattering;
     float g = (mean(open.scattering) * open.g + mean(volume.scattering) * volume.g) /
@@ -166,12 +170,12 @@ vec3 indirect_light_in(Step step, vec3 point, Attenuation view, float lit) {
     // Fog that absorbs nothing is as bright as its surroundings, so only what is missing from that
     // is worked out: here what this step absorbs, and by the solver what all the rest does.
     vec3 cell = lattice_cell(point);
-    vec4 fluence = lattice_value(cell, 0), flux = lattice_value(cell, 1);
-    float f = peak_share(g), size = max(mean(abs(fluence.rgb)), 1e-30);
-    vec3 diffuse = (1 - f) * fluence.rgb -
-                   3 * (g - f) * dot(flux.xyz, media_ray.direction) * abs(fluence.rgb) / size;
-    // Beside a wall, the lattice cannot tell on which side a point lies, but a direct light can.
-    diffuse *= mix(saturate(fluence.w / size), 1.0, lit) / (4 * PI);
+    vec4 fluence = lattice_value(cell, 0);
+    vec3 flux = lattice_value(cell, 1).xyz / fluence.w;
+    fluence /= fluence.w;
+    float f = peak_share(g),
+          onward = -dot(flux, media_ray.direction) / max(mean(abs(fluence.rgb)), 1e-30);
+    vec3 diffuse = ((1 - f) * fluence.rgb + 3 * (g - f) * onward * abs(fluence.rgb)) / (4 * PI);
     vec3 absorbed = step.bounded - (scattering - step.endless);
     return exp(-view.depth) * around * (step.bounded + step.endless) +
            exp(view.peak - view.depth) * (scattering * diffuse - absorbed * around);

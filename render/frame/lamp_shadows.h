@@ -1,0 +1,7 @@
+// The shadow maps of point and spot lights.
+#pragma once
+
+#include "frame/shadows.h"
+
+// Their views, in `arena`. Also fills in the shadow part of each lamp that has any.
+ShadowMaps lamp_shadows_plan(Lighting *lighting, const Quality *quality, Arena *arena);

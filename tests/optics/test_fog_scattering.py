@@ -1,0 +1,91 @@
+"""Real media and shadows from every light, against closed forms. tests/cycles has the rest."""
+import numpy as np
+import pytest
+
+from optics.compare import at, channel, some_pixels
+from optics.reference.camera import rays_through
+from optics.reference.fog import henyey_greenstein
+from optics.reference.world import cast, flatten
+from optics.scenes import output, stage, unlit
+from support.exr import render_light
+from support.geometry import unit
+
+WHITE = {"color": "#ffffff", "roughness": 1}
+FLOOR = {"shape": "plane", "scale": 60, "material": WHITE}
+DOWN = {"type": "directional", "direction": [0.6, -0.8, 0], "intensity": 2}
+SLAB = {"mode": "ground", "density": 0.3, "bottom": 2, "top": 4}  # an optical depth of 0.9
+
+
+@pytest.mark.parametrize("layer", [
+    {"mode": "volume", "shape": "sphere", "scale": 5, "density": 4},
+    {"mode": "volume", "scale": 4, "density": 2, "noise": {"scale": 1, "strength": 1}},
+    {"mode": "height", "density": 0.3},
+], ids=["ball", "noisy box", "height"])
+def test_fog_that_absorbs_nothing_vanishes_in_the_white_furnace(brume, layer):
+    scattering = {"albedo": 1, "anisotropy": 0.7, "multiple": True}
+    scene = stage([], background="#ffffff", lights=[{"type": "ambient", "intensity": np.pi}],
+                  fog={**layer, "scattering": scattering})
+    assert channel(brume, scene, "transmittance").min() < 0.05
+    assert np.abs(render_light(brume, scene) - 1).max() < 0.02
+
+
+def test_a_slab_scatters_sunlight_once_as_the_closed_form_says(brume):
+    scene = stage([unlit("plane", "#000000", scale=400)], [0, 12, 10], [0, 0, 0], lights=[DOWN],
+                  fog={**SLAB, "scattering": {"albedo": [0.9, 0.5, 0.2], "anisotropy": 0.5}})
+    pixels = some_pixels(scene, 200)
+    directions = rays_through(scene, pixels).directions
+    view, sun = -directions[:, 1], 0.8
+    phase = henyey_greenstein(directions @ -unit(DOWN["direction"]), 0.5)
+    once = 2 * phase * sun / (sun + view) * (1 - np.exp(-0.9 * (1 / sun + 1 / view)))
+    expected = once[:, None] * [0.9, 0.5, 0.2]
+    assert np.allclose(at(render_light(brume, scene), pixels), expected, rtol=0.02)
+
+
+def test_a_medium_dims_the_sun_on_surfaces(brume):
+    scene = stage([FLOOR], [0, 1.5, 1], [0, 0, 0], lights=[DOWN])
+    fogged = {**scene, "fog": {**SLAB, "scattering": {"albedo": 0}}}
+    dimmed = render_light(brume, fogged)[..., 0] / channel(brume, fogged, "transmittance")
+    assert np.allclose(dimmed / render_light(brume, scene)[..., 0], np.exp(-0.9 / 0.8), rtol=0.005)
+
+
+def test_an_endless_medium_is_lit_by_the_sun_and_the_sky(brume):
+    scene = stage([], lights=[DOWN, {"type": "ambient", "intensity": 1}],
+                  fog={"mode": "exp", "scattering": {"albedo": 0.8, "anisotropy": 0}})
+    assert np.allclose(render_light(brume, scene), 0.8 * (2 / (4 * np.pi) + 1 / np.pi), rtol=0.01)
+
+
+@pytest.mark.parametrize("light", [
+    {"type": "point", "position": [0.5, 2.5, 0.3], "intensity": 30},
+    {"type": "spot", "position": [1, 4.5, 2], "direction": [-0.2, -1, -0.4], "intensity": 100,
+     "inner_angle": 40, "outer_angle": 55},
+    {"type": "spot", "position": [0, 4, 0], "inner_angle": 70, "outer_angle": 85, "intensity": 50},
+    {"type": "directional", "direction": [-1, -1, 0.4], "intensity": 2},
+], ids=["point", "spot", "wide spot", "second sun"])
+def test_a_light_reaches_what_it_can_see(brume, light):
+    blocks = [{"shape": "box", "position": [3 * np.cos(turn), 1, 3 * np.sin(turn)],
+               "rotation": [20, 50 * turn, 0], "scale": [1, 1.5, 1]} for turn in range(6)]
+    first = {**DOWN, "intensity": 0}
+    scene = output(stage([FLOOR, *blocks], [0, 14, 6], [0, 0, 0]), width=320, height=240)
+    plain, shadowed = (render_light(brume, {**scene, "lights": [first, {**light, "shadows": on}]})
+                       for on in (False, True))
+    pixels, parts = some_pixels(scene, 3000), flatten(scene["objects"])
+    rays = rays_through(scene, pixels)
+    hits = cast(parts, *rays[:2])
+    points = rays.at(hits.lengths) + 1e-4 * hits.normals
+    towards = (light["position"] - points if "position" in light
+               else np.tile(-1e3 * np.array(light["direction"]), (len(points), 1)))
+    reached = cast(parts, points, unit(towards)).lengths > np.linalg.norm(towards, axis=1)
+    lit = at(plain, pixels)[:, 0] > 0.002
+    wrong = (at(shadowed, pixels)[:, 0] > 0.5 * at(plain, pixels)[:, 0]) != reached
+    # Edges move by a texel or two, which is about a twentieth of these shadows.
+    assert wrong[lit].sum() < 0.08 * (~reached)[lit].sum()
+
+
+@pytest.mark.parametrize("fields, pointer", [
+    ({"fog": {"mode": "exp", "space": "srgb", "scattering": {}}}, "/fog/space"),
+    ({"fog": {"mode": "linear", "scattering": {}}}, "/fog/scattering"),
+    ({"fog": {"mode": "exp", "scattering": {"albedo": 1.5}}}, "/fog/scattering/albedo"),
+])
+def test_what_cannot_be_drawn_is_refused(brume, fields, pointer):
+    reply = brume.request({**stage([]), **fields})
+    assert reply.status_code == 422 and reply.json()["pointer"] == pointer
