@@ -37,11 +37,12 @@
 
 // The G-buffer is a list of fragments, drawn as rows of GBUFFER_WIDTH. Each has texels of four
 // words. A group of fragments has all its first texels, then all its second, and so on.
-//   0: place, view depth, normal, finish
+//   0: position, view depth, normal, finish
 //   1: red, green and blue of the base colour, normal without the normal map
 //   2: red, green and blue of the emitted light, specular colour
 #define GBUFFER_WIDTH 256
 #define GBUFFER_GROUP 16
+#define FRAGMENT_LAYERS 4 // see lib/fragment.glsl
 #define BASIC_TEXELS 2
 #define EXTENDED_TEXELS 3
 // The finish has these, from its low bits up.
@@ -65,7 +66,9 @@
 struct ViewData {
     VEC3 corner;
     int width; // pixels
-    VEC3 across, down, forward;
+    VEC3 across;
+    float position_unit; // pixels; a fragment's position has 16 bits of these for each of x and y
+    VEC3 down, forward;
 };
 
 struct LightData {

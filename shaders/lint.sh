@@ -37,9 +37,9 @@ all_fog=("FOG_FEATURES 0xfffffff" "VOLUME_FEATURES 0xfffff80" SPECTRAL MIX_IN_SR
 one_layer=("FOG_FEATURES 4" "VOLUME_FEATURES 0" "EACH_LAYER(DO, a, b) DO(0, 4, a, b)" ONE_LAYER)
 
 fog="screen.vert fog.frag"
-check "$fog" FOG_PASS "${all_fog[@]}" PRECISE ORTHOGRAPHIC
-check "$fog" FOG_PASS "${one_layer[@]}" FINISHED
-check "$fog" FOG_PASS FINISHED
+check "$fog" FOG_PASS "AT_ONCE 1" "${all_fog[@]}" PRECISE ORTHOGRAPHIC
+check "$fog" FOG_PASS "AT_ONCE 4" "${one_layer[@]}" FINISHED
+check "$fog" FOG_PASS "AT_ONCE 1" FINISHED
 photo="screen.vert photo.frag"
 check "$photo" FOG_PASS "${one_layer[@]}" "PHOTO 8" REFINED MIX_IN_SRGB ALL_IN_SRGB DITHER
 check "screen.vert photo_quads.frag" FOG_PASS "${one_layer[@]}" "QUADS_A_ROW 64" PLAIN_FIRST_LAYER
@@ -50,10 +50,10 @@ for kernel in fog/*.comp; do
 done
 
 shade="screen.vert shade.frag"
-check "$shade" SHADE_PASS "${all_fog[@]}" "FRAGMENT_TEXELS 3" FURTHER_SUN_SHADOWS FURTHER_LIGHTS PANORAMA_LIGHT
-check "$shade" SHADE_PASS "FRAGMENT_TEXELS 2" SKY_LIGHT ORTHOGRAPHIC
+check "$shade" SHADE_PASS "AT_ONCE 1" "${all_fog[@]}" "FRAGMENT_TEXELS 3" FURTHER_SUN_SHADOWS FURTHER_LIGHTS PANORAMA_LIGHT
+check "$shade" SHADE_PASS "AT_ONCE 4" "FRAGMENT_TEXELS 2" SKY_LIGHT ORTHOGRAPHIC
 for background in COLOR SKY PANORAMA; do
-  check "screen.vert sky.frag" SKY_PASS "BACKGROUND_$background"
+  check "screen.vert sky.frag" SKY_PASS "AT_ONCE 4" "BACKGROUND_$background"
 done
-check "screen.vert finish.frag" FINISH_PASS LAYERS PRECISE
-check "screen.vert finish.frag" FINISH_PASS LINEAR_OUTPUT
+check "screen.vert finish.frag" FINISH_PASS "AT_ONCE 1" PRECISE LINEAR_OUTPUT
+check "screen.vert finish.frag" FINISH_PASS "AT_ONCE 4" LAYERS

@@ -3,11 +3,17 @@
 #include "lib/gbuffer.glsl"
 #include "lib/lighting.glsl"
 
-out uvec4 lit_fragment;
+out uvec4 lit_fragments[AT_ONCE];
+
+vec3 outgoing_light(SurfaceFragment f) {
+    prepare_media(f.ray, f.distance);
+    return (f.is_unlit ? f.color : shade(f.surface)) + f.emissive;
+}
 
 void main() {
-    SurfaceFragment f = read_gbuffer();
-    prepare_media(f.ray, f.distance);
-    vec3 light = (f.is_unlit ? f.color : shade(f.surface)) + f.emissive;
-    lit_fragment = pack_fragment(LitFragment(f.place, f.depth, light, f.is_clear));
+    SurfaceFragment f[AT_ONCE];
+    vec3 light[AT_ONCE];
+    EACH(f[i] = read_gbuffer(fragment_index(i)))
+    EACH(light[i] = outgoing_light(f[i]))
+    EACH(lit_fragments[i] = pack_fragment(LitFragment(f[i].position, f[i].depth, light[i], f[i].is_clear)))
 }

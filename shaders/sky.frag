@@ -7,7 +7,7 @@
 layout(binding = HEADER_IMAGE, rg32ui) uniform readonly uimageBuffer headers;
 layout(binding = PANORAMA_UNIT) uniform sampler2D panorama;
 
-out uvec4 lit_fragment;
+out uvec4 lit_fragments[AT_ONCE];
 
 vec3 background_light(vec3 direction) {
 #if defined(BACKGROUND_SKY)
@@ -25,7 +25,10 @@ vec3 background_light(vec3 direction) {
 }
 
 void main() {
-    uint place = imageLoad(headers, fragment_index()).x;
-    vec3 light = background_light(ray_through(centroid_of(place)).direction);
-    lit_fragment = pack_fragment(LitFragment(place, uintBitsToFloat(0x7f800000u), light, false));
+    const float infinity = uintBitsToFloat(0x7f800000u);
+    vec2 pixel[AT_ONCE];
+    vec3 light[AT_ONCE];
+    EACH(pixel[i] = centroid_of(imageLoad(headers, fragment_index(i)).x))
+    EACH(light[i] = background_light(ray_through(pixel[i]).direction))
+    EACH(lit_fragments[i] = pack_fragment(LitFragment(pack_position(pixel[i]), infinity, light[i], false)))
 }

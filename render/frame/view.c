@@ -192,6 +192,7 @@ ViewData view_data(const View *view) {
                           pack_vec3(view->orthographic ? corner : vec3_add(corner, view->forward)),
                       .width = view->width,
                       .across = pack_vec3(across),
+                      .position_unit = (float)view_position_unit(view),
                       .down = pack_vec3(down),
                       .forward = pack_vec3(view->forward)};
 }

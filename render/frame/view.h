@@ -51,4 +51,9 @@ static inline bool rectangle_is_empty(Rectangle r) {
 // The pixels that a placed box may touch, with room for points drawn at its edge.
 Rectangle view_cover(const View *view, const Bounds *box, const Transform *transform);
 
+// The finest power of two, in pixels, of which 16 bits span the picture.
+static inline double view_position_unit(const View *view) {
+    return ldexp(1, ilogb(2 * MAX(view->width, view->height) - 1) - 16);
+}
+
 ViewData view_data(const View *view);

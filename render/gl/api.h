@@ -17,9 +17,10 @@
     X(GetProgramInfoLog) X(GetProgramiv) X(GetShaderInfoLog) X(GetShaderiv) \
     X(GetTextureLevelParameteriv) X(LinkProgram) X(MapNamedBufferRange) X(MemoryBarrier) \
     X(NamedBufferData) X(NamedBufferStorage) X(NamedFramebufferTexture) \
+    X(NamedFramebufferDrawBuffers) X(NamedFramebufferTextureLayer) \
     X(PixelStorei) X(ReadPixels) X(SamplerParameteri) X(ShaderSource) X(TextureBuffer) \
     X(TextureParameteri) X(TextureStorage2D) X(TextureStorage3D) X(TextureSubImage2D) \
-    X(TextureSubImage3D) X(GetTextureSubImage) X(UseProgram) X(Viewport)
+    X(TextureSubImage3D) X(GetTextureSubImage) X(Uniform4f) X(UseProgram) X(Viewport)
 // clang-format on
 
 typedef struct GlFunctions {

@@ -40,10 +40,27 @@ void device_set_block(const Device *device, GLuint binding, const void *data, si
     gl.BindBufferBase(GL_UNIFORM_BUFFER, binding, device->blocks[binding]);
 }
 
-void device_draw_rows(const Device *device, const Target *target, int width, int top, int rows) {
-    gl.NamedFramebufferTexture(device->framebuffer, GL_COLOR_ATTACHMENT0, target->texture, 0);
-    gl.Viewport(0, top, width, rows);
+void device_draw(const Device *device, const DrawArea *area) {
+    static const GLenum attachments[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1,
+                                         GL_COLOR_ATTACHMENT2, GL_COLOR_ATTACHMENT3};
+    GLuint framebuffer = device->framebuffer, texture = area->target->texture;
+    for (int i = 0; i < (int)COUNT_OF(attachments); i++) {
+        if (i < area->layers) {
+            gl.NamedFramebufferTextureLayer(framebuffer, attachments[i], texture, 0,
+                                            area->first_layer + i);
+        } else {
+            gl.NamedFramebufferTexture(framebuffer, attachments[i], i ? 0 : texture, 0);
+        }
+    }
+    gl.NamedFramebufferDrawBuffers(framebuffer, area->layers ? area->layers : 1, attachments);
+    gl.Viewport(0, area->top, area->target->shape.width, area->rows);
+    gl.Uniform4f(0, area->left, (float)area->top, area->span, (float)area->rows);
     gl.DrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void device_draw_all(const Device *device, const Target *target) {
+    device_draw(device, &(DrawArea){target, .rows = target->shape.height,
+                                    .span = (float)target->shape.width});
 }
 
 bool device_check(Error *error) {

@@ -39,8 +39,7 @@ LitBatch *lit_picture_add(LitPicture *picture, size_t capacity) {
     }
     LitBatch *lit = &picture->batches[picture->count++];
     if (mapped_buffer_ensure(&lit->headers, GL_RG32UI, capacity * sizeof(FragmentHeader))) {
-        target_ensure(&lit->fragments,
-                      target_picture(GL_RGBA32UI, BATCH_WIDTH, (int)(capacity / BATCH_WIDTH)));
+        fragment_list_ensure(&lit->fragments, GL_RGBA32UI, capacity);
         lit->batch = (Batch){.span.headers = lit->headers.data, .capacity = capacity};
     }
     return lit;

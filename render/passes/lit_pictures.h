@@ -1,8 +1,7 @@
 // The lit fragments of the latest pictures, for the next frame that differs only in its fog.
 #pragma once
 
-#include "gl/target.h"
-#include "raster/gbuffer.h"
+#include "passes/fragment_lists.h"
 
 typedef struct LitBatch {
     Batch batch; // whose texels are gone once it is lit
@@ -13,7 +12,6 @@ typedef struct LitBatch {
 typedef struct LitPicture {
     Hash key; // zero while it is incomplete
     int width, height;
-    bool has_layers;
     LitBatch *batches;
     size_t count, allocated; // the spare ones keep their memory
     Arena arena;             // of the batches' tiles
@@ -36,17 +34,3 @@ LitBatch *lit_picture_add(LitPicture *picture, size_t capacity);
 
 // Releases the oldest that holds memory, but not the `kept` latest. False if there is none.
 bool lit_pictures_release_oldest(LitPictures *lit, size_t kept);
-
-// The rows of a batch's targets that hold its surfaces, or its sky.
-typedef struct Rows {
-    int top, count;
-} Rows;
-
-static inline Rows surface_rows(const Batch *batch) {
-    return (Rows){0, (int)(batch->surface_count / BATCH_WIDTH)};
-}
-
-static inline Rows last_rows(const Batch *batch, size_t fragments) {
-    return (Rows){(int)((batch->capacity - fragments) / BATCH_WIDTH),
-                  (int)(fragments / BATCH_WIDTH)};
-}

@@ -48,7 +48,7 @@ bool draw_whole_picture(const Drawing *drawing, const char *shader, const Define
         return false;
     }
     target_ensure(&passes->output, target_picture(format, image->width, image->height));
-    device_draw_rows(&passes->device, &passes->output, image->width, 0, image->height);
+    device_draw_all(&passes->device, &passes->output);
     gl.ReadPixels(0, 0, image->width, image->height, layouts[image->channels],
                   bytes ? GL_UNSIGNED_BYTE : GL_FLOAT, image->pixels);
     return true;

@@ -95,9 +95,8 @@ bool photo_pass(const Drawing *drawing, Image *image, Error *error);
 // From the G-buffer to the batch's lit fragments.
 bool shade_pass(const Drawing *drawing, const LitBatch *lit, int fragment_texels, Error *error);
 
-// From those to their pixels of the image. `has_layers` says whether the picture may have any.
-bool fog_pass(const Drawing *drawing, const LitBatch *lit, bool has_layers, Image *image,
-              Error *error);
+// From those to their pixels of the image.
+bool fog_pass(const Drawing *drawing, const LitBatch *lit, Image *image, Error *error);
 
 bool data_pass(const Drawing *drawing, Image *image, Error *error);
 

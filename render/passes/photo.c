@@ -85,7 +85,7 @@ static bool draw_quads(const Drawing *drawing, Defines *defines, Image *image, E
         return false;
     }
     target_ensure(&passes->output, target_picture(GL_RGBA32UI, QUADS_A_ROW, rows));
-    device_draw_rows(&passes->device, &passes->output, QUADS_A_ROW, 0, rows);
+    device_draw_all(&passes->device, &passes->output);
     // The last row of quads may reach past the end of the image.
     uint8_t last[QUADS_A_ROW * QUAD_BYTES];
     size_t before = (size_t)(rows - 1) * row_size;

@@ -19,10 +19,9 @@ bool shade_pass(const Drawing *drawing, const LitBatch *lit, int fragment_texels
     if (frame->fog->bits & LAYER_DIMS) {
         fog_add_defines(&defines, frame->fog);
     }
-    if (!programs_use(&passes->device.programs, "screen.vert", "shade.frag", &defines, error)) {
-        return false;
-    }
+    bool is_short = lighting->count == (lighting->sun ? 1 : 0) && !lighting->panorama &&
+                    !(frame->fog->bits & LAYER_DIMS) && fragment_texels <= EXTENDED_TEXELS;
     mapped_buffer_bind(&passes->gbuffer, SOURCE_IMAGE);
-    device_draw_rows(&passes->device, &lit->fragments, BATCH_WIDTH, rows.top, rows.count);
-    return true;
+    return fragment_list_draw(&passes->device, &(ListProgram){"shade.frag", defines, is_short},
+                              &lit->fragments, (Rows[2]){rows}, error);
 }

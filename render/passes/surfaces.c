@@ -35,7 +35,6 @@ static bool draw_anew(const Drawing *drawing, LitPicture *picture, Image *image,
     if (!list) {
         return false;
     }
-    picture->has_layers = list->translucent.count > 0;
     GBufferWriter *writer = gbuffer_begin(list);
     bool good = true, is_whole = true;
     for (size_t needed = 0; good && (needed = gbuffer_needs(writer)); start = clock_seconds()) {
@@ -48,7 +47,7 @@ static bool draw_anew(const Drawing *drawing, LitPicture *picture, Image *image,
         LitBatch *lit = lit_picture_add(picture, batch_capacity(&frame->view, needed));
         good = light_batch(drawing, list, writer, picture, lit, error);
         *seconds += clock_seconds() - start;
-        good = good && fog_pass(drawing, lit, picture->has_layers, image, error);
+        good = good && fog_pass(drawing, lit, image, error);
     }
     gbuffer_end(writer);
     picture->key = good && is_whole ? frame->surface_key : (Hash){0};
@@ -65,7 +64,7 @@ bool surface_passes(const Drawing *drawing, Image *image, Error *error) {
     }
     bool good = true;
     for (size_t i = 0; good && i < picture->count; i++) {
-        good = fog_pass(drawing, &picture->batches[i], picture->has_layers, image, error);
+        good = fog_pass(drawing, &picture->batches[i], image, error);
     }
     return good;
 }

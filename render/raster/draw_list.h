@@ -45,6 +45,7 @@ typedef struct DrawList {
     Purpose purpose;
     int samples;
     int middle_x, middle_y; // whole pixels
+    float position_scale;   // units of a fragment's position in a pixel
     float near, far;        // as stored depths
     const RasterDraw *draws;
     const RasterMaterial *materials; // by the world's numbers

@@ -21,12 +21,33 @@ struct GBufferWriter {
     const DrawList *list;
     TileWorker *workers;
     size_t worker_count;
+    uint32_t *order;          // of the tiles: first those that nothing translucent touches
+    size_t opaque_count, end; // places in that order; the second is where this batch must stop
     atomic_size_t next_tile;
     atomic_bool too_deep;
     pthread_mutex_t lock; // for the batch's counts
     Batch *batch;
     TileRuns *runs;
 };
+
+static void order_tiles(GBufferWriter *writer) {
+    const DrawList *list = writer->list;
+    size_t count = tile_count(list), columns = (size_t)tile_columns(list), last = count;
+    bool *touched = memory_zeroed(count, sizeof *touched);
+    for (size_t i = 0; i < list->translucent.count; i++) {
+        uint32_t tiles = list->translucent.tiles[i];
+        size_t left = tiles & 255, right = tiles >> 16 & 255;
+        for (size_t row = tiles >> 8 & 255; row <= tiles >> 24; row++) {
+            memset(touched + row * columns + left, true, right - left + 1);
+        }
+    }
+    writer->order = memory_resize(NULL, count, sizeof *writer->order);
+    for (uint32_t index = 0; index < count; index++) {
+        writer->order[touched[index] ? --last : writer->opaque_count++] = index;
+    }
+    writer->end = writer->opaque_count;
+    free(touched);
+}
 
 GBufferWriter *gbuffer_begin(const DrawList *list) {
     GBufferWriter *writer = memory_zeroed(1, sizeof *writer);
@@ -37,6 +58,7 @@ GBufferWriter *gbuffer_begin(const DrawList *list) {
     for (size_t i = 0; i < writer->worker_count; i++) {
         writer->workers[i].tile = tile_create();
     }
+    order_tiles(writer);
     pthread_mutex_init(&writer->lock, NULL);
     return writer;
 }
@@ -49,6 +71,7 @@ void gbuffer_end(GBufferWriter *writer) {
     pthread_mutex_destroy(&writer->lock);
     free(writer->workers);
     free(writer->runs);
+    free(writer->order);
     free(writer);
 }
 
@@ -155,10 +178,10 @@ static void write_tile(const GBufferWriter *writer, const TileWorker *worker,
 
 static bool draw_next_tile(GBufferWriter *writer, TileWorker *worker) {
     size_t index = writer->next_tile++;
-    if (index >= tile_count(writer->list) || writer->too_deep) {
+    if (index >= writer->end || writer->too_deep) {
         return false;
     }
-    tile_draw(worker->tile, writer->list, index);
+    tile_draw(worker->tile, writer->list, writer->order[index]);
     kernel_in_use()->sort_samples(worker->tile, worker->tile->opaque);
     worker->waiting = layers_peel(&worker->layers, worker->tile);
     if (!worker->waiting) {
@@ -187,7 +210,7 @@ static void pad_batch(const GBufferWriter *writer, Batch *batch) {
         batch->span.headers[batch->surface_count] = BLANK;
         for (size_t texel = 0; texel < texels; texel++) {
             memcpy(batch->span.texels + gbuffer_word(batch->surface_count, texel, texels),
-                   (uint32_t[4]){texel ? 0 : BLANK.place}, 4 * sizeof(uint32_t));
+                   (uint32_t[4]){0}, 4 * sizeof(uint32_t));
         }
     }
     while (batch->sky_count % BATCH_BLOCK) {
@@ -196,11 +219,18 @@ static void pad_batch(const GBufferWriter *writer, Batch *batch) {
 }
 
 bool gbuffer_fill(GBufferWriter *writer, Batch *batch, Arena *arena, Error *error) {
+    bool is_idle = writer->next_tile == writer->end;
+    for (size_t i = 0; i < writer->worker_count; i++) {
+        is_idle &= !writer->workers[i].waiting;
+    }
+    writer->end = is_idle ? tile_count(writer->list) : writer->end;
+    batch->has_layers = writer->end > writer->opaque_count;
     writer->batch = batch;
     batch->surface_count = batch->tile_count = 0;
     batch->sky_count = 1;
     batch->span.headers[batch->capacity - 1] = BLANK;
     parallel_for(writer->worker_count, take_tiles, writer);
+    writer->next_tile = MIN(writer->next_tile, writer->end);
     if (writer->too_deep) {
         error_set(error, ERROR_INVALID,
                   "more than %d translucent surfaces show through each other in part of the "

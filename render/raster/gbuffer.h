@@ -20,6 +20,7 @@ typedef struct Batch {
     size_t surface_count, sky_count;
     const TileRuns *tiles;
     size_t tile_count;
+    bool has_layers; // its tiles may have translucent fragments; those that cannot are kept apart
 } Batch;
 
 typedef struct GBufferWriter GBufferWriter;

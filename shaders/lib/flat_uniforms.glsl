@@ -7,7 +7,8 @@
     X(vec3, ray_across, view.across)                                                               \
     X(vec3, ray_down, view.down)                                                                   \
     X(vec3, view_forward, view.forward)                                                            \
-    X(int, picture_width, view.width)
+    X(int, picture_width, view.width)                                                              \
+    X(float, position_unit, view.position_unit)
 
 #define OUTPUT_VALUES(X)                                                                           \
     X(float, exposure, backdrop.exposure)                                                          \
@@ -57,7 +58,7 @@
 #define FLAT_UNIFORMS(X) VIEW_VALUES(X) OUTPUT_VALUES(X) FIRST_FOG_VALUES(X) FOG_VALUES(X)
 #define PLAIN_UNIFORMS(X) BACKDROP_VALUES(X) LIGHT_VALUES(X) SHADOW_VALUES(X)
 #elif defined(FINISH_PASS)
-#define FLAT_UNIFORMS(X) OUTPUT_VALUES(X)
+#define FLAT_UNIFORMS(X) VIEW_VALUES(X) OUTPUT_VALUES(X)
 #define PLAIN_UNIFORMS(X)
 #else
 #define FLAT_UNIFORMS(X)

@@ -1,8 +1,48 @@
 // A fragment is the samples of one pixel that see one surface. The passes run over a packed list of
-// them, so gl_FragCoord is a place in that list, and derivatives mean nothing.
+// them, in which derivatives mean nothing.
+//
+// A short shader is one long chain of steps that each wait for the one before, and leaves most of a
+// processor idle. So it may take AT_ONCE fragments together, a stage at a time, which more than
+// doubles its speed. For that, lists between passes are split over the FRAGMENT_LAYERS layers of an
+// array texture: neighbours in the list lie at one place in the layers.
 
-int fragment_index() {
-    return int(gl_FragCoord.y) * GBUFFER_WIDTH + int(gl_FragCoord.x);
+noperspective in vec2 here; // in the list, of this invocation's first fragment
+
+// Runs a statement for each of its fragments, `i`.
+#define ONE(number, statement) { const int i = number; statement; }
+#if AT_ONCE == 1
+#define EACH(statement) ONE(0, statement)
+#else
+#define EACH(statement) ONE(0, statement) ONE(1, statement) ONE(2, statement) ONE(3, statement)
+#endif
+
+int fragment_index(int i) {
+    return int(here.y) * GBUFFER_WIDTH + int(here.x) + i;
+}
+
+// Where a fragment lies in a list between passes.
+ivec3 in_layers(int index) {
+    return ivec3((index & (GBUFFER_WIDTH - 1)) >> 2, uint(index) / GBUFFER_WIDTH, index & 3);
+}
+
+ivec3 own_in_layers(int i) {
+    return ivec3(int(here.x) >> 2, int(here.y), AT_ONCE == 1 ? int(here.x) & 3 : i);
+}
+
+// In pixels from the picture's top left corner.
+vec2 unpack_position(uint position) {
+    return vec2(int(position & 0xffffu), int(position >> 16)) * position_unit;
+}
+
+uint pack_position(vec2 pixel) {
+    uvec2 units = uvec2(ivec2(pixel * (1 / position_unit)));
+    return units.x | units.y << 16;
+}
+
+// As four bytes, with red in the low bits. Each value lies within half a level of 0 to 1.
+uint pack_pixel(vec4 value) {
+    uvec4 bytes = uvec4(ivec4(value * 255 + 0.5));
+    return bytes.r | bytes.g << 8 | bytes.b << 16 | bytes.a << 24;
 }
 
 // 1 for each sample that a place has.
@@ -25,7 +65,7 @@ vec2 centroid_of(uint place) {
 
 // A fragment as the fog pass takes it.
 struct LitFragment {
-    uint place;
+    uint position;
     float depth; // along the view axis
     vec3 light;
     bool is_clear; // of fog
@@ -42,7 +82,7 @@ uvec4 pack_fragment(LitFragment fragment) {
     float scale = intBitsToFloat((2 * 127 + ROOT_BITS - 1 - exponent) << 23);
     ivec3 roots = ivec3(intBitsToFloat(bits) * scale + 0.5);
     int flags = (exponent - LEAST_EXPONENT) << 25 | (fragment.is_clear ? 1 << 31 : 0);
-    return uvec4(fragment.place, floatBitsToUint(fragment.depth), roots.r | roots.b << ROOT_BITS,
+    return uvec4(fragment.position, floatBitsToUint(fragment.depth), roots.r | roots.b << ROOT_BITS,
                  roots.g | (roots.b >> (32 - ROOT_BITS)) << ROOT_BITS | flags);
 }
 

@@ -6,8 +6,8 @@
 
 layout(binding = SOURCE_IMAGE, rgba32ui) uniform readonly uimageBuffer gbuffer;
 
-uvec4 gbuffer_texel(int texel) {
-    int index = fragment_index(), in_group = index & (GBUFFER_GROUP - 1);
+uvec4 gbuffer_texel(int index, int texel) {
+    int in_group = index & (GBUFFER_GROUP - 1);
     return imageLoad(gbuffer, (index - in_group) * FRAGMENT_TEXELS + texel * GBUFFER_GROUP + in_group);
 }
 
@@ -26,7 +26,7 @@ vec3 unpack_normal(uint word) {
 }
 
 struct SurfaceFragment {
-    uint place;
+    uint position;
     float depth, distance;
     Ray ray;
     Surface surface;
@@ -37,13 +37,13 @@ struct SurfaceFragment {
 // Below this a highlight would be narrower than a float can place it.
 const float LEAST_ROUGHNESS = 0.0525;
 
-SurfaceFragment read_gbuffer() {
-    uvec4 first = gbuffer_texel(0), second = gbuffer_texel(1);
+SurfaceFragment read_gbuffer(int index) {
+    uvec4 first = gbuffer_texel(index, 0), second = gbuffer_texel(index, 1);
     uint finish = first.w;
     SurfaceFragment f;
-    f.place = first.x;
+    f.position = first.x;
     f.depth = uintBitsToFloat(first.y);
-    f.ray = ray_through(centroid_of(f.place));
+    f.ray = ray_through(unpack_position(f.position));
     f.distance = f.depth * f.ray.stretch;
     f.color = uintBitsToFloat(second.rgb);
     f.emissive = vec3(0);
@@ -62,7 +62,7 @@ SurfaceFragment read_gbuffer() {
     s.f0 = s.metal + 0.04 * (1 - metallic);
     s.diffuse = f.color - s.metal;
 #if FRAGMENT_TEXELS >= EXTENDED_TEXELS
-    uvec4 third = gbuffer_texel(2);
+    uvec4 third = gbuffer_texel(index, 2);
     f.emissive = uintBitsToFloat(third.rgb);
     if ((third.w & uint(SPECULAR_GIVEN)) != 0u) {
         vec3 roots = vec3(unit_number(third.w, 0, SPECULAR_BITS),

@@ -6,7 +6,8 @@ typedef struct Interpolated {
     LaneRecords records;
     Floats block[RECORD_BLOCK];
     Ints places;
-    Floats x, y; // pixels from the tile's corner
+    Ints position; // of the middle of its samples, as the G-buffer takes it
+    Floats x, y;   // pixels from the tile's corner
     Floats view_depth;
     Vectors normal;
 } Interpolated;
@@ -35,8 +36,10 @@ INLINE void find_records(Tile *tile, const uint32_t *ids, LaneRecords *records) 
 INLINE void find_point(const Tile *tile, Interpolated *f) {
     Ints pixel_x = (f->places >> PLACE_X_SHIFT) & (TILE_SIZE - 1);
     Ints pixel_y = (f->places >> PLACE_Y_SHIFT) & (TILE_SIZE - 1);
-    Floats x = floats(4), y = floats(4); // eighths
-    if (tile->list->samples > 1) {
+    Floats x = floats(4), y = floats(4), middle_x = x, middle_y = y; // eighths
+    if (mask_bits(ints_equal(f->places & ALL_SAMPLES, ints(ALL_SAMPLES)) &
+                  at_most(floats(1), absolute(f->block[RECORD_REACH]))) != ALL_LANES &&
+        tile->list->samples > 1) {
         Ints sum_x = ints(0), sum_y = ints(0), count = ints(0), first_x = ints(0),
              first_y = ints(0);
 #pragma GCC unroll 4
@@ -48,12 +51,17 @@ INLINE void find_point(const Tile *tile, Interpolated *f) {
             first_x = choose_ints(has, ints(SAMPLE_X(sample)), first_x);
             first_y = choose_ints(has, ints(SAMPLE_Y(sample)), first_y);
         }
-        Floats share = absolute(f->block[RECORD_REACH]) / to_floats(count);
-        x = to_floats(first_x) + to_floats(sum_x - first_x * count) * share;
-        y = to_floats(first_y) + to_floats(sum_y - first_y * count) * share;
+        Floats each = 1 / to_floats(count), reach = absolute(f->block[RECORD_REACH]);
+        middle_x = to_floats(sum_x) * each, middle_y = to_floats(sum_y) * each;
+        x = middle_x + (to_floats(first_x) - middle_x) * (1 - reach);
+        y = middle_y + (to_floats(first_y) - middle_y) * (1 - reach);
     }
     f->x = to_floats(pixel_x) + x * 0.125F;
     f->y = to_floats(pixel_y) + y * 0.125F;
+    float scale = tile->list->position_scale;
+    Ints across = to_ints((to_floats(pixel_x + tile->pixels.left) + middle_x * 0.125F) * scale);
+    Ints down = to_ints((to_floats(pixel_y + tile->pixels.top) + middle_y * 0.125F) * scale);
+    f->position = (Ints)((Words)across | (Words)down << 16);
 }
 
 INLINE void interpolate_basic(Tile *tile, const Fragments *fragments, size_t first,
@@ -135,7 +143,7 @@ void KERNEL(interpolate)(Tile *tile, const Fragments *fragments, GBufferSpan spa
         }
         store_interleaved(span.headers + first, (Ints[]){f.places, ints(0)}, 2);
         store_interleaved(span.texels + gbuffer_word(first, 0, texels),
-                          (Ints[]){f.places, (Ints)f.view_depth, normal, values.finish}, 4);
+                          (Ints[]){f.position, (Ints)f.view_depth, normal, values.finish}, 4);
         store_interleaved(span.texels + gbuffer_word(first, 1, texels),
                           (Ints[]){(Ints)values.color.x, (Ints)values.color.y, (Ints)values.color.z,
                                    smooth_normal},
