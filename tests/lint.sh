@@ -30,12 +30,14 @@ tidy() {
             --extra-arg={-I"$PWD"/{render,server},-fno-caret-diagnostics,-Wno-unknown-warning-option}
 }
 
-# These two know their own files.
+# These know their own files.
+layers() { /usr/bin/python3 tests/layers.py; }
 shaders() { shaders/lint.sh; }
 scripts() { npm run --silent lint; }
 
 lint clang-format '\.(c|cpp|h)$' clang-format --dry-run --Werror
 lint clang-tidy '\.(c|cpp)$' tidy
+lint layers '^(render|server|shaders)/' layers
 lint glslang '^shaders/' shaders
 lint flake8 '\.py$' /usr/bin/python3 -m flake8
 lint mypy '^(deploy|docs|render|server|shaders)/.*\.py$' /usr/bin/python3 -m mypy \

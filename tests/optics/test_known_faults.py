@@ -28,8 +28,9 @@ def test_a_wholly_fogged_object_leaves_no_fringe(brume, lit):
 
 def test_each_sample_is_fogged_before_they_are_averaged(brume):
     near = unlit("box", "#000000", position=[0, 1, 5], rotation=[0, 0, 20], scale=1.5)
-    far = unlit("box", "#ff0000", position=[0, 0, -90], scale=[400, 400, 1])
-    scene = stage([near, far], fog={"mode": "linear", "start": 20, "end": 50, "color": "#ffffff"})
+    far = unlit("box", "#ff0000", position=[0, 0, -45], scale=[400, 400, 1])
+    scene = stage([near, far], fog={"mode": "linear", "start": 20, "end": 50, "color": "#ffffff",
+                                    "sky": 0})  # the blue background must not show
     quarters = 4 * to_linear(brume.render(output(scene, samples=4)) / 255)
     assert abs(quarters - quarters[..., :1].round()).max() < 0.03
     assert set(quarters.round().ravel()) == {0, 1, 2, 3, 4}

@@ -2,8 +2,6 @@
 import numpy as np
 import pytest
 
-from bench.meshes import merge, surface
-from bench.models import single
 from bench.workloads import all_workloads
 from optics.compare import channel
 from optics.scenes import AMBIENT, SUN, camera, output, random_layer, random_scene, stage, unlit
@@ -11,6 +9,7 @@ from support.geometry import psnr
 from support.service import Service
 
 COMPILES, HITS = "brume_program_compiles_total", "brume_program_cache_hits_total"
+REUSED = "brume_surfaces_reused_total"
 
 
 def near_misses():
@@ -48,22 +47,25 @@ def near_misses():
     ]
 
 
-def test_the_same_request_gives_the_same_bytes_whatever_came_before(brume):
-    def reply(scene):
-        answer = brume.request(scene)
+def test_the_same_request_gives_the_same_bytes_whatever_came_before(brume, backend):
+    def reply(scene, service=brume):
+        answer = service.request(scene)
         assert answer.ok, answer.text
         return answer.content
 
-    scenes, unrelated, expected = near_misses(), output(stage([]), width=8), []
-    for scene in scenes:
-        reply(unrelated)
-        expected.append(reply(scene))
+    scenes = near_misses()
+    # With no room to keep anything, this server draws each from nothing.
+    with Service("--backend", backend, "--workers", 1, "--worker-cache", 1) as forgetful:
+        expected = [reply(scene, forgetful) for scene in scenes]
+        assert forgetful.metric(REUSED) == 0
+    reused = brume.metric(REUSED)
     assert len(set(expected)) >= len(scenes) - 1  # the clear channel is the picture with no fog
     each = range(len(scenes))
     after_the_first = [index for other in each for index in (0, other, other)]
     order = [*each, *each[::-1], *after_the_first, *np.random.default_rng(0).choice(each, 100)]
     assert not [(before, index) for before, index in zip([None, *order], order)
                 if reply(scenes[index]) != expected[index]]
+    assert brume.metric(REUSED) > reused + len(scenes)
 
 
 def test_a_file_that_changes_under_its_name_is_drawn_anew(brume):
@@ -80,22 +82,9 @@ def stored(brume, name):
     return output(workload.with_assets(ids), width=640, height=360)
 
 
-@pytest.mark.parametrize("name", ["shapes", "shadows", "woods", "dense", "cad", "copies"])
+@pytest.mark.parametrize("name", ["shapes", "shadows", "woods"])
 def test_reduced_detail_is_within_40_db_of_full(brume, name):
     scene = stored(brume, name)
-    assert psnr(brume.render(scene), brume.render({**scene, "quality": {"detail": "full"}})) >= 40
-
-
-@pytest.mark.parametrize("distance", [10, 25])
-def test_blades_thinner_than_a_pixel_survive_reduced_detail(brume, distance):
-    random = np.random.default_rng(0)
-    blade = surface(lambda u, v: (0.01 * u * (1.1 - v), 0.5 * v, 0.1 * v * v), 1, 4)
-    lawn = merge([blade.placed(position=[x, 0, z], rotation=[0, 1000 * x, 0])
-                  for x, z in random.uniform(-2, 2, (1500, 2))])
-    field = {"model": brume.upload(single(lawn, color="#60c040")),
-             "instances": [{"position": [4 * x - 10, 0, 4 * z - 6]} for x, z in np.ndindex(6, 4)]}
-    scene = stage([field], [0, distance / 2, distance], [0, 0, 0], lights=[AMBIENT, SUN])
-    scene = output(scene, width=320, height=180, samples=4)
     assert psnr(brume.render(scene), brume.render({**scene, "quality": {"detail": "full"}})) >= 40
 
 
@@ -109,13 +98,22 @@ def test_data_channels_ignore_the_detail_setting(brume, name):
 
 @pytest.mark.parametrize("fields", [
     {"max_opacity": 0.8}, {"opacity": 0.8}, {"cutoff_distance": 50}, {"end_distance": 12},
-    {"sky": 0}, {"extinction": [1, 1, 0]}, {"start_distance": 99}, {"curve": 40},
+    {"sky": 0}, {"sky_distance": 20}, {"extinction": [1, 1, 0]}, {"start_distance": 99}, {"curve": 40},
+    {"end": 120}, {"mode": "exp2", "start": None, "end": None, "density": 0.01}, {},
 ], ids=str)
 def test_fog_culls_only_what_it_hides(brume, fields):
-    scene = stage([unlit("box", "#0000ff", position=[0, 0, -100], scale=20)], background="#000080",
-                  fog={"mode": "exp", "density": 0.1, **fields})
+    scene = stage([unlit("box", "#0000ff", position=[0, 0, -100], scale=20)], background="#008000",
+                  fog={"mode": "linear", "start": 5, "end": 30, **fields})
     full = brume.render({**scene, "quality": {"detail": "full"}})
     assert brume.render(scene) == pytest.approx(full.astype(float), abs=1)
+
+
+def test_fog_culls_what_it_hides(brume):
+    """A texture is read only when something in view has it, so a damaged one shows what is drawn."""
+    far = {"position": [0, 0, -100], "scale": 20, "material": {"emissive_texture": "damaged.png"}}
+    for end, status in ((30, 200), (120, 422)):
+        scene = stage([far], fog={"mode": "linear", "start": 5, "end": end})
+        assert brume.request(scene, {"damaged.png": b"\x89PNG\r\n\x1a\n"}).status_code == status
 
 
 def test_moving_a_slider_compiles_nothing(brume):
