@@ -42,7 +42,8 @@ export default function editorFlows(flow) {
                 assert.equal((await markedLine(page)).trim(), field);
                 assert.equal((await studio.pixel())[1], 208); // 1 − 1/e, in sRGB
             }
-            await studio.paste(withFog(fog[0]));
+            await studio.paste(withFog({ ...fog[0], densty: 1 }));
+            await studio.click("Reset densty");
             assert.equal(await page.locator(".fault, .fault-note:visible").count(), 0);
 
             await studio.enter("Max opacity value", "3");

@@ -106,7 +106,22 @@ export class Form {
             atFault: folded.some(atFault),
             parts: () => rows(folded),
         });
+        // The scene itself has fields in other tabs.
+        const strays = Object.keys(binding.pointer ? given : {})
+            .filter((key) => !(key in fields) && atFault(key))
+            .map((key) =>
+                this.jsonRow(
+                    {
+                        pointer: `${binding.pointer}/${key}`,
+                        value: given[key],
+                        set: (value) => binding.set({ [key]: value }),
+                    },
+                    key,
+                    "This is no field here. Remove it, or mend its name in the JSON.",
+                ),
+            );
         return [
+            ...strays,
             ...rows(names.filter((name) => !folded.includes(name))),
             ...(folded.length > 0 ? [more] : []),
         ];

@@ -26,6 +26,10 @@ export function photoSection(form) {
     return [
         ...form.parts(photo, {
             fields: {
+                depth_kind: {
+                    set: (kind) =>
+                        photo.choose("depth_kind", kind, { seeds: { nearest: 1, farthest: 50 } }),
+                },
                 preset: {
                     set: (preset) => form.during(choosePreset(form, photo, preset ?? "none")),
                 },

@@ -45,10 +45,13 @@ export async function takeLinkedScene() {
     if (packed === null) {
         return undefined;
     }
-    history.replaceState(null, "", location.pathname + location.search);
-    return unpackScene(packed).catch((error) => {
+    try {
+        return await unpackScene(packed);
+    } catch (error) {
         throw error instanceof RangeError
             ? error
             : new Error("The scene in this link is damaged. The link may have been cut short.");
-    });
+    } finally {
+        history.replaceState(null, "", location.pathname + location.search);
+    }
 }
