@@ -124,7 +124,7 @@ async function start(notices) {
     startDownloads(studio, preview);
     startHistoryButtons(draft);
     startAutosave(draft, refreshGallery);
-    draft.onEdit = () => notices.clearFailure();
+    draft.onEdit = () => notices.clearNews();
     draft.watchFrames(() => showName(draft));
 }
 

@@ -84,7 +84,7 @@ export class Notices {
         byId("news").replaceChildren(notice);
     }
 
-    clearFailure() {
-        byId("news").querySelector(".bad")?.remove();
+    clearNews() {
+        byId("news").replaceChildren();
     }
 }

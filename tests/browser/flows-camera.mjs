@@ -136,7 +136,7 @@ export default function cameraFlows(flow) {
                 output: { width: 1, height: 1, channel: "depth", format: "npy" },
             });
             const height = below.readFloatLE(below.length - 4);
-            assert.ok(height > 0 && height < 1, `${height} m above the ground`);
+            assert.ok(height > 0 && height < 3, `${height} m above the ground`);
         }
     });
 
@@ -145,19 +145,16 @@ export default function cameraFlows(flow) {
         await studio.open({ ...WALL, objects, fog: { mode: "exp", density: 0.01 } });
         await studio.click("Camera", "tab");
         await studio.click("Frame the whole scene");
-        // The wall's diagonal is 10.05 m, and the view 45° high.
+        // The wall is 6 m high and 1 m thick, the view 45° high, and a tenth is margin.
         const { position, target } = studio.asked.camera;
-        assertNear(distance(position, target), 5.025 / Math.sin(Math.PI / 8), 0.05);
+        assertNear(distance(position, target), 1.1 * (0.5 + 3 / Math.tan(Math.PI / 8)), 0.05);
 
-        await studio.open({ ...example("forest.json"), output: { width: 160, height: 90 } });
-        const contrast = async () => {
-            const bytes = (await studio.picture()).filter((_, at) => at % 3 === 1);
-            return Math.max(...bytes) - Math.min(...bytes);
-        };
-        const before = await contrast();
+        // Here the road underfoot is clear from any distance, and the houses are not.
+        await studio.open({ ...example("night-street.json"), output: { width: 160, height: 90 } });
         await studio.click("Frame the whole scene");
         assert.match(await page.locator("#news").textContent(), /the fog hides the scene/i);
-        assert.ok((await contrast()) > before / 3);
+        const reds = (await studio.picture()).filter((_, at) => at % 3 === 0);
+        assert.ok(Math.max(...reds) > 100, "no lamp or window shows");
     });
 
     flow("edits made while the server is slow become one request", async ({ studio, page }) => {

@@ -47,7 +47,7 @@ export function deliver({ assets, draft, notices }, work) {
         return id;
     };
     last = last.then(async () => {
-        notices.clearFailure();
+        notices.clearNews();
         const failure = await work(upload).then(
             () => undefined,
             (error) => error,

@@ -81,7 +81,7 @@ export function startDownloads(studio, preview) {
         button.addEventListener("click", async () => {
             if (button.ariaBusy !== "true") {
                 button.ariaBusy = "true";
-                studio.notices.clearFailure();
+                studio.notices.clearNews();
                 await act().catch((error) => studio.notices.fail(error));
                 button.ariaBusy = "false";
             }

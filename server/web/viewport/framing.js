@@ -1,7 +1,8 @@
 // Backs the camera off until the whole scene is in view, or as far as the fog lets it show.
 import { metres, rounded } from "../lib/numbers.js";
-import { flatten, kindOf, listOf } from "../lib/objects.js";
-import { add, length, scaled, subtract } from "../lib/vector.js";
+import { kindOf, listOf } from "../lib/objects.js";
+import { corners } from "../lib/placement.js";
+import { add, dot, length, scaled, subtract } from "../lib/vector.js";
 import { succeed } from "../state/set-aside.js";
 import { isGround } from "./ground.js";
 import { axes, placement } from "./orbit.js";
@@ -11,8 +12,9 @@ import { axes, placement } from "./orbit.js";
 
 const GRID = { width: 48, height: 48 };
 const CLEAR_ENOUGH = 0.3; // mean transmittance of the surfaces in view
-const STEP = 0.7; // by which the distance shrinks
-const MOST_STEPS = 12;
+const MARGIN = 1.1;
+const STEP = 0.8; // by which the distance shrinks
+const MOST_STEPS = 20;
 
 /**
  * The mean transmittance of the surfaces in view; 0 if there are none.
@@ -29,17 +31,36 @@ async function clarity({ renders }, scene) {
 }
 
 /**
- * The bounds of what stands on the floor, which itself may reach to the horizon.
- * @param {Studio} studio
+ * The scene without its floor, which may reach to the horizon and is always clear underfoot.
  * @param {Scene} scene
  * @param {number} distance
+ * @returns {Scene}
  */
-async function subjectBounds({ renders }, scene, distance) {
+function subjectOf(scene, distance) {
     const objects = listOf(scene.objects).filter(
         (object) => kindOf(object) === "terrain" || !isGround(object, distance),
     );
-    const shown = flatten(objects).length > 0 ? objects : scene.objects;
-    return (await renders.report({ objects: shown, time: scene.time })).bounds;
+    return objects.length > 0 ? { ...scene, objects } : scene;
+}
+
+/**
+ * The distance, and for an orthographic view the height, at which a box around the target fits.
+ * @param {View} view
+ * @param {Vector} half of the box's sides
+ * @param {Size} size of the picture
+ */
+function fit(view, half, { width, height }) {
+    const { right, above, back } = axes(view);
+    const slope = view.height === undefined ? Math.tan((view.fov * Math.PI) / 360) : Infinity;
+    const points = corners({ scale: half.map((side) => 2 * side + length(half) / 1000) });
+    /** @type {(point: Vector) => number} how much of the picture's height it takes to show */
+    const reach = (point) =>
+        Math.max(Math.abs(dot(point, above)), (Math.abs(dot(point, right)) * height) / width);
+    return {
+        distance:
+            MARGIN * Math.max(...points.map((point) => dot(point, back) + reach(point) / slope)),
+        height: MARGIN * 2 * Math.max(...points.map(reach)),
+    };
 }
 
 /**
@@ -52,33 +73,30 @@ async function framed(studio, scene) {
     const camera = await cameras.of(scene);
     const view = cameras.view(camera);
     const now = length(subtract(view.position, view.target));
-    const bounds = await subjectBounds(studio, scene, now);
+    const subject = subjectOf(scene, now);
+    const { bounds } = await renders.report(subject);
     if (!bounds) {
         return { camera, note: "There is nothing to frame." };
     }
     await ground.learn(ground.unknown(scene, now));
     const target = scaled(add(bounds.min, bounds.max), 0.5);
-    const radius = length(subtract(bounds.max, target)) || 1;
-    const { width = 1, height = 1 } = renders.size(scene) ?? {};
-    const narrow = Math.min(width / height, 1);
-    const halfAngle = Math.atan(Math.tan((view.fov * Math.PI) / 360) * narrow);
-    const whole = view.height === undefined ? radius / Math.sin(halfAngle) : 1.1 * radius;
-    const wanted = Math.min(CLEAR_ENOUGH, 0.8 * (await clarity(studio, scene)));
+    const whole = fit(view, subtract(bounds.max, target), renders.size(scene) ?? GRID);
+    const wanted = Math.min(CLEAR_ENOUGH, 0.8 * (await clarity(studio, { ...subject, camera })));
 
     for (let step = 0; step < MOST_STEPS; step++) {
-        const distance = whole * STEP ** step;
+        const distance = whole.distance * STEP ** step;
         /** @type {View} */
         const next = {
             ...view,
             target,
             position: add(target, axes(view).back, distance),
-            height: view.height && (2 * radius) / narrow,
+            height: view.height && whole.height,
         };
         const moved = succeed(camera, {
             ...camera,
             ...placement(ground.keepAbove(scene, view, next)),
         });
-        if ((await clarity(studio, { ...scene, camera: moved })) >= wanted) {
+        if ((await clarity(studio, { ...subject, camera: moved })) >= wanted) {
             const note = `The camera stopped at ${metres(rounded(distance, 2))}, as the fog hides the scene from farther away.`;
             return { camera: moved, note: step > 0 ? note : undefined };
         }

@@ -3,7 +3,7 @@
 import { without } from "../lib/json.js";
 import { hasCopies, kindOf, listOf } from "../lib/objects.js";
 import { corners, placementOf } from "../lib/placement.js";
-import { length, subtract } from "../lib/vector.js";
+import { add, length, subtract } from "../lib/vector.js";
 
 /** @import { Renders } from "../service/renders.js" */
 /** @import { View } from "./orbit.js" */
@@ -11,7 +11,8 @@ import { length, subtract } from "../lib/vector.js";
 const MAP_SIDE = 192;
 const MOST_GROUNDS = 8; // each takes a render
 const FLATNESS = 8; // times as wide as it is high
-const CLEARANCE = 0.01; // of the camera's distance from its target
+const CLEARANCE = { floor: 0.01, hills: 0.05 }; // of the camera's distance from its target
+const SIGHT_LINE = [0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3]; // shares of the way to the target
 
 /** @typedef {(x: number, z: number) => number} HeightMap */
 
@@ -86,6 +87,15 @@ async function measure(renders, object) {
     };
 }
 
+/**
+ * The camera's height at which its line of sight touches the ground a share of the way along.
+ * @type {(map: HeightMap, view: View, share: number) => number}
+ */
+function heightToSee(map, { position, target }, share) {
+    const [x, , z] = add(position, subtract(target, position), share);
+    return (map(x, z) - share * target[1]) / (1 - share);
+}
+
 export class Ground {
     #renders;
     /** @type {WeakMap<object, HeightMap>} */
@@ -123,24 +133,29 @@ export class Ground {
     }
 
     /**
-     * The view `to`, lifted over each ground that the view `from` was above.
+     * The view `to`, lifted over each ground that the view `from` was above. Hills lift it until it
+     * sees over them, as a camera that hugs a slope sees nothing else.
      * @param {Scene} scene
      * @param {View} from
      * @param {View} to
      * @returns {View}
      */
     keepAbove(scene, from, to) {
-        const [x, y, z] = to.position;
-        const clearance = CLEARANCE * length(subtract(to.position, to.target));
-        const lowest = listOf(scene.objects).reduce((height, object) => {
-            const heightAt = this.#maps.get(object);
-            const room = heightAt
-                ? from.position[1] - heightAt(from.position[0], from.position[2])
-                : 0;
-            return heightAt && room > 0
-                ? Math.max(height, heightAt(x, z) + Math.min(clearance, room))
-                : height;
-        }, y);
-        return { ...to, position: [x, lowest, z] };
+        const distance = length(subtract(to.position, to.target));
+        let height = to.position[1];
+        for (const object of listOf(scene.objects)) {
+            const map = this.#maps.get(object);
+            if (!map || from.position[1] <= heightToSee(map, from, 0)) {
+                continue;
+            }
+            const hilly = kindOf(object) === "terrain";
+            for (const share of hilly ? SIGHT_LINE : [0]) {
+                // A camera that began with less room is not made to jump.
+                const room = from.position[1] - heightToSee(map, from, share);
+                const clearance = (hilly ? CLEARANCE.hills : CLEARANCE.floor) * distance;
+                height = Math.max(height, heightToSee(map, to, share) + Math.min(clearance, room));
+            }
+        }
+        return { ...to, position: to.position.with(1, height) };
     }
 }
