@@ -10,6 +10,7 @@
 #include "labels.h"
 #include "passes/passes.h"
 #include "photo/cache.h"
+#include "raster/contact_shadow.h"
 #include "report.h"
 #include "world/textures.h"
 
@@ -85,11 +86,13 @@ static bool inspect_texture(void *context, const File *image, bool *translucent,
 }
 
 static const Panorama *load_panorama(const Render *render, const char *name, const char *pointer,
-                                     Error *error) {
+                                     bool lights, Error *error) {
+    Passes *passes = &render->renderer->passes;
     File file;
     const Panorama *panorama =
         file_open(render->files, name, NULL, render->arena, &file, error)
-            ? panorama_load(render->renderer->passes.resources, &file, render->limits, error)
+            ? panorama_load(passes->resources, lights ? &passes->device.programs : NULL, &file,
+                            render->limits, error)
             : NULL;
     if (!panorama) {
         error_locate(error, "%s", pointer);
@@ -103,7 +106,7 @@ static bool load_surroundings(Render *render, Color *horizon, Error *error) {
     const Lighting *lighting = &render->lighting;
     if (lighting->panorama) {
         render->environment =
-            load_panorama(render, lighting->panorama, lighting->panorama_pointer, error);
+            load_panorama(render, lighting->panorama, lighting->panorama_pointer, true, error);
         if (!render->environment) {
             return false;
         }
@@ -113,7 +116,7 @@ static bool load_surroundings(Render *render, Color *horizon, Error *error) {
                    : background->color;
     if (background->type == BACKGROUND_PANORAMA) {
         render->background =
-            load_panorama(render, background->panorama, "/background/panorama", error);
+            load_panorama(render, background->panorama, "/background/panorama", false, error);
         if (!render->background) {
             return false;
         }
@@ -140,6 +143,11 @@ static bool load(Render *render, Error *error) {
         !lighting_plan(scene, &render->world, &render->view, render->arena, &render->lighting,
                        error) ||
         !load_surroundings(render, &automatic, error)) {
+        return false;
+    }
+    DrawSources drawn = {&render->world, renderer->passes.resources, render->limits};
+    if (scene->contact_shadow &&
+        !contact_shadow_add(&render->world, scene->contact_shadow, &drawn, render->arena, error)) {
         return false;
     }
     PhotoSource source = photo_source(render);

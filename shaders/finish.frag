@@ -4,10 +4,13 @@
 #define DITHER
 #include "lib/blocks.glsl"
 #include "lib/fragment.glsl"
+#include "lib/glass.glsl"
 #include "lib/tone.glsl"
 
 layout(binding = SOURCE_IMAGE, rgba32f) uniform readonly image2DArray fogged_fragments;
 layout(binding = HEADER_IMAGE, rg32ui) uniform readonly uimageBuffer headers;
+layout(binding = PASSAGE_IMAGE, rgba32ui) uniform readonly uimage2D passages;
+layout(binding = OPAQUE_PICTURE_UNIT) uniform sampler2D opaque_picture;
 
 // With straight alpha.
 #ifdef PRECISE
@@ -16,21 +19,58 @@ out vec4 pixel;
 out uvec4 pixels;
 #endif
 
-// Porter and Duff's "over", from front to back, for each of the fragment's samples.
-vec4 with_layers(vec4 light, uvec2 header) {
-    vec4 samples = samples_of(header.x), transmittances = samples / dot(samples, vec4(1));
-    vec4 in_front = vec4(0);
+// The translucent fragments before an opaque one, so far as they have been laid.
+struct Stack {
+    vec3 light;
+    mat3x4 transmittances; // of red, green and blue, for each sample's share of the fragment
+    vec4 refracted;        // how much of each sample looks through glass that refracts
+    vec2 source;           // the nearest such glass's
+    float blur;            // the greatest; negative while there is none
+};
+
+// Porter and Duff's "over", from front to back. `cover` is the layer's alpha at each sample.
+void add_layer(inout Stack stack, int index, vec4 cover) {
+    Passage passage = Passage(vec3(0), vec2(0), -1);
+#ifdef TRANSMISSION
+    passage = unpack_passage(imageLoad(passages, passage_texel(index)));
+#endif
+    bool is_there = dot(cover, vec4(1)) > 0;
+    vec3 opacity = 1 - passage.transmittance, light = imageLoad(fogged_fragments, in_layers(index)).rgb;
+    stack.light += is_there ? light * opacity * (cover * stack.transmittances) : vec3(0);
+    for (int c = 0; c < 3; c++) {
+        stack.transmittances[c] *= 1 - cover * opacity[c];
+    }
+    if (is_there && passage.blur >= 0) {
+        stack.refracted += cover * (1 - stack.refracted);
+        stack.source = stack.blur < 0 ? passage.source : stack.source;
+        stack.blur = max(stack.blur, passage.blur);
+    }
+}
+
+// `behind` and the result are premultiplied.
+vec4 with_layers(vec4 behind, uvec2 header) {
+    vec4 samples = samples_of(header.x), shares = samples / dot(samples, vec4(1));
+    Stack stack = Stack(vec3(0), mat3x4(shares, shares, shares), vec4(0), vec2(0), -1);
     int next = (header.y & HEADER_IS_LAYER) != 0u ? 0 : int(header.y);
     do {
         int index = max(next - 1, 0);
         uvec2 layer = next > 0 ? imageLoad(headers, index).xy : uvec2(0);
-        vec3 layer_light = imageLoad(fogged_fragments, in_layers(index)).rgb;
-        vec4 taken = transmittances * samples_of(layer.x) * uintBitsToFloat(layer.x & ~uint(ALL_SAMPLES));
-        in_front += next > 0 ? vec4(layer_light, 1) * dot(taken, vec4(1)) : vec4(0);
-        transmittances -= taken;
+        add_layer(stack, index, samples * samples_of(layer.x) * uintBitsToFloat(layer.x & ~uint(ALL_SAMPLES)));
         next = int(layer.y & ~HEADER_IS_LAYER);
     } while (next > 0);
-    return in_front + light * dot(transmittances, vec4(1));
+    vec3 passed = vec4(1) * stack.transmittances;
+#ifdef REFRACTION
+    vec4 displaced = textureLod(opaque_picture, stack.source / textureSize(opaque_picture, 0), max(stack.blur, 0.0));
+    behind = mix(behind, displaced, dot(stack.refracted * stack.transmittances, vec3(1)) / max(dot(passed, vec3(1)), 1e-9));
+#endif
+    // Alpha has no colour, so where nothing is behind it, glass is made to look right over white.
+    float least = -largest(-passed), open = 1 - behind.a;
+    vec4 result = vec4(stack.light + passed * behind.rgb + (passed - least) * open, 1 - least * open);
+#ifdef TRANSMISSION
+    // A reflection adds light without hiding anything, and needs some alpha to carry it.
+    result.a = max(result.a, min(largest(stack.light), 1.0));
+#endif
+    return result;
 }
 
 vec4 finished(vec4 light, uint place) {

@@ -14,16 +14,17 @@
 #define SHADOW_UNIT 2
 #define REFINED_UNIT 3
 #define LAMP_SHADOW_UNIT 23
+#define OPAQUE_PICTURE_UNIT 4
 
 // Image units.
 #define SOURCE_IMAGE 2 // what a pass reads for each of its fragments
 #define HEADER_IMAGE 5
+#define PASSAGE_IMAGE 7
 
 #define LIGHT_SLOTS 64
 #define SHADOW_LEVELS 6
 #define SUN_SHADOW_SLOTS 4
 #define LAMP_SHADOW_NEAR 1e-4 // metres from a lamp to the near plane of its maps
-#define ENVIRONMENT_SLICES 6  // by roughness from 0 to 1
 #define ENDLESS 1e12          // metres; stands for infinity without making NaNs
 
 // A fragment's place: a bit for each of its samples, then its pixel's column, then its row.
@@ -40,11 +41,21 @@
 //   0: position, view depth, normal, finish
 //   1: red, green and blue of the base colour, normal without the normal map
 //   2: red, green and blue of the emitted light, specular colour
+// In a frame with lobes there are three more, mostly of half floats in pairs:
+//   3: specular red and green; its blue and weight; index of refraction and transmission;
+//   thickness,
+//      which is negative for a ball
+//   4: attenuation red and green; its blue, and the thickness in attenuation distances; bytes of
+//   the
+//      sheen colour's roots and its roughness; clearcoat and its roughness
+//   5: the clearcoat's normal; iridescence and its index; the film in micrometres and the
+//      anisotropy; the anisotropy's direction
 #define GBUFFER_WIDTH 256
 #define GBUFFER_GROUP 16
 #define FRAGMENT_LAYERS 4 // see lib/fragment.glsl
 #define BASIC_TEXELS 2
 #define EXTENDED_TEXELS 3
+#define LOBED_TEXELS 6
 // The finish has these, from its low bits up.
 #define ROUGHNESS_BITS 12
 #define METALLIC_BITS 10

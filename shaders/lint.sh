@@ -52,6 +52,10 @@ done
 shade="screen.vert shade.frag"
 check "$shade" SHADE_PASS "AT_ONCE 1" "${all_fog[@]}" "FRAGMENT_TEXELS 3" FURTHER_SUN_SHADOWS FURTHER_LIGHTS PANORAMA_LIGHT
 check "$shade" SHADE_PASS "AT_ONCE 4" "FRAGMENT_TEXELS 2" SKY_LIGHT ORTHOGRAPHIC
+check "$shade" SHADE_PASS "AT_ONCE 1" "FRAGMENT_TEXELS 6" SKY_LIGHT STUDIO_LIGHT SHEEN CLEARCOAT \
+  IRIDESCENCE ANISOTROPY TRANSMISSION
+check prefilter.comp PREFILTER
+check "screen.vert finish.frag" FINISH_PASS "AT_ONCE 1" LAYERS TRANSMISSION REFRACTION
 for background in COLOR SKY PANORAMA; do
   check "screen.vert sky.frag" SKY_PASS "AT_ONCE 4" "BACKGROUND_$background"
 done

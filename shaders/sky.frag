@@ -1,6 +1,7 @@
 // The light of the fragments that see the background.
 #include "lib/blocks.glsl"
 #include "lib/fragment.glsl"
+#include "lib/panorama.glsl"
 #include "lib/ray.glsl"
 #include "lib/sky.glsl"
 

@@ -52,7 +52,8 @@ static bool may_be_in_view(const Frustum *frustum, const Bounds *bounds, double 
 
 static bool serves_purpose(const DrawMaterial *material, Purpose purpose) {
     return purpose == DRAW_COLOR ||
-           ((material->alpha_mode != ALPHA_BLEND || material->alpha >= SOLID_ALPHA) &&
+           (!material->only_in_colors &&
+            (material->alpha_mode != ALPHA_BLEND || material->alpha >= SOLID_ALPHA) &&
             (purpose == DRAW_AOVS || material->casts_shadow));
 }
 

@@ -9,13 +9,16 @@ typedef struct Sky {
 // Lights a scene whose background is no sky: near neutral, with a horizon for metal to mirror.
 static const Sky DAYLIGHT = {{0.52, 0.56, 0.64}, {0.80, 0.81, 0.83}, {0.17, 0.16, 0.15}};
 
+// The ceiling, walls and floor. Its lamps are in the shader, as multiples of the walls.
+static const Sky STUDIO = {{0.3, 0.3, 0.3}, {0.75, 0.75, 0.75}, {0.38, 0.38, 0.38}};
+
 static Color radiance(const Light *light) {
     return color_scale(light->color, light->intensity);
 }
 
-static Sky sky_of(const Background *background, Color tint) {
-    Sky sky = DAYLIGHT;
-    if (background->type == BACKGROUND_SKY) {
+static Sky sky_of(const Background *background, bool in_studio, Color tint) {
+    Sky sky = in_studio ? STUDIO : DAYLIGHT;
+    if (!in_studio && background->type == BACKGROUND_SKY) {
         sky = (Sky){background->zenith, background->horizon, background->ground};
         tint = color_scale(tint, background->intensity);
     }
@@ -60,7 +63,8 @@ static bool add_surroundings(const Scene *scene, Arena *arena, Lighting *lightin
         if (light->type != LIGHT_ENVIRONMENT) {
             continue;
         }
-        if (!light->panorama && background->type != BACKGROUND_PANORAMA) {
+        if (light->studio || (!light->panorama && background->type != BACKGROUND_PANORAMA)) {
+            lighting->in_studio = light->studio;
             sky_tint = color_add(sky_tint, radiance(light));
             lighting->by_sky = true;
         } else if (lighting->panorama) {
@@ -80,7 +84,7 @@ static bool add_surroundings(const Scene *scene, Arena *arena, Lighting *lightin
             lighting->data.panorama_turns = (float)((light->rotation + background->rotation) / 360);
         }
     }
-    Sky sky = sky_of(background, sky_tint);
+    Sky sky = sky_of(background, lighting->in_studio, sky_tint);
     pack_sky(&sky, &lighting->data.sky);
     lighting->data.ambient = pack_rgb(color_scale(ambient, 1 / M_PI));
     return true;
@@ -138,7 +142,7 @@ Backdrop backdrop_plan(const Scene *scene, const Lighting *lighting) {
         .type = background->type,
         .precise = precise,
         .linear = linear};
-    Sky sky = sky_of(background, white);
+    Sky sky = sky_of(background, false, white);
     pack_sky(&sky, &backdrop.data.sky);
     if (lighting->sun && background->sun_size > 0) {
         double radius = radians(background->sun_size / 2);

@@ -8,6 +8,7 @@ typedef struct Lighting {
     size_t suns, count;                      // directional lights; those with point and spot lights
     bool by_sky;                             // the sky's gradient lights the scene
     const Light *lights[LIGHT_SLOTS];        // in the order of their data
+    bool in_studio;                          // the studio's lamps shine with the sky
     const Light *sun;                        // NULL: none
     const char *panorama, *panorama_pointer; // the file that lights the scene, or NULL
 } Lighting;

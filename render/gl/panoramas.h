@@ -6,12 +6,15 @@
 #include "base/color.h"
 #include "base/limits.h"
 #include "gl/api.h"
+#include "gl/programs.h"
 
 typedef struct Panorama {
     Hash key;
-    GLuint picture, light; // the second is blurred for each roughness
+    GLuint picture, light; // the second is its environment map, or 0
     Color horizon;
 } Panorama;
 
-// `cache` is an arena cache, and the panorama stays valid until it is trimmed.
-const Panorama *panorama_load(Cache *cache, const File *image, const Limits *limits, Error *error);
+// `cache` is an arena cache, and the panorama stays valid until it is trimmed. One that lights the
+// scene needs `programs`; for a background alone that is NULL.
+const Panorama *panorama_load(Cache *cache, Programs *programs, const File *image,
+                              const Limits *limits, Error *error);

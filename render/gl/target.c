@@ -65,6 +65,22 @@ bool target_ensure(Target *target, TargetShape shape) {
     return true;
 }
 
+void target_ensure_mipmapped(Target *target, TargetShape shape) {
+    if (target_has_shape(target, shape)) {
+        return;
+    }
+    target_release(target);
+    target->shape = shape;
+    total_bytes += bytes_of(shape);
+    int levels = 32 - __builtin_clz((unsigned)(shape.width | shape.height));
+    gl.CreateTextures(GL_TEXTURE_2D, 1, &target->texture);
+    gl.TextureStorage2D(target->texture, levels, shape.format, shape.width, shape.height);
+    texture_require_storage(target->texture);
+    gl.TextureParameteri(target->texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    gl.TextureParameteri(target->texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    gl.TextureParameteri(target->texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+}
+
 void target_release(Target *target) {
     gl.DeleteTextures(1, &target->texture);
     total_bytes -= bytes_of(target->shape);

@@ -28,6 +28,9 @@ bool target_has_shape(const Target *target, TargetShape shape);
 // power of two gets one more texel, or llvmpipe would compile its readers again. Arrays are exact.
 bool target_ensure(Target *target, TargetShape shape);
 
+// Gives a 2D target exactly this shape, with all its mipmap levels and trilinear filtering.
+void target_ensure_mipmapped(Target *target, TargetShape shape);
+
 void target_release(Target *target);
 
 enum { MOST_BUFFER_TEXELS = 1 << 27 };

@@ -4,9 +4,8 @@
 
 #include <stdint.h>
 
-#include "assets/file.h"
-#include "base/color.h"
 #include "base/vector.h"
+#include "model/surface.h"
 #include "scene/camera.h"
 #include "scene/light.h"
 
@@ -27,43 +26,6 @@ typedef struct Mesh {
     const float *colors;            // linear RGBA; may be NULL
     Bounds bounds;
 } Mesh;
-
-typedef enum Wrap { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR } Wrap;
-
-typedef enum TextureSlot {
-    SLOT_COLOR,              // sRGB, and alpha
-    SLOT_METALLIC_ROUGHNESS, // roughness in G, metallic in B; or sRGB specular, glossiness in A
-    SLOT_NORMAL,
-    SLOT_OCCLUSION, // R
-    SLOT_EMISSIVE,  // sRGB
-    SLOT_METALLIC,  // R; for formats that keep it apart from roughness
-    SLOT_OPACITY,   // R; for formats that keep it apart from colour
-    SLOT_COUNT
-} TextureSlot;
-
-typedef struct TextureUse {
-    const File *image; // still encoded; NULL: the slot is empty
-    int uv_set;
-    float transform[6]; // u' = [0]·u + [1]·v + [2]; v' = [3]·u + [4]·v + [5]
-    Wrap wrap_u, wrap_v;
-    bool nearest;    // when magnified
-    bool no_mipmaps; // when minified
-} TextureUse;
-
-typedef enum AlphaMode { ALPHA_OPAQUE, ALPHA_MASK, ALPHA_BLEND } AlphaMode;
-
-// glTF's material. Textures and vertex colours multiply the factors.
-typedef struct Surface {
-    Color color, emissive;
-    double alpha, alpha_cutoff;
-    AlphaMode alpha_mode;
-    double metallic, roughness;
-    bool specular_glossiness; // `color` is diffuse, `specular` is F0, glossiness is 1 − roughness
-    Color specular;
-    double normal_scale, occlusion_strength;
-    bool double_sided, unlit;
-    TextureUse textures[SLOT_COUNT];
-} Surface;
 
 // Parts share meshes and surfaces.
 typedef struct Part {

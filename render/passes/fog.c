@@ -35,6 +35,10 @@ static bool is_plain(const Backdrop *backdrop) {
            !backdrop->data.tone_mapping;
 }
 
+static bool shows_layers(const Drawing *drawing, const Batch *batch) {
+    return batch->has_layers && !drawing->without_layers;
+}
+
 static bool light_sky(const Fogging *fogging, Error *error) {
     const Frame *frame = fogging->drawing->frame;
     Defines defines = pass_defines(frame, "SKY_PASS");
@@ -50,9 +54,10 @@ static bool fog_fragments(const Fogging *fogging, void *colors, Error *error) {
     const Frame *frame = fogging->drawing->frame;
     const Backdrop *backdrop = &frame->backdrop;
     const Batch *batch = &fogging->lit->batch;
+    bool has_layers = shows_layers(fogging->drawing, batch);
     ListProgram fog = {"fog.frag", fog_pass_defines(frame), fog_is_short(frame->fog)};
     fragment_list_bind(&fogging->lit->fragments, SOURCE_IMAGE);
-    if (is_plain(backdrop) && !batch->has_layers) {
+    if (is_plain(backdrop) && !has_layers) {
         defines_flag(&fog.defines, "FINISHED", true);
         return fragment_list_finish(&passes->device, &fog, &passes->finished, fogging->rows, false,
                                     colors, error);
@@ -64,7 +69,14 @@ static bool fog_fragments(const Fogging *fogging, void *colors, Error *error) {
     }
     ListProgram finish = {"finish.frag", .is_short = !backdrop->precise};
     defines_flag(&finish.defines, "FINISH_PASS", true);
-    defines_flag(&finish.defines, "LAYERS", batch->has_layers);
+    defines_flag(&finish.defines, "LAYERS", has_layers);
+    if (has_layers && frame->world->lobes & LOBE_TRANSMISSION) {
+        finish.is_short = false;
+        defines_flag(&finish.defines, "TRANSMISSION", true);
+        defines_flag(&finish.defines, "REFRACTION", frame->world->any_refracting);
+        gl.BindImageTexture(PASSAGE_IMAGE, fogging->lit->passages.texture, 0, GL_FALSE, 0,
+                            GL_READ_ONLY, GL_RGBA32UI);
+    }
     defines_flag(&finish.defines, "PRECISE", backdrop->precise);
     defines_flag(&finish.defines, "LINEAR_OUTPUT", backdrop->linear);
     fragment_list_bind(&passes->fogged, SOURCE_IMAGE);
@@ -75,7 +87,7 @@ static bool fog_fragments(const Fogging *fogging, void *colors, Error *error) {
 bool fog_pass(const Drawing *drawing, const LitBatch *lit, Image *image, Error *error) {
     const Frame *frame = drawing->frame;
     const Batch *batch = &lit->batch;
-    bool one_sky_color = sky_has_one_color(frame) && !batch->has_layers;
+    bool one_sky_color = sky_has_one_color(frame) && !shows_layers(drawing, batch);
     Fogging fogging = {
         drawing,
         lit,

@@ -8,6 +8,7 @@ static void release_batches(LitPicture *picture, size_t first) {
     for (; picture->allocated > first; picture->allocated--) {
         mapped_buffer_release(&picture->batches[picture->allocated - 1].headers);
         target_release(&picture->batches[picture->allocated - 1].fragments);
+        target_release(&picture->batches[picture->allocated - 1].passages);
     }
 }
 

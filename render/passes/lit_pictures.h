@@ -7,6 +7,7 @@ typedef struct LitBatch {
     Batch batch; // whose texels are gone once it is lit
     MappedBuffer headers;
     Target fragments; // as lib/fragment.glsl packs them
+    Target passages;  // as lib/glass.glsl packs them; only in a world with glass
 } LitBatch;
 
 typedef struct LitPicture {

@@ -73,8 +73,15 @@ static bool draw_colors(const Drawing *drawing, Image *image, Error *error) {
     double start = clock_seconds();
     bool good = shadow_pass(drawing, error);
     drawing->stats->stage_seconds[STAGE_DRAW] += clock_seconds() - start;
-    return good && march_pass(drawing, error) &&
-           (drawing->photo ? photo_pass : surface_passes)(drawing, image, error);
+    good = good && march_pass(drawing, error);
+    if (!good || !frame->world->any_refracting) {
+        return good && (drawing->photo ? photo_pass : surface_passes)(drawing, image, error);
+    }
+    good = refraction_pass(drawing, error);
+    bool reused = drawing->stats->surfaces_reused; // the second pass finds what the first has lit
+    good = good && surface_passes(drawing, image, error);
+    drawing->stats->surfaces_reused = reused;
+    return good;
 }
 
 // The passes count their drawing, and the rest of the time is the fog's.
@@ -98,6 +105,7 @@ static bool is_over_budget(const Passes *passes) {
 static void release_scratch(Passes *passes) {
     mapped_buffer_release(&passes->gbuffer);
     mapped_buffer_release(&passes->depths);
+    target_release(&passes->opaque_picture);
     target_release(&passes->fogged);
     target_release(&passes->finished);
     target_release(&passes->refined);

@@ -39,7 +39,7 @@ typedef struct Passes {
     Hash photo_key;
     // Nothing in these outlasts a frame.
     MappedBuffer gbuffer, depths;
-    Target fogged, finished, refined, output;
+    Target opaque_picture, fogged, finished, refined, output;
 } Passes;
 
 // One frame being drawn.
@@ -50,6 +50,7 @@ typedef struct Drawing {
     const Photo *photo;                       // NULL for objects
     Hash photo_key;
     const Refine *refine;
+    bool without_layers; // translucent surfaces are left out of the picture
     Arena *arena;
     RenderStats *stats;
 } Drawing;
@@ -88,12 +89,15 @@ bool draw_whole_picture(const Drawing *drawing, const char *shader, const Define
 bool shadow_pass(const Drawing *drawing, Error *error);
 bool march_pass(const Drawing *drawing, Error *error);
 
+// Binds the picture that refracting glass shows.
+bool refraction_pass(const Drawing *drawing, Error *error);
+
 // Each fills an RGBA image, of U8 or F32.
 bool surface_passes(const Drawing *drawing, Image *image, Error *error);
 bool photo_pass(const Drawing *drawing, Image *image, Error *error);
 
 // From the G-buffer to the batch's lit fragments.
-bool shade_pass(const Drawing *drawing, const LitBatch *lit, int fragment_texels, Error *error);
+bool shade_pass(const Drawing *drawing, LitBatch *lit, int fragment_texels, Error *error);
 
 // From those to their pixels of the image.
 bool fog_pass(const Drawing *drawing, const LitBatch *lit, Image *image, Error *error);

@@ -1,6 +1,14 @@
 #include "passes/passes.h"
 
-bool shade_pass(const Drawing *drawing, const LitBatch *lit, int fragment_texels, Error *error) {
+static void add_lobes(Defines *defines, unsigned lobes) {
+    defines_flag(defines, "SHEEN", lobes & LOBE_SHEEN);
+    defines_flag(defines, "CLEARCOAT", lobes & LOBE_CLEARCOAT);
+    defines_flag(defines, "IRIDESCENCE", lobes & LOBE_IRIDESCENCE);
+    defines_flag(defines, "ANISOTROPY", lobes & LOBE_ANISOTROPY);
+    defines_flag(defines, "TRANSMISSION", lobes & LOBE_TRANSMISSION);
+}
+
+bool shade_pass(const Drawing *drawing, LitBatch *lit, int fragment_texels, Error *error) {
     Passes *passes = drawing->passes;
     const Frame *frame = drawing->frame;
     const Lighting *lighting = &frame->lighting;
@@ -16,12 +24,26 @@ bool shade_pass(const Drawing *drawing, const LitBatch *lit, int fragment_texels
     defines_flag(&defines, "FURTHER_LIGHTS", lighting->count > (lighting->sun ? 1 : 0));
     defines_flag(&defines, "SKY_LIGHT", lighting->by_sky && !lighting->panorama);
     defines_flag(&defines, "PANORAMA_LIGHT", lighting->panorama);
+    defines_flag(&defines, "STUDIO_LIGHT", lighting->in_studio);
+    add_lobes(&defines, frame->world->lobes);
     if (frame->fog->bits & LAYER_DIMS) {
         fog_add_defines(&defines, frame->fog);
     }
     bool is_short = lighting->count == (lighting->sun ? 1 : 0) && !lighting->panorama &&
                     !(frame->fog->bits & LAYER_DIMS) && fragment_texels <= EXTENDED_TEXELS;
     mapped_buffer_bind(&passes->gbuffer, SOURCE_IMAGE);
-    return fragment_list_draw(&passes->device, &(ListProgram){"shade.frag", defines, is_short},
-                              &lit->fragments, (Rows[2]){rows}, error);
+    bool has_glass = frame->world->lobes & LOBE_TRANSMISSION;
+    if (has_glass) {
+        target_ensure(&lit->passages, target_picture(GL_RGBA32UI, BATCH_WIDTH,
+                                                     (int)(lit->batch.capacity / BATCH_WIDTH)));
+        gl.BindImageTexture(PASSAGE_IMAGE, lit->passages.texture, 0, GL_FALSE, 0, GL_WRITE_ONLY,
+                            GL_RGBA32UI);
+    }
+    bool drawn =
+        fragment_list_draw(&passes->device, &(ListProgram){"shade.frag", defines, is_short},
+                           &lit->fragments, (Rows[2]){rows}, error);
+    if (has_glass) {
+        gl.MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+    }
+    return drawn;
 }

@@ -6,6 +6,8 @@
 
 // Layers behind a stack that lets less than this through cannot matter.
 #define LEAST_TRANSMITTANCE (1.0F / 1024)
+// Of the light behind it, by the clearest glass.
+#define LEAST_STOPPED 0.03F
 
 static void reserve(Layers *layers, size_t count, size_t texels) {
     if (count > layers->capacity) {
@@ -26,12 +28,19 @@ static void move_texels(Layers *layers, size_t to, size_t from, size_t texels) {
 
 // Dims the fragment's samples, and closes those that nothing more can show through. Gives its
 // alpha, which is 1 if it closes them all.
-static float dim_samples(Layers *layers, Tile *tile, uint32_t place, float alpha) {
+static float dim_samples(Layers *layers, Tile *tile, uint32_t id, uint32_t place, float alpha) {
+    // The shaders work out what glass passes. This is no less, but lets a deep stack come to an
+    // end.
+    const DrawMaterial *material = tile->clusters[id / CLUSTER_SIZE].draw->material->source;
+    float stopped =
+        material->lobes & LOBE_TRANSMISSION
+            ? alpha * fmaxf(1 - (float)material->maps->lobes.transmission, LEAST_STOPPED)
+            : alpha;
     size_t pixel = tile_pixel(place), samples = (size_t)tile->list->samples;
     bool open = false;
     for (size_t sample = 0; sample < samples; sample++) {
         if (place >> sample & 1) {
-            float left = layers->transmittances[pixel][sample] *= 1 - alpha;
+            float left = layers->transmittances[pixel][sample] *= 1 - stopped;
             tile->ids[pixel * samples + sample] *= left >= LEAST_TRANSMITTANCE;
             open |= left >= LEAST_TRANSMITTANCE;
         }
@@ -51,7 +60,7 @@ static void add_fragments(Layers *layers, Tile *tile, const Fragments *fragments
             continue;
         }
         uint32_t place = fragments->places[i], alpha_bits = 0;
-        float alpha = dim_samples(layers, tile, place, layers->alphas[i]);
+        float alpha = dim_samples(layers, tile, fragments->ids[i], place, layers->alphas[i]);
         memcpy(&alpha_bits, &alpha, sizeof alpha);
         size_t index = layers->count++, pixel = tile_pixel(place);
         move_texels(layers, index, start + i, texels);

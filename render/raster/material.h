@@ -21,6 +21,8 @@ typedef struct RasterMaterial {
     bool translucent;                    // drawn in layers
     bool cut_out;                        // samples with less alpha than `alpha_cutoff` are holes
     float alpha_cutoff;
+    float shadow_transmission; // times its texture; from SOLID_ALPHA up it is a hole too
+    int tangent_uv_set;
 } RasterMaterial;
 
 typedef LIST_OF(TextureRequest) TextureRequests;

@@ -32,6 +32,9 @@ static const Field LIGHT_ROWS[] = {
      FOR_TYPES(BIT(LIGHT_SPOT)), .synonyms = WORDS("angle")},
     {"panorama", &FILE_FIELD, AT(panorama), .unset = "the background's sky, or a daylight sky",
      .help = "An equirectangular picture of the surroundings.", FOR_TYPES(BIT(LIGHT_ENVIRONMENT))},
+    {"studio", &BOOLEAN_FIELD, AT(studio), .excludes = WORDS("panorama"),
+     .help = "Grey walls and soft boxes, in place of the sky.",
+     FOR_TYPES(BIT(LIGHT_ENVIRONMENT))},
     {"rotation", &NUMBER_FIELD, AT(rotation), .unit = "°", SLIDER(-180, 180),
      .help = "Turns the panorama about Y.", FOR_TYPES(BIT(LIGHT_ENVIRONMENT))},
 };

@@ -28,6 +28,7 @@ typedef struct Light {
     bool shadows;                    // false
     const char *panorama; // of an environment light; NULL: the background's sky, or a daylight sky
     double rotation;      // 0; of the panorama about Y
+    bool studio;          // false; the environment is a photographer's studio
 } Light;
 
 // In JSON a background is a colour, "transparent", "sky", or an object with the fields below.

@@ -4,9 +4,9 @@
 #define AT(member) offsetof(Material, member)
 
 static const Field MATERIAL_ROWS[] = {
-    {"color", &COLOR_FIELD, AT(color), .unset = "#cccccc, or white with a texture or vertex colours",
+    {"color", &COLOR_FIELD, AT(color), .unset = "#cccccc, or white for glass and with a texture or vertex colours",
      .help = "Base colour.", .synonyms = WORDS("albedo", "diffuse")},
-    {"roughness", &NUMBER_FIELD, AT(roughness), .unset = "0.8", FRACTION,
+    {"roughness", &NUMBER_FIELD, AT(roughness), .unset = "0.8, or 0 for glass", FRACTION,
      .help = "0 is a mirror, and 1 is matte."},
     {"metallic", &NUMBER_FIELD, AT(metallic), .unset = "0", FRACTION, .help = "1 for bare metal.",
      .synonyms = WORDS("metalness")},
@@ -20,6 +20,15 @@ static const Field MATERIAL_ROWS[] = {
     {"alpha_cutoff", &NUMBER_FIELD, AT(alpha_cutoff), .unset = "none", FRACTION,
      .help = "Texels with less alpha are cut out instead of blended.",
      .synonyms = WORDS("alpha_test")},
+    {"transmission", &NUMBER_FIELD, AT(transmission), .unset = "0", FRACTION,
+     .help = "1 is glass: it reflects, and what lies behind it shows through, tinted by `color`.",
+     .synonyms = WORDS("glass")},
+    {"ior", &NUMBER_FIELD, AT(ior), .unset = "1.5", RANGE(1, 1000), SLIDER(1, 2.5),
+     .help = "Index of refraction, which also sets how much a non-metal reflects.",
+     .synonyms = WORDS("refraction")},
+    {"thickness", &NUMBER_FIELD, AT(thickness), .unset = "1 for a closed shape, else 0",
+     NOT_NEGATIVE, SLIDER(0, 2),
+     .help = "How far refracted light travels in glass, before `scale`. 0 is a thin wall."},
     {"unlit", &TOGGLE_FIELD, AT(unlit), .unset = "false",
      .help = "Shows the colour as it is, whatever the lights."},
     {"flat", &TOGGLE_FIELD, AT(flat), .unset = "false",

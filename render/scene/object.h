@@ -20,6 +20,9 @@ typedef struct Material {
     double emissive_intensity; // 1
     double opacity;            // 1
     double alpha_cutoff;       // none; texels with less alpha are cut out instead of blended
+    double transmission;       // 0
+    double ior;                // 1.5
+    double thickness;          // 1 for a closed shape, else 0; in the object's own space
     Toggle unlit;              // false
     Toggle flat;               // false; shade each triangle with its own normal
     const char *texture, *normal_texture, *metallic_roughness_texture;

@@ -11,7 +11,24 @@
     " {\"type\": \"directional\", \"color\": \"#fff4e5\", \"intensity\": 2.2, \"direction\": "     \
     "[0.5, -1.6, -1.1]}]"
 
+// The sun is weak, and is there for highlights and for fog that needs one.
+#define STUDIO                                                                                     \
+    "[{\"type\": \"environment\", \"studio\": true},"                                              \
+    " {\"type\": \"directional\", \"intensity\": 0.8, \"direction\": [0.45, -0.55, -0.7]}]"
+
 // clang-format off
+static const Field CONTACT_SHADOW_ROWS[] = {
+    {"opacity", &NUMBER_FIELD, offsetof(ContactShadow, opacity), .initial = {0.8}, FRACTION,
+     .help = "How dark it is where an object touches the floor.", .synonyms = WORDS("intensity")},
+    {"softness", &NUMBER_FIELD, offsetof(ContactShadow, softness), .initial = {0.5}, FRACTION,
+     .help = "How much it is blurred."},
+};
+
+static const Table CONTACT_SHADOW_TABLE = {
+    "contact_shadow", "Contact shadow",
+    "A soft shadow on an unseen floor under the objects. It shows in no data channel.",
+    TABLE_OF(ContactShadow, CONTACT_SHADOW_ROWS)};
+
 #define AT(member) offsetof(Scene, member)
 
 static const Field SCENE_ROWS[] = {
@@ -21,9 +38,11 @@ static const Field SCENE_ROWS[] = {
     {"background", &BACKGROUND_FIELD, AT(background), .table = &BACKGROUND_TABLE,
      .help = "A colour, `transparent`, `sky`, or an object.", .synonyms = WORDS("sky")},
     {"lights", &LIST_FIELD, AT(lights), .table = &LIGHT_TABLE, .max = MAX_LIGHTS,
-     .unset = "daylight: an environment light and a sun", .help = "What lights the scene."},
+     .unset = "daylight, or a studio for a lone model", .help = "What lights the scene."},
     {"objects", &LIST_FIELD, AT(objects), .table = &OBJECT_TABLE, .help = "What is in it.",
      .synonyms = WORDS("shapes", "meshes", "models")},
+    {"contact_shadow", &OPTIONAL_FIELD, AT(contact_shadow), .table = &CONTACT_SHADOW_TABLE,
+     .help = "A soft shadow under the objects, as in a product picture."},
     {"photo", &OPTIONAL_FIELD, AT(photo), .table = &PHOTO_TABLE,
      .excludes = WORDS("objects"), .help = "A photo to put fog into."},
     {"fog", &FOG_FIELD, AT(fog), .table = &FOG_LAYER_TABLE, .unset = "no fog",
@@ -90,9 +109,17 @@ static bool check_picture(Reader *reader, const Scene *scene) {
     return true;
 }
 
-static bool read_daylight(Reader *reader, Lights *lights) {
-    json_t *json = memory_require(json_loads(DAYLIGHT, 0, NULL));
-    bool read = LIST_FIELD.read(reader, &(Field){.table = &LIGHT_TABLE}, json, lights);
+// A sky or a panorama behind it would belie a studio.
+static bool is_lone_model(const Scene *scene) {
+    const Object *object = scene->objects.count == 1 ? scene->objects.items : NULL;
+    return object && object->kind == OBJECT_MODEL && !object->scatter && !object->instances.items &&
+           (scene->background.type == BACKGROUND_COLOR ||
+            scene->background.type == BACKGROUND_TRANSPARENT);
+}
+
+static bool read_default_lights(Reader *reader, Scene *scene) {
+    json_t *json = memory_require(json_loads(is_lone_model(scene) ? STUDIO : DAYLIGHT, 0, NULL));
+    bool read = LIST_FIELD.read(reader, &(Field){.table = &LIGHT_TABLE}, json, &scene->lights);
     json_decref(json);
     return read;
 }
@@ -100,7 +127,7 @@ static bool read_daylight(Reader *reader, Lights *lights) {
 static bool check_scene(Reader *reader, const json_t *json, void *value) {
     Scene *scene = value;
     scene->default_lights = !scene->lights.items;
-    return (scene->default_lights ? read_daylight(reader, &scene->lights)
+    return (scene->default_lights ? read_default_lights(reader, scene)
                                   : lights_check(reader, &scene->lights)) &&
            (scene->photo ? check_with_photo(reader, json, scene) : check_picture(reader, scene)) &&
            objects_check(reader, &scene->objects);

@@ -19,11 +19,16 @@
 #include "scene/output.h"
 #include "scene/photo.h"
 
-// Daylight when the JSON has no `lights`: an environment light and a sun.
+// When the JSON has no `lights`: daylight, or a studio for a lone model.
 typedef struct Lights {
     const Light *items;
     size_t count;
 } Lights;
+
+typedef struct ContactShadow {
+    double opacity;  // 0.8
+    double softness; // 0.5
+} ContactShadow;
 
 typedef struct Scene {
     Output output;
@@ -33,6 +38,7 @@ typedef struct Scene {
     Lights lights;
     bool default_lights; // the JSON had no `lights`
     Objects objects;
+    const ContactShadow *contact_shadow;
     const PhotoUse *photo;
     Fog fog;
     double time; // 0; seconds, for wind and animations

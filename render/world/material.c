@@ -24,6 +24,9 @@ Material material_inherit(const Material *own, const Material *inherited) {
         .emissive_intensity = number_or(own->emissive_intensity, inherited->emissive_intensity),
         .opacity = number_or(own->opacity, inherited->opacity),
         .alpha_cutoff = number_or(own->alpha_cutoff, inherited->alpha_cutoff),
+        .transmission = number_or(own->transmission, inherited->transmission),
+        .ior = number_or(own->ior, inherited->ior),
+        .thickness = number_or(own->thickness, inherited->thickness),
         .unlit = own->unlit ? own->unlit : inherited->unlit,
         .flat = own->flat ? own->flat : inherited->flat,
         .texture = file_or(own->texture, inherited->texture),
@@ -62,8 +65,8 @@ static bool open_textures(TextureSet *maps, const Material *given, const FileSou
 }
 
 // Gives NULL for maps that hold nothing.
-static const TextureSet *finish_maps(TextureSet *maps, const double repeat[2], Arena *arena) {
-    bool needed = maps->specular_glossiness;
+static const TextureSet *finish_maps(TextureSet *maps, bool needed, const double repeat[2],
+                                     Arena *arena) {
     Hash key = {0};
     for (size_t slot = 0; slot < SLOT_COUNT; slot++) {
         TextureUse *use = &maps->slots[slot];
@@ -96,6 +99,35 @@ static void resolve_alpha(DrawMaterial *material, const Material *given, const S
     }
 }
 
+// A closed shape is solid glass, and a mesh a thin wall unless its file says otherwise.
+static double usual_thickness(const DrawMaterial *material, const Lobes *lobes) {
+    if (material->mesh || material->shape == SHAPE_PLANE) {
+        return lobes->thickness;
+    }
+    return 1;
+}
+
+static void resolve_lobes(DrawMaterial *material, const Material *given, const Surface *surface,
+                          TextureSet *maps) {
+    Lobes *lobes = &maps->lobes;
+    *lobes = surface->lobes ? *surface->lobes : LOBES_PLAIN;
+    lobes->transmission = number_or(given->transmission, lobes->transmission);
+    lobes->ior = number_or(given->ior, lobes->ior);
+    lobes->thickness = number_or(given->thickness, usual_thickness(material, lobes));
+    maps->is_ball = !material->mesh && material->shape == SHAPE_SPHERE && isnan(given->thickness);
+    material->lobes = material->unlit ? 0 : lobes_in_use(lobes, maps->slots);
+    // A volume is entered once, at its front. Its back would tint and refract it a second time.
+    if (material->lobes & LOBE_TRANSMISSION && surface->lobes && surface->lobes->thickness > 0 &&
+        !maps->slots[SLOT_TRANSMISSION].image) {
+        material->double_sided = false;
+    }
+}
+
+bool material_refracts(const DrawMaterial *material) {
+    return material->lobes & LOBE_TRANSMISSION && material->maps->lobes.ior > 1 &&
+           (material->maps->lobes.thickness > 0 || material->roughness > 0);
+}
+
 bool material_resolve(DrawMaterial *material, const Material *given, const Surface *surface,
                       const TextureSource *textures, Arena *arena, Error *error) {
     static const Surface plain = {.color = {0.603827, 0.603827, 0.603827}, // #cccccc
@@ -119,16 +151,18 @@ bool material_resolve(DrawMaterial *material, const Material *given, const Surfa
         error_locate(error, "/texture");
         return false;
     }
-    material->maps = finish_maps(&maps, given->texture_repeat, arena);
 
     const Mesh *mesh = material->mesh;
-    bool painted = given->texture || (!surface && mesh && mesh->colors);
+    bool is_plain_glass = !surface && given->transmission > 0;
+    bool painted = given->texture || is_plain_glass || (!surface && mesh && mesh->colors);
     bool finish_mapped = given->metallic_roughness_texture;
     material->color = color_or(given->color, painted ? white : base->color);
     material->emissive =
         color_scale(color_or(given->emissive, given->emissive_texture ? white : base->emissive),
                     number_or(given->emissive_intensity, 1));
-    material->roughness = number_or(given->roughness, finish_mapped ? 1 : base->roughness);
+    material->roughness = number_or(given->roughness, finish_mapped    ? 1
+                                                      : is_plain_glass ? 0
+                                                                       : base->roughness);
     material->metallic = number_or(given->metallic, finish_mapped ? 1 : base->metallic);
     material->unlit = given->unlit ? given->unlit == TOGGLE_ON : base->unlit;
     material->flat = given->flat == TOGGLE_ON || (mesh && !mesh->normals);
@@ -139,6 +173,9 @@ bool material_resolve(DrawMaterial *material, const Material *given, const Surfa
     material->double_sided =
         surface ? surface->double_sided : mesh || material->shape == SHAPE_PLANE;
     resolve_alpha(material, given, base, translucent);
+    resolve_lobes(material, given, base, &maps);
+    material->maps = finish_maps(&maps, maps.specular_glossiness || material->lobes,
+                                 given->texture_repeat, arena);
     return true;
 }
 

@@ -12,6 +12,8 @@ typedef struct TextureSet {
     bool specular_glossiness;
     Color specular;
     double normal_scale, occlusion_strength;
+    Lobes lobes;
+    bool is_ball; // of solid glass, whose far side is known
 } TextureSet;
 
 typedef struct DrawMaterial {
@@ -24,8 +26,10 @@ typedef struct DrawMaterial {
     Shape shape;
     AlphaMode alpha_mode;
     uint32_t id;
+    unsigned lobes; // the LOBE bits; with any, `maps` has their factors
     bool unlit, flat, double_sided;
     bool clear_of_fog, casts_shadow;
+    bool only_in_colors; // it is no object, and has no ground truth
 } DrawMaterial;
 
 // Where a scene's textures come from.
@@ -43,6 +47,9 @@ Material material_inherit(const Material *own, const Material *inherited);
 // material.
 bool material_resolve(DrawMaterial *material, const Material *given, const Surface *surface,
                       const TextureSource *textures, Arena *arena, Error *error);
+
+// Whether what lies behind it is seen displaced or blurred.
+bool material_refracts(const DrawMaterial *material);
 
 // Continues `before` with all that decides how the material is drawn.
 Hash material_key(Hash before, const DrawMaterial *material);

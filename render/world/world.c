@@ -144,6 +144,8 @@ static bool add_instance(Builder *builder, const Object *object, const Inherited
             material->id);
     }
     world->identity = material_key(world->identity, material);
+    world->lobes |= material->lobes;
+    world->any_refracting |= material_refracts(material);
     world->any_clear_of_fog |= material->clear_of_fog;
     world->any_blended |= material->alpha_mode == ALPHA_BLEND;
     *LIST_PUSH(builder->arena, &world->instances) =

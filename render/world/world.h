@@ -47,7 +47,8 @@ typedef struct World {
     LIST_OF(ObjectCopy) copies; // number n is at n - 1
     uint32_t object_count;
     Bounds bounds;
-    bool any_clear_of_fog, any_blended;
+    unsigned lobes; // the LOBE bits of all its materials
+    bool any_clear_of_fog, any_blended, any_refracting;
 } World;
 
 typedef struct WorldSources {

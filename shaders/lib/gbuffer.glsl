@@ -37,6 +37,8 @@ struct SurfaceFragment {
 // Below this a highlight would be narrower than a float can place it.
 const float LEAST_ROUGHNESS = 0.0525;
 
+#include "lib/gbuffer_lobes.glsl"
+
 SurfaceFragment read_gbuffer(int index) {
     uvec4 first = gbuffer_texel(index, 0), second = gbuffer_texel(index, 1);
     uint finish = first.w;
@@ -50,7 +52,17 @@ SurfaceFragment read_gbuffer(int index) {
     f.is_unlit = (finish & FINISH_UNLIT) != 0u;
     f.is_clear = (finish & FINISH_CLEAR) != 0u;
 
+    // Without lobes.
     Surface s;
+    s.f90 = s.base_share = s.under_coat = 1;
+    s.ior = 1.5;
+    s.dielectric_f0 = 0.04;
+    s.anisotropy = s.clarity = s.thickness = s.transmitted_roughness = 0;
+    s.tint = s.sheen_color = s.bitangent = vec3(0);
+    s.coat_normal = vec3(0, 1, 0);
+    s.sheen_roughness = s.coat_roughness = 1;
+    s.clearcoat = 0;
+
     s.position = point_on(f.ray, f.distance);
     s.n = unpack_normal(first.z);
     s.smooth_normal = unpack_normal(second.w);
@@ -61,15 +73,19 @@ SurfaceFragment read_gbuffer(int index) {
     s.metal = f.color * metallic;
     s.f0 = s.metal + 0.04 * (1 - metallic);
     s.diffuse = f.color - s.metal;
+#if FRAGMENT_TEXELS >= LOBED_TEXELS
+    read_lobes(index, f.color, metallic, unit_number(finish, 0, ROUGHNESS_BITS), s);
+#endif
 #if FRAGMENT_TEXELS >= EXTENDED_TEXELS
     uvec4 third = gbuffer_texel(index, 2);
-    f.emissive = uintBitsToFloat(third.rgb);
+    f.emissive = uintBitsToFloat(third.rgb) * s.under_coat;
     if ((third.w & uint(SPECULAR_GIVEN)) != 0u) {
         vec3 roots = vec3(unit_number(third.w, 0, SPECULAR_BITS),
                           unit_number(third.w, SPECULAR_BITS, SPECULAR_BITS),
                           unit_number(third.w, 2 * SPECULAR_BITS, SPECULAR_BITS));
         s.metal = s.f0 = roots * roots;
-        s.diffuse = f.color * (1 - largest(s.f0));
+        s.dielectric_f0 = largest(s.f0);
+        s.diffuse = f.color * (1 - largest(s.f0)) * (1 - s.clarity);
     }
 #endif
     f.surface = s;

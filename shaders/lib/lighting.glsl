@@ -2,33 +2,7 @@
 #include "lib/brdf.glsl"
 #include "lib/fog/lamps.glsl"
 #include "lib/shadow.glsl"
-#include "lib/sky.glsl"
-
-layout(binding = ENVIRONMENT_UNIT) uniform sampler3D environment;
-
-vec3 panorama_light(vec3 direction, float slice) {
-    vec2 place = panorama_place(direction, lighting.panorama_turns);
-    return lighting.panorama *
-           textureLod(environment, vec3(place, (slice + 0.5) / ENVIRONMENT_SLICES), 0.0).rgb;
-}
-
-// Ambient light must not leave a metal black.
-vec3 from_surroundings(Surface s) {
-    vec3 light = ambient_light * (s.diffuse + s.metal);
-#if defined(SKY_LIGHT) || defined(PANORAMA_LIGHT)
-    vec3 mirror = reflect(-s.v, s.n);
-    mat3 sky = mat3(sky_zenith, sky_horizon, sky_ground);
-    vec3 irradiance = sky * diffuse_sky_shares(s.n.y);
-    vec3 radiance = sky * mix(sky_shares(mirror.y), diffuse_sky_shares(mirror.y), s.roughness);
-#ifdef PANORAMA_LIGHT
-    irradiance += panorama_light(s.n, ENVIRONMENT_SLICES - 1);
-    radiance += panorama_light(mirror, s.roughness * (ENVIRONMENT_SLICES - 1));
-#endif
-    vec3 share = env_brdf(s);
-    light += irradiance * s.diffuse * (1 - share) + radiance * share;
-#endif
-    return light * s.occlusion;
-}
+#include "lib/surroundings.glsl"
 
 vec3 from_first_sun(Surface s) {
     vec3 arriving = sun_color * sun_dimming(0, sun_direction, s.position);

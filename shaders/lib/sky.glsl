@@ -12,9 +12,3 @@ vec3 sky_shares(float y) {
 vec3 diffuse_sky_shares(float y) {
     return vec3(0.3465, 0.2235, 0.43) + y * (vec3(0.45, 0.0389, -0.4889) + y * vec3(0.1035, -0.1624, 0.0589));
 }
-
-// As in three.js and glTF viewers, the middle of an equirectangular image lies towards +X.
-vec2 panorama_place(vec3 direction, float turns) {
-    return vec2(atan(direction.z, nonzero(direction.x)) / (2 * PI) + 0.5 + turns,
-                atan(length(direction.xz), direction.y) / PI);
-}

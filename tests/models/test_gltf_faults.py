@@ -55,9 +55,9 @@ def test_a_position_that_is_not_finite(view):
 
 
 def test_an_ignored_extension_is_reported(view):
-    gltf = changed(square(), ("extensionsUsed",), ["KHR_materials_sheen", "KHR_materials_unlit"])
+    gltf = changed(square(), ("extensionsUsed",), ["EXT_made_up", "KHR_materials_unlit"])
     warning = view.reply(gltf.glb()).headers["Brume-Warning"]
-    assert "KHR_materials_sheen" in warning and "unlit" not in warning
+    assert "EXT_made_up" in warning and "unlit" not in warning
 
 
 def test_every_cut_is_refused(view):

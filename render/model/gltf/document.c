@@ -113,6 +113,12 @@ bool gltf_numbers(Gltf *gltf, const json_t *object, const char *key, double *val
     return array != NULL;
 }
 
+Color gltf_color(Gltf *gltf, const json_t *object, const char *key, double fallback) {
+    double rgb[] = {fallback, fallback, fallback};
+    gltf_numbers(gltf, object, key, rgb, 3);
+    return (Color){rgb[0], rgb[1], rgb[2]};
+}
+
 size_t gltf_keyword(Gltf *gltf, const json_t *object, const char *key, const char *const *names,
                     size_t fallback) {
     const char *word = gltf_string(gltf, object, key, NULL);

@@ -44,6 +44,9 @@ size_t gltf_size(Gltf *gltf, const json_t *object, const char *key, size_t fallb
 // Leaves `values` as they are, and gives false, if the field is absent.
 bool gltf_numbers(Gltf *gltf, const json_t *object, const char *key, double *values, size_t count);
 
+// Three numbers, each `fallback` if the field is absent.
+Color gltf_color(Gltf *gltf, const json_t *object, const char *key, double fallback);
+
 // The place in `names`, which ends with NULL, of a string field. `fallback` may be GLTF_REQUIRED.
 size_t gltf_keyword(Gltf *gltf, const json_t *object, const char *key, const char *const *names,
                     size_t fallback);

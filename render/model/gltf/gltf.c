@@ -9,21 +9,15 @@
 
 enum { GLB_HEADER = 12, CHUNK_HEADER = 8 };
 
-static const char *const supported_extensions[] = {"EXT_mesh_gpu_instancing",
-                                                   "EXT_meshopt_compression",
-                                                   "EXT_texture_avif",
-                                                   "EXT_texture_webp",
-                                                   "KHR_draco_mesh_compression",
-                                                   "KHR_lights_punctual",
-                                                   "KHR_materials_emissive_strength",
-                                                   "KHR_materials_pbrSpecularGlossiness",
-                                                   "KHR_materials_unlit",
-                                                   "KHR_materials_variants",
-                                                   "KHR_mesh_quantization",
-                                                   "KHR_meshopt_compression",
-                                                   "KHR_node_visibility",
-                                                   "KHR_texture_basisu",
-                                                   "KHR_texture_transform"};
+static const char *const supported_extensions[] = {
+    "EXT_mesh_gpu_instancing",  "EXT_meshopt_compression",    "EXT_texture_avif",
+    "EXT_texture_webp",         "KHR_draco_mesh_compression", "KHR_lights_punctual",
+    "KHR_materials_anisotropy", "KHR_materials_clearcoat",    "KHR_materials_emissive_strength",
+    "KHR_materials_ior",        "KHR_materials_iridescence",  "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_sheen",      "KHR_materials_specular",     "KHR_materials_transmission",
+    "KHR_materials_unlit",      "KHR_materials_variants",     "KHR_materials_volume",
+    "KHR_mesh_quantization",    "KHR_meshopt_compression",    "KHR_node_visibility",
+    "KHR_texture_basisu",       "KHR_texture_transform"};
 
 static size_t word_at(Bytes file, size_t offset) {
     return (size_t)number_load(NUMBER_U32, file.data + offset);

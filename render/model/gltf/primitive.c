@@ -95,7 +95,9 @@ static const float *read_attribute(Reading *reading, const json_t *holder, const
 // The first UV set always stays, as the scene may give the object a texture.
 static bool is_needed(Attribute attribute, const Surface *surface) {
     if (attribute == ATTRIBUTE_TANGENT) {
-        return surface->textures[SLOT_NORMAL].image != NULL;
+        return surface->textures[SLOT_NORMAL].image ||
+               surface->textures[SLOT_CLEARCOAT_NORMAL].image ||
+               (surface->lobes && surface->lobes->anisotropy > 0);
     }
     bool needed = attribute <= ATTRIBUTE_UV;
     for (const TextureUse *use = surface->textures; use < surface->textures + SLOT_COUNT; use++) {

@@ -1,4 +1,5 @@
 // From fragments and their triangles' records to the G-buffer, or to the data channels.
+#include "raster/kernel/lobes.h"
 #include "raster/kernel/varying.h"
 
 // What the basic block gives for a vector of fragments.
@@ -77,42 +78,68 @@ INLINE void interpolate_basic(Tile *tile, const Fragments *fragments, size_t fir
     f->view_depth = tile->list->view.orthographic ? -stored : 1 / stored;
 }
 
-// Folds a direction onto an octahedron: Cigolle and others, "A Survey of Efficient Representations
-// for Independent Unit Vectors", 2014.
-INLINE Ints pack_normal(Vectors normal) {
-    Floats scale = (float)INT16_MAX / vectors_taxicab_length(normal);
-    Floats x = normal.x * scale, z = normal.z * scale;
-    Mask below = less(normal.y, floats(0));
-    Floats folded_x = (Floats)((Ints)((float)INT16_MAX - absolute(z)) | ((Ints)x & INT32_MIN));
-    Floats folded_z = (Floats)((Ints)((float)INT16_MAX - absolute(x)) | ((Ints)z & INT32_MIN));
-    return (Ints)(((Words)rounded(choose(below, folded_x, x)) & 0xffff) |
-                  (Words)rounded(choose(below, folded_z, z)) << 16);
-}
-
 INLINE Vectors choose_vectors(Mask mask, Vectors if_true, Vectors if_false) {
     return (Vectors){choose(mask, if_true.x, if_false.x), choose(mask, if_true.y, if_false.y),
                      choose(mask, if_true.z, if_false.z)};
 }
 
-// Takes the lanes of one material at a time. The others borrow one of its records meanwhile.
+// The lanes of one material. The others borrow one of its records meanwhile.
+typedef struct Share {
+    const RasterMaterial *material;
+    Mask lanes;
+    LaneRecords records;
+    Floats x, y;
+} Share;
+
+// Takes the first material's lanes out of `left`.
+INLINE void take_share(const Tile *tile, const LaneRecords *all, Ints materials, Floats x, Floats y,
+                       unsigned *left, Share *share) {
+    int lane = __builtin_ctz(*left);
+    Mask same = ints_equal(materials, ints(materials[lane]));
+    *left &= ~mask_bits(same);
+    *share = (Share){&tile->list->materials[materials[lane] - 1], same, *all,
+                     choose(same, x, floats(x[lane])), choose(same, y, floats(y[lane]))};
+    if (mask_bits(same) != ALL_LANES) {
+        store_ints(share->records.starts,
+                   choose_ints(same, load_ints(all->starts), ints((int32_t)all->starts[lane])));
+    }
+}
+
+static void write_lobes(const Tile *tile, const Interpolated *f, uint32_t *texels, size_t first) {
+    Ints materials = (Ints)f->block[RECORD_MATERIAL], words[LOBE_WORDS];
+    KERNEL(plain_lobes)(words);
+    for (unsigned left = mask_bits(ints_less(ints(0), materials)); left;) {
+        Share share;
+        take_share(tile, &f->records, materials, f->x, f->y, &left, &share);
+        if (!share.material->source->lobes) {
+            continue;
+        }
+        Surfels at;
+        Ints own[LOBE_WORDS];
+        KERNEL(surfels_begin)(&at, share.material, &share.records, share.x, share.y);
+        KERNEL(find_lobes)(&at, f->normal, own);
+        for (int i = 0; i < LOBE_WORDS; i++) {
+            words[i] = choose_ints(share.lanes, own[i], words[i]);
+        }
+    }
+    for (size_t i = 0; i < LOBE_WORDS; i += 4) {
+        store_interleaved(texels + gbuffer_word(first, EXTENDED_TEXELS + i / 4, LOBED_TEXELS),
+                          words + i, 4);
+    }
+}
+
 static void vary_materials(const Tile *tile, const LaneRecords *all, Ints materials, Floats x,
                            Floats y, MaterialValues *values) {
     for (unsigned left = mask_bits(ints_less(ints(0), materials)); left;) {
-        int lane = __builtin_ctz(left);
-        const RasterMaterial *material = &tile->list->materials[materials[lane] - 1];
-        Mask same = ints_equal(materials, ints(materials[lane]));
-        left &= ~mask_bits(same);
+        Share share;
+        take_share(tile, all, materials, x, y, &left, &share);
+        Mask same = share.lanes;
         if (mask_bits(same) == ALL_LANES) {
-            KERNEL(vary_material)(material, all, x, y, values);
+            KERNEL(vary_material)(share.material, all, x, y, values);
             return;
         }
-        LaneRecords records = {.first = all->first};
-        store_ints(records.starts,
-                   choose_ints(same, load_ints(all->starts), ints((int32_t)all->starts[lane])));
         MaterialValues own = *values;
-        KERNEL(vary_material)
-        (material, &records, choose(same, x, floats(x[lane])), choose(same, y, floats(y[lane])),
-         &own);
+        KERNEL(vary_material)(share.material, &share.records, share.x, share.y, &own);
         *values = (MaterialValues){choose_vectors(same, own.color, values->color),
                                    choose(same, own.alpha, values->alpha),
                                    choose_vectors(same, own.normal, values->normal),
@@ -153,6 +180,10 @@ void KERNEL(interpolate)(Tile *tile, const Fragments *fragments, GBufferSpan spa
                               (Ints[]){(Ints)values.emissive.x, (Ints)values.emissive.y,
                                        (Ints)values.emissive.z, values.specular},
                               4);
+        }
+        if (texels == LOBED_TEXELS) {
+            Interpolated copy = f; // as above
+            write_lobes(tile, &copy, span.texels, first);
         }
         if (alphas) {
             store_floats(alphas + first, clamped(values.alpha, 0, 1));

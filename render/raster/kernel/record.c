@@ -202,14 +202,19 @@ static void write_uvs(const Recorder *r, RecordBlock block, const float *const s
             set_attributes(r, sets[set], 2, numbers + RECORD_UVS + set * 2 * PLANE);
         }
     }
+    if (r->shown->draw->material->source->lobes & LOBE_TRANSMISSION) {
+        const Transform *t = &r->shown->draw->instance->transform;
+        numbers[RECORD_SCALE] =
+            floats((float)lesser(vec3_length(t->x), lesser(vec3_length(t->y), vec3_length(t->z))));
+    }
     store_block(r, block, numbers);
 }
 
-// The directions over the triangle in which the normal map's u and v grow, up to one positive
+// The directions over the triangle in which the tangent space's u and v grow, up to one positive
 // scale.
 static void find_gradients(const Recorder *r, Floats numbers[RECORD_BLOCK]) {
     const RasterDraw *draw = r->shown->draw;
-    const float *uvs = draw->mesh->uvs[draw->material->source->maps->slots[SLOT_NORMAL].uv_set];
+    const float *uvs = draw->mesh->uvs[draw->material->tangent_uv_set];
     Floats corners[3][4];
     for (int corner = 0; corner < 3; corner++) {
         load_attribute(r, uvs, 2, corner, corners[corner]);

@@ -19,8 +19,9 @@ enum {
     RECORD_MATERIAL // 1 + its index, if it has further blocks
 };
 
-// BLOCK_UVS. BLOCK_FURTHER_UVS has the third and fourth sets in the same places.
-enum { RECORD_WEIGHT = 0, RECORD_UVS = PLANE };
+// BLOCK_UVS. BLOCK_FURTHER_UVS has the third and fourth sets in the same places. The scale is the
+// instance's along its shortest axis.
+enum { RECORD_WEIGHT = 0, RECORD_UVS = PLANE, RECORD_SCALE = 5 * PLANE };
 
 // BLOCK_TANGENTS: those of the mesh and their handedness, or else the gradients of u and v.
 enum {

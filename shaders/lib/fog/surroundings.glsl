@@ -1,15 +1,13 @@
 // Ambient and environment light, as fog scatters it.
+#include "lib/environment.glsl"
 #include "lib/sky.glsl"
-
-layout(binding = ENVIRONMENT_UNIT) uniform sampler3D fog_environment;
 
 // The light on a matte white surface with this normal.
 vec3 surroundings_lobe(vec3 normal) {
     mat3 sky = mat3(lighting.sky.zenith.rgb, lighting.sky.horizon.rgb, lighting.sky.ground.rgb);
     vec3 light = lighting.ambient.rgb + sky * diffuse_sky_shares(normal.y);
 #ifdef FOG_PANORAMA
-    vec3 place = vec3(panorama_place(normal, lighting.panorama_turns), 1 - 0.5 / ENVIRONMENT_SLICES);
-    light += lighting.panorama.rgb * textureLod(fog_environment, place, 0.0).rgb;
+    light += panorama_irradiance(normal);
 #endif
     return light;
 }
