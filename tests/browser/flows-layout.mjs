@@ -19,7 +19,7 @@ export default function layoutFlows(flow) {
             assert.notDeepEqual(await studio.pixel(0.5, 0.05), await studio.pixel(0.5, 0.95));
 
             const names = readdirSync(EXAMPLES).filter((name) => name.endsWith(".json"));
-            assert.equal(await page.locator(".card").count(), names.length);
+            assert.equal(await page.locator(".card:not(.blank)").count(), names.length);
             // The thumbnails are part of the page: nothing is drawn for them.
             await page
                 .locator(".card img")

@@ -1,7 +1,7 @@
 // The Objects tab, and selecting and moving things in the picture.
 import assert from "node:assert/strict";
 
-import { assertNear, assertRed, assertWall, RED, WALL } from "./fixtures.mjs";
+import { assertNear, assertRed, assertWall, distance, RED, WALL } from "./fixtures.mjs";
 
 const unlit = (color) => ({ color, unlit: true });
 
@@ -83,6 +83,24 @@ export default function objectFlows(flow) {
                 assert.equal(await studio.problem(), null, kind);
             }
             assert.equal(studio.asked.objects.at(-1).children[0].shape, "torus");
+        },
+    );
+
+    flow(
+        "in a new scene, objects are set on the ground and clear of each other",
+        async ({ studio, page }) => {
+            await page.setViewportSize({ width: 900, height: 560 });
+            await studio.open(WALL);
+            await studio.click("New scene");
+            for (const kind of ["box", "cone", "box"]) {
+                await studio.click("Add object");
+                await studio.click(kind);
+            }
+            const added = studio.asked.objects.slice(1);
+            added.forEach(({ position, scale }, at) => {
+                assertNear(position[1], scale / 2, 0.03);
+                assert.ok(distance(position, added.at(at - 1).position) > scale);
+            });
         },
     );
 

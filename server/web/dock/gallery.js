@@ -1,6 +1,6 @@
-// The example scenes, and the drafts that other tabs left behind.
+// A new scene, the examples, and the drafts that other tabs left behind.
 import { namedFiles, withAssets } from "../drop/scene-files.js";
-import { button, byId, element } from "../lib/dom.js";
+import { button, byId, element, icon } from "../lib/dom.js";
 import { pretty } from "../lib/json.js";
 import { shelvedDrafts } from "../state/autosave.js";
 
@@ -9,6 +9,18 @@ import { shelvedDrafts } from "../state/autosave.js";
 /** @import { Studio } from "../main.js" */
 
 const FIRST = "valley.json";
+
+const NEW_SCENE = {
+    name: "New scene",
+    camera: { position: [0, 3, 12], target: [0, 1, 0] },
+    background: "sky",
+    lights: [
+        { type: "directional", direction: [-2, -3, -2], intensity: 2.2, shadows: true },
+        { type: "environment" },
+    ],
+    objects: [{ name: "ground", shape: "plane", scale: 400, material: { color: "#6b7a66" } }],
+    fog: [{ mode: "height", visibility: 400, color: "#dfe4ea" }],
+};
 
 /** @typedef {{title: string, thumbnail?: string, text: () => Promise<string>}} Example */
 
@@ -78,6 +90,11 @@ export function showGallery({ draft, notices, selection }, examples) {
             },
         ),
     );
+    const blank = card(NEW_SCENE.name, element("i", {}, icon("plus")), () => {
+        draft.setText(`${pretty(NEW_SCENE)}\n`);
+        selection.select(["objects", 0]);
+    });
+    blank.classList.add("blank");
     function show() {
         const drafts = shelvedDrafts().map(({ history, time }) => {
             const when =
@@ -88,7 +105,7 @@ export function showGallery({ draft, notices, selection }, examples) {
                 draft.append(history),
             );
         });
-        byId("gallery").replaceChildren(...drafts, ...cards);
+        byId("gallery").replaceChildren(blank, ...drafts, ...cards);
     }
     show();
     return show;

@@ -39,7 +39,13 @@ export function newObject(kind, view) {
     const height = kind === "torus" ? size / 4 : size;
     const position = above(kind === "plane" ? size / 25 : height / 2);
     const scale = height === size ? size : [size, height, size];
-    return { name: kind, shape: kind, position, scale, material: { color: "#c0603c" } };
+    return {
+        name: kind,
+        shape: kind,
+        position,
+        scale,
+        material: { color: kind === "plane" ? "#6b7a66" : "#c0603c" },
+    };
 }
 
 /**

@@ -93,7 +93,7 @@ export function objectTree(tree) {
         const first = Math.max(Math.min(at - MOST_ROWS / 2, nodes.length - MOST_ROWS), 0);
         const rows = nodes.slice(first, first + MOST_ROWS).map(({ object, path }, index) => ({
             path,
-            name: String(object?.name ?? `Object ${first + index + 1}`),
+            name: String(object?.name ?? object?.entry ?? `Object ${first + index + 1}`),
             kind: describe(object),
             chosen: first + index === at,
             reached: first + index === Math.max(at, 0),

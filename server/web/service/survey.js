@@ -7,7 +7,7 @@ import { Lens } from "../viewport/lens.js";
 
 const USUAL_DISTANCE = 20;
 const GRID = { width: 64, height: 64 };
-const MOST_SAMPLES = 4096;
+const PLACES = 33; // that are tried, along each side of the picture
 
 /**
  * @typedef {object} Survey
@@ -46,6 +46,26 @@ function guess(scene) {
     };
 }
 
+/** @typedef {{far: number, point: Vector, clear: number}} Sample */
+
+/**
+ * How good a place is for something new: clear of fog, near the middle, and on open, level ground.
+ * @param {Sample} sample
+ * @param {number} x in shares of the picture's sides
+ * @param {number} y
+ * @param {(x: number, y: number) => Sample | undefined} sampleAt
+ */
+function scoreOf({ far, point, clear }, x, y, sampleAt) {
+    const isOpen = [-0.05, 0, 0.05].every((across) =>
+        [-0.05, 0.05].every(
+            (down) =>
+                Math.abs((sampleAt(x + across, y + down)?.point[1] ?? Infinity) - point[1]) <
+                far / 200,
+        ),
+    );
+    return (isOpen ? 10 : 1) * (clear + 0.01) * Math.exp(-20 * ((x - 0.5) ** 2 + (y - 0.6) ** 2));
+}
+
 /**
  * @param {Studio} studio
  * @param {Scene} scene
@@ -57,23 +77,25 @@ async function measure({ renders, camera: cameras }, scene) {
     const { width, height, values } = await renders.grid(without(small, ["fog"]), "distance");
     const fog = await renders.grid(small, "transmittance").catch(() => undefined);
     const lens = new Lens(cameras.view(camera), { width, height });
-    const samples = [];
-    for (let at = 0; at < values.length; at += Math.ceil(values.length / MOST_SAMPLES)) {
-        if (Number.isFinite(values[at])) {
-            const [x, y] = [((at % width) + 0.5) / width, (Math.floor(at / width) + 0.5) / height];
-            const { origin, direction } = lens.ray(x, y);
-            const clear = fog?.values[at] ?? 1;
-            const score = (clear + 0.01) * Math.exp(-20 * ((x - 0.5) ** 2 + (y - 0.6) ** 2));
-            samples.push({
-                far: values[at],
-                point: add(origin, direction, values[at]),
-                clear,
-                score,
-            });
-        }
-    }
+    /** @type {(x: number, y: number) => Sample | undefined} */
+    const sampleAt = (x, y) => {
+        const [column, row] = [Math.floor(x * width), Math.floor(y * height)];
+        const at = row * width + column;
+        const { origin, direction } = lens.ray((column + 0.5) / width, (row + 0.5) / height);
+        const far = values[at];
+        return far < Infinity
+            ? { far, point: add(origin, direction, far), clear: fog?.values[at] ?? 1 }
+            : undefined;
+    };
+    const shares = Array.from({ length: PLACES }, (_, at) => 0.06 + (0.88 * at) / (PLACES - 1));
+    const samples = shares.flatMap((y) =>
+        shares.flatMap((x) => {
+            const sample = sampleAt(x, y);
+            return sample ? [{ ...sample, score: scoreOf(sample, x, y, sampleAt) }] : [];
+        }),
+    );
     if (samples.length === 0) {
-        return guess({ camera });
+        return guess(scene);
     }
     const best = samples.reduce((a, b) => (b.score > a.score ? b : a));
     const distances = samples.map(({ far }) => far);
