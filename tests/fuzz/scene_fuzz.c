@@ -1,4 +1,6 @@
+#include "field/json_text.h"
 #include "fuzz.h"
+#include "scene/resolve.h"
 #include "scene/scene.h"
 
 static bool check_name(void *context, const char *name, Error *error) {
@@ -27,6 +29,15 @@ static void check_packing(const Scene *scene, Arena *arena) {
     arena_free(&worker);
 }
 
+// What is in force is worked out for faulty scenes too.
+static void check_resolving(Bytes text, const Limits *limits) {
+    json_t *json = json_text_parse(text, limits, &(Error){0});
+    json_t *resolution = json ? scene_resolve(json, limits) : NULL;
+    REQUIRE(!json || json_is_object(json_object_get(resolution, "values")));
+    json_decref(resolution);
+    json_decref(json);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Limits limits = LIMITS_DEFAULT;
     Arena arena = {0};
@@ -38,5 +49,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         require_explained(&error);
     }
     arena_free(&arena);
+    check_resolving((Bytes){data, size}, &limits);
     return 0;
 }
