@@ -12,6 +12,7 @@
 #include "photo/cache.h"
 #include "raster/contact_shadow.h"
 #include "report.h"
+#include "warm.h"
 #include "world/textures.h"
 
 struct Renderer {
@@ -237,4 +238,25 @@ bool renderer_render(Renderer *renderer, const Scene *scene, const FileSource *f
     passes_trim(&renderer->passes);
     model_library_trim(renderer->models);
     return good;
+}
+
+Warming renderer_warm(Renderer *renderer, size_t step, RenderStats *stats, Error *error) {
+    Programs *programs = &renderer->passes.device.programs;
+    Arena arena = {0};
+    bool stays_loaded = step < LOADED_WARM_SCENES;
+    const char *text = stays_loaded || programs->on_disk ? warm_scene(step, &arena) : NULL;
+    if (!text) {
+        programs_release_compiler();
+        return WARMING_DONE;
+    }
+    const Scene *scene =
+        scene_parse((Bytes){(const uint8_t *)text, strlen(text)}, &LIMITS_DEFAULT, &arena, error);
+    RenderResult result = {0};
+    programs->only_to_disk = !stays_loaded;
+    bool good = scene && renderer_render(renderer, scene, NULL, &arena, &result, error);
+    programs->only_to_disk = false;
+    stats->program_compiles += result.stats.program_compiles;
+    stats->program_cache_hits += result.stats.program_cache_hits;
+    arena_free(&arena);
+    return good ? WARMING_GOES_ON : WARMING_FAILED;
 }

@@ -34,8 +34,10 @@ typedef struct Renderer Renderer;
 Renderer *renderer_create(const RendererOptions *options, Error *error);
 void renderer_destroy(Renderer *renderer);
 
-// Draws the common program variants, so that first requests compile nothing.
-bool renderer_warm(Renderer *renderer, RenderStats *stats, Error *error);
+typedef enum Warming { WARMING_GOES_ON, WARMING_DONE, WARMING_FAILED } Warming;
+
+// Draws one of the small scenes, counted from 0, that between them compile the common programs.
+Warming renderer_warm(Renderer *renderer, size_t step, RenderStats *stats, Error *error);
 
 // The result lives in `arena`. The same scene and files always give the same bytes.
 bool renderer_render(Renderer *renderer, const Scene *scene, const FileSource *files, Arena *arena,

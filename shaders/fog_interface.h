@@ -166,5 +166,5 @@ struct LightVolumesData {
     float size;      // texels along a side of one map
     VEC3 albedo;
     float anisotropy;
-    DeepShadowData maps[LIGHT_SLOTS];
+    DeepShadowData maps[DECLARED_LIGHTS];
 };

@@ -125,7 +125,7 @@ struct LightingData {
     int light_count;
     VEC3 to_sun;
     SunShadowData sun_shadows[SUN_SHADOW_SLOTS]; // the first is always the first sun's
-    LightData lights[LIGHT_SLOTS];               // the directional ones first
+    LightData lights[DECLARED_LIGHTS];           // the directional ones first
 };
 
 struct BackdropData {

@@ -14,6 +14,7 @@ typedef struct vec3 {
 
 #define VEC3 _Alignas(16) vec3
 #define VEC4 _Alignas(16) vec4
+#define DECLARED_LIGHTS LIGHT_SLOTS
 
 typedef struct ViewData ViewData;
 typedef struct LightData LightData;

@@ -20,7 +20,7 @@
     X(NamedFramebufferDrawBuffers) X(NamedFramebufferTextureLayer) \
     X(PixelStorei) X(ReadPixels) X(SamplerParameteri) X(ShaderSource) X(TextureBuffer) \
     X(TextureParameteri) X(TextureStorage2D) X(TextureStorage3D) X(TextureSubImage2D) \
-    X(TextureSubImage3D) X(GetTextureSubImage) X(Uniform4f) X(UseProgram) X(Viewport)
+    X(TextureSubImage3D) X(GetTextureSubImage) X(ReleaseShaderCompiler) X(Uniform4f) X(UseProgram) X(Viewport)
 // clang-format on
 
 typedef struct GlFunctions {

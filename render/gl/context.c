@@ -10,6 +10,12 @@
 
 GlFunctions gl;
 
+static bool has_disk_cache;
+
+bool context_has_disk_cache(void) {
+    return has_disk_cache;
+}
+
 // Mesa maps a sparse index file, and dies of SIGBUS if the disk is full when it is first written.
 static bool reserve_cache_index(const char *cache_dir) {
     enum { INDEX_BYTES = 8 + 20 * 65536 };
@@ -28,7 +34,8 @@ static void configure_mesa(const ContextOptions *options) {
     // With none, llvmpipe rasterises on the calling thread, which is quicker than handing over.
     (void)snprintf(threads, sizeof threads, "%d", options->threads > 1 ? options->threads : 0);
     setenv("LP_NUM_THREADS", threads, 1);
-    if (options->shader_cache_dir && reserve_cache_index(options->shader_cache_dir)) {
+    has_disk_cache = options->shader_cache_dir && reserve_cache_index(options->shader_cache_dir);
+    if (has_disk_cache) {
         setenv("MESA_SHADER_CACHE_DIR", options->shader_cache_dir, 1);
         setenv("MESA_SHADER_CACHE_MAX_SIZE", "256M", 0);
     } else {

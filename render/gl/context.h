@@ -14,6 +14,9 @@ typedef struct ContextOptions {
 // Makes a context current on this thread for the rest of the process, and fills in `gl`.
 bool context_open(const ContextOptions *options, Error *error);
 
+// Whether Mesa keeps compiled programs on disk.
+bool context_has_disk_cache(void);
+
 // For the back ends: each makes a context, and gives the function that finds its entry points.
 typedef void *FindFunction(const char *name);
 FindFunction *osmesa_open(Error *error);

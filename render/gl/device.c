@@ -1,6 +1,7 @@
 #include "gl/device.h"
 
 #include "base/memory.h"
+#include "gl/context.h"
 
 static GLuint create_unfiltered_shadow_sampler(void) {
     static const GLint settings[][2] = {{GL_TEXTURE_MIN_FILTER, GL_NEAREST},
@@ -18,7 +19,7 @@ static GLuint create_unfiltered_shadow_sampler(void) {
 }
 
 Device device_create(void) {
-    Device device = {.programs = programs_create()};
+    Device device = {.programs = programs_create(context_has_disk_cache())};
     gl.CreateFramebuffers(1, &device.framebuffer);
     gl.BindFramebuffer(GL_FRAMEBUFFER, device.framebuffer);
     GLuint no_vertices = 0; // screen.vert makes its own
@@ -30,7 +31,7 @@ Device device_create(void) {
 }
 
 void device_destroy(Device *device) {
-    cache_destroy(device->programs.cache);
+    programs_destroy(&device->programs);
 }
 
 // New storage each time, so that draws still under way need not be waited for.

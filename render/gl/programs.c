@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "gl/api.h"
 
-enum { MOST_PROGRAMS = 128 };
+enum { MOST_LOADED = 64, MOST_ON_DISK = 1024 };
 
 extern const EmbeddedFile shader_files[];
 
@@ -15,8 +15,35 @@ static void release(void *program) {
     free(program);
 }
 
-Programs programs_create(void) {
-    return (Programs){.cache = cache_create(MOST_PROGRAMS, release)};
+static void release_nothing(void *value) {
+    (void)value;
+}
+
+Programs programs_create(bool has_disk_cache) {
+    return (Programs){.loaded = cache_create(MOST_LOADED, release),
+                      .passing = cache_create(0, release),
+                      .on_disk =
+                          has_disk_cache ? cache_create(MOST_ON_DISK, release_nothing) : NULL};
+}
+
+void programs_destroy(Programs *programs) {
+    cache_destroy(programs->loaded);
+    cache_destroy(programs->passing);
+    if (programs->on_disk) {
+        cache_destroy(programs->on_disk);
+    }
+}
+
+void programs_release_compiler(void) {
+    gl.ReleaseShaderCompiler();
+}
+
+void programs_trim(Programs *programs) {
+    cache_trim(programs->loaded);
+    cache_trim(programs->passing);
+    if (programs->on_disk) {
+        cache_trim(programs->on_disk);
+    }
 }
 
 typedef struct Source {
@@ -92,13 +119,15 @@ static bool link_program(GLuint program, const char *name, Error *error) {
 bool programs_use(Programs *programs, const char *vertex, const char *main, const Defines *features,
                   Error *error) {
     Hash key = hash_more(hash_bytes(main, strlen(main)), features->text, features->length);
-    GLuint *cached = cache_get(programs->cache, key);
+    GLuint *cached = cache_get(programs->loaded, key);
+    cached = cached ? cached : cache_get(programs->passing, key);
     if (cached) {
         programs->hits++;
         gl.UseProgram(*cached);
         return true;
     }
-    programs->compiles++;
+    bool is_on_disk = programs->on_disk && cache_get(programs->on_disk, key);
+    ++*(is_on_disk ? &programs->hits : &programs->compiles);
     GLuint program = gl.CreateProgram();
     if (vertex) {
         attach(program, GL_VERTEX_SHADER, vertex, features);
@@ -110,7 +139,10 @@ bool programs_use(Programs *programs, const char *vertex, const char *main, cons
     }
     cached = memory_zeroed(1, sizeof *cached);
     *cached = program;
-    cache_put(programs->cache, key, cached, 1);
+    cache_put(programs->only_to_disk ? programs->passing : programs->loaded, key, cached, 1);
+    if (programs->on_disk && !is_on_disk) {
+        cache_put(programs->on_disk, key, programs, 1); // any value but NULL
+    }
     gl.UseProgram(program);
     return true;
 }

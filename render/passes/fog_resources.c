@@ -65,6 +65,7 @@ void fog_add_defines(Defines *defines, const FogPlan *plan) {
     defines_add(defines, "FOG_FEATURES %d", plan->bits);
     defines_add(defines, "VOLUME_FEATURES %d", plan->volume_bits);
     defines_add(defines, "EACH_LAYER(DO, a, b)%s", layers);
+    defines_flag(defines, "FOG_READS_LIGHTS", plan->bits & (LAYER_GLOW | LAYER_MARCHED));
     defines_flag(defines, "ONE_LAYER", plan->one_layer);
     defines_flag(defines, "SPECTRAL", plan->is_spectral);
     defines_flag(defines, "MIX_IN_SRGB", plan->is_srgb);

@@ -115,7 +115,7 @@ static void release_scratch(Passes *passes) {
 // What is least likely to be wanted again goes first.
 void passes_trim(Passes *passes) {
     cache_trim(passes->resources);
-    cache_trim(passes->device.programs.cache);
+    programs_trim(&passes->device.programs);
     while (is_over_budget(passes) && lit_pictures_release_oldest(&passes->lit, 1)) {
     }
     if (is_over_budget(passes)) {

@@ -21,16 +21,19 @@ bool shade_pass(const Drawing *drawing, LitBatch *lit, int fragment_texels, Erro
     defines_flag(&defines, "SUN_SHADOWS", frame->shadows.first_sun_casts);
     defines_flag(&defines, "FURTHER_SUN_SHADOWS", frame->shadows.further_suns_cast);
     defines_flag(&defines, "LAMP_SHADOWS", frame->shadows.of_lamps.count);
-    defines_flag(&defines, "FURTHER_LIGHTS", lighting->count > (lighting->sun ? 1 : 0));
-    defines_flag(&defines, "SKY_LIGHT", lighting->by_sky && !lighting->panorama);
+    bool further_lights = lighting->count > (lighting->sun ? 1 : 0);
+    defines_flag(&defines, "FURTHER_LIGHTS", further_lights);
+    // A black sky adds nothing. Only the plainest programs gain enough by leaving it out.
+    bool is_plainest = !further_lights && fragment_texels == BASIC_TEXELS;
+    defines_flag(&defines, "SKY_LIGHT", (lighting->by_sky || !is_plainest) && !lighting->panorama);
     defines_flag(&defines, "PANORAMA_LIGHT", lighting->panorama);
     defines_flag(&defines, "STUDIO_LIGHT", lighting->in_studio);
     add_lobes(&defines, frame->world->lobes);
     if (frame->fog->bits & LAYER_DIMS) {
         fog_add_defines(&defines, frame->fog);
     }
-    bool is_short = lighting->count == (lighting->sun ? 1 : 0) && !lighting->panorama &&
-                    !(frame->fog->bits & LAYER_DIMS) && fragment_texels <= EXTENDED_TEXELS;
+    bool is_short = !further_lights && !lighting->panorama && !(frame->fog->bits & LAYER_DIMS) &&
+                    fragment_texels <= EXTENDED_TEXELS;
     mapped_buffer_bind(&passes->gbuffer, SOURCE_IMAGE);
     bool has_glass = frame->world->lobes & LOBE_TRANSMISSION;
     if (has_glass) {

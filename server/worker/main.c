@@ -12,11 +12,20 @@
 #include <unistd.h>
 
 #include "assets/resolver.h"
+#include "base/clock.h"
 #include "base/memory.h"
 #include "worker/sandbox.h"
 #include "worker/wire.h"
 
-enum { LARGEST_HEAP_BLOCK = 32 << 20, KEPT_FREE_BYTES = 64 << 20, IDLE_MS = 1000 };
+enum {
+    LARGEST_HEAP_BLOCK = 32 << 20,
+    KEPT_FREE_BYTES = 64 << 20,
+    IDLE_MS = 1000,
+    WARM_UP_PAUSE_MS = 100
+};
+
+// How long the warm-up may put off being ready, besides the program that it is then compiling.
+#define WARM_UP_SECONDS 1.2
 
 static void unmap(void *resource) {
     const Bytes *mapping = resource;
@@ -72,7 +81,23 @@ static void prepare_process(void) {
     mallopt(M_TRIM_THRESHOLD, KEPT_FREE_BYTES);
 }
 
-static Renderer *start_renderer(const WorkerSetup *setup, RenderStats *stats, Error *error) {
+static bool stays_idle(const Wire *wire, int milliseconds) {
+    return poll(&(struct pollfd){wire->socket, POLLIN, 0}, 1, milliseconds) == 0;
+}
+
+// With an empty shader cache, the warm-up goes on between jobs. False once it is over.
+static bool warm_when_idle(Renderer *renderer, const Wire *wire, size_t *step) {
+    for (int pause = WARM_UP_PAUSE_MS; stays_idle(wire, pause); pause = 0) {
+        if (renderer_warm(renderer, (*step)++, &(RenderStats){0}, &(Error){0}) != WARMING_GOES_ON) {
+            malloc_trim(0); // the compiler leaves much behind
+            return false;
+        }
+    }
+    return true;
+}
+
+static Renderer *start_renderer(const WorkerSetup *setup, size_t *warm_step, RenderStats *stats,
+                                Error *error) {
     const char *cache = setup->shader_cache_dir[0] ? setup->shader_cache_dir : NULL;
     SandboxOptions sandbox = {setup->memory_bytes, cache, setup->backend == BACKEND_EGL};
     if (!setup->unconfined && !sandbox_enter(&sandbox, error)) {
@@ -80,8 +105,13 @@ static Renderer *start_renderer(const WorkerSetup *setup, RenderStats *stats, Er
     }
     RendererOptions options = {setup->backend, setup->threads, setup->cache_bytes, cache,
                                setup->limits};
+    double deadline = clock_seconds() + WARM_UP_SECONDS;
     Renderer *renderer = renderer_create(&options, error);
-    if (renderer && setup->warm && !renderer_warm(renderer, stats, error)) {
+    Warming warming = setup->warm ? WARMING_GOES_ON : WARMING_DONE;
+    while (renderer && warming == WARMING_GOES_ON && clock_seconds() < deadline) {
+        warming = renderer_warm(renderer, (*warm_step)++, stats, error);
+    }
+    if (warming == WARMING_FAILED) {
         renderer_destroy(renderer);
         return NULL;
     }
@@ -98,9 +128,8 @@ static void report_want_of_memory(bool is_first_job, Error *error) {
 }
 
 // free() returns only the top of the heap. The holes below it go back when no job is waiting.
-static void trim_heap_when_idle(const Wire *wire) {
-    if (poll(&(struct pollfd){wire->socket, POLLIN, 0}, 1, IDLE_MS) == 0 &&
-        mallinfo2().fordblks > KEPT_FREE_BYTES) {
+static void trim_heap_when_idle(const Wire *wire, bool warming) {
+    if (!warming && stays_idle(wire, IDLE_MS) && mallinfo2().fordblks > KEPT_FREE_BYTES) {
         malloc_trim(0);
     }
 }
@@ -130,13 +159,19 @@ static bool serve(Wire *wire, Bytes setup_bytes) {
     RenderResult ready = {0};
     Error error = {ERROR_INTERNAL, .detail = "brume-worker is not of the same version as brume"};
     bool matches = setup_bytes.size == sizeof *setup && strcmp(setup->build, WIRE_BUILD) == 0;
-    Renderer *renderer = matches ? start_renderer(setup, &ready.stats, &error) : NULL;
+    size_t warm_step = 0;
+    Renderer *renderer = matches ? start_renderer(setup, &warm_step, &ready.stats, &error) : NULL;
     wire_send_result(wire, &ready, renderer ? NULL : &error);
     if (!renderer) {
         return false;
     }
-    for (bool is_first = true; serve_job(renderer, wire, is_first); is_first = false) {
-        trim_heap_when_idle(wire);
+    bool warming = setup->warm;
+    for (bool is_first = true;; is_first = false) {
+        warming = warming && warm_when_idle(renderer, wire, &warm_step);
+        if (!serve_job(renderer, wire, is_first)) {
+            break;
+        }
+        trim_heap_when_idle(wire, warming);
     }
     renderer_destroy(renderer);
     return true;

@@ -2,6 +2,13 @@
 // with the name of its pass defined, such as FOG_PASS.
 #define VEC3 vec3
 #define VEC4 vec4
+// Mesa describes each member of each element of a block's arrays, at a megabyte or more for every
+// program. So a program declares the long arrays only if it reads them.
+#if defined(FURTHER_LIGHTS) || defined(FOG_READS_LIGHTS)
+#define DECLARED_LIGHTS LIGHT_SLOTS
+#else
+#define DECLARED_LIGHTS 1
+#endif
 #include "interface.h"
 
 layout(std140, binding = VIEW_BINDING) uniform View {

@@ -2,21 +2,22 @@
 // varyings: X(type, name, value) for each.
 #include "fog_interface.h"
 
-layout(std140, binding = FOG_BINDING) uniform Fog {
-    FogData fog;
-};
-layout(std140, binding = VOLUMES_BINDING) uniform Volumes {
-    LayerData volumes[VOLUME_SLOTS + 1];
-};
-layout(std140, binding = LIGHT_VOLUMES_BINDING) uniform LightVolumes {
-    LightVolumesData light_volumes;
-};
-
 #ifndef FOG_FEATURES
 #define FOG_FEATURES 0
 #define VOLUME_FEATURES 0
 #define EACH_LAYER(DO, a, b)
 #endif
+
+layout(std140, binding = FOG_BINDING) uniform Fog {
+    FogData fog;
+};
+layout(std140, binding = VOLUMES_BINDING) uniform Volumes {
+    LayerData volumes[VOLUME_FEATURES != 0 ? VOLUME_SLOTS + 1 : 1];
+};
+layout(std140, binding = LIGHT_VOLUMES_BINDING) uniform LightVolumes {
+    LightVolumesData light_volumes;
+};
+
 #ifndef FOG_LOBES
 #define FOG_LOBES 0
 #endif
