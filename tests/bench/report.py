@@ -127,6 +127,11 @@ def other_rows(frames, tasks, titles):
         yield "Preview page, orbiting", f"{page['orbit']:.0f} frames a second"
     if "ready" in tasks:
         yield "From start to ready", ms(tasks["ready"]["seconds"])
+    if compiles := tasks.get("compiles"):
+        yield "The same with an empty shader cache", (
+            f"{ms(compiles['ready'])}; all is warm after {compiles['warm']:.0f} s")
+        yield "Varied requests that then compile a program", (
+            f"{compiles['compiling']} of {compiles['requests']}")
     if cores := tasks.get("cores"):
         yield "Throughput of two cores", f"{cores['two'] / cores['one']:.2f}× that of one"
 

@@ -1,11 +1,13 @@
 """The scenes that the benchmark draws."""
 import functools
 import json
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from bench import models
+from bench import models, public_models
+from support.service import ROOT
 
 FOG_COLOR = "#dfe4ea"
 PAINTS = ["#c0432b", "#2f6fb0", "#e0b030", "#3f8f5a", "#8a56a8", "#d8d8d0"]
@@ -136,6 +138,29 @@ def model(title, make, position, target, visibility, instances=None):
     return Workload(title, stage(objects, position, target, visibility), {name: make})
 
 
+def example(title, name):
+    """As the gallery has it. The peers have no such fog."""
+    scene = json.loads((ROOT / "docs/examples" / name).read_text())
+    return Workload(title, scene, for_peers=False)
+
+
+def public(title, path, position, target):
+    visibility = round(20 * math.dist(position, target))
+    return Workload(title, stage([{"model": "public.glb"}], position, target, visibility),
+                    {"public.glb": functools.partial(public_models.packed, path)})
+
+
+def public_workloads():
+    return {} if not public_models.folder() else {
+        "truck": public("Cesium's milk truck", "models/CesiumMilkTruck.glb",
+                        [3.6, 2.6, 4.2], [0, 1.1, 0]),
+        "bottle": public("Water bottle", "models/WaterBottle/WaterBottle.gltf",
+                         [0.1, 0.08, 0.33], [0, 0, 0]),
+        "suzanne": public("Suzanne", "fidelity/models/Suzanne/Suzanne.gltf",
+                          [0.9, 0.4, 3], [0, 0, 0]),
+    }
+
+
 def all_workloads():
     return {
         "shapes": Workload("30 shapes", shapes()),
@@ -156,4 +181,7 @@ def all_workloads():
         "shadows": Workload("Forest with shadows", forest(shadows=True)),
         "glass": Workload("30 shapes, half of glass", shapes(glass=True)),
         "volumetric": Workload("Forest with 3D noise and shafts", volumetric(), for_peers=False),
+        "valley": example("The valley example", "valley.json"),
+        "night-street": example("The night street example", "night-street.json"),
+        **public_workloads(),
     }
