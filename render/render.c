@@ -180,6 +180,7 @@ static bool draw(const Render *render, Channel channel, Image *image, Error *err
                        .photo = render->photo,
                        .photo_key = render->renderer->photos.key,
                        .refine = render->photo ? render->scene->photo->refine : NULL,
+                       .forward = fog_forward(&render->scene->fog),
                        .arena = render->arena,
                        .stats = &render->result->stats};
     drawing.stats->stage_seconds[STAGE_PLAN] += clock_seconds() - start;
@@ -193,8 +194,16 @@ static bool make_report(const Render *render, Error *error) {
          !draw(render, CHANNEL_TRANSMITTANCE, &transmittance, error))) {
         return false;
     }
-    render->result->body = report_write(&render->inputs, &numbers, &transmittance,
-                                        &render->result->warnings, render->arena);
+    FogFit fit;
+    PhotoSource source = photo_source(render);
+    bool fits = render->photo && render->scene->photo->fit;
+    if (fits && !photo_cache_fit(&render->renderer->photos, &source, &fit,
+                                 &render->result->warnings, error)) {
+        return false;
+    }
+    render->result->body =
+        report_write(&render->inputs, &numbers, &transmittance, fits ? &fit : NULL,
+                     &render->result->warnings, render->arena);
     return true;
 }
 

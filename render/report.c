@@ -29,8 +29,20 @@ static json_t *camera_json(const View *view) {
                      matrix_json(&to_world), "world_to_camera", matrix_json(&to_camera));
 }
 
+static unsigned level_of(double light) {
+    return (unsigned)lround(255 * linear_to_srgb(light));
+}
+
+static json_t *fit_json(const FogFit *fit) {
+    return json_pack("{ss sf so ss}", "mode", "exp", "visibility",
+                     round(fit->visibility * 100) / 100, "color",
+                     json_sprintf("#%02x%02x%02x", level_of(fit->color.r), level_of(fit->color.g),
+                                  level_of(fit->color.b)),
+                     "space", fit->space == FOG_SPACE_SRGB ? "srgb" : "linear");
+}
+
 Bytes report_write(const FrameInputs *inputs, const Image *numbers, const Image *transmittance,
-                   const Warnings *warnings, Arena *arena) {
+                   const FogFit *fit, const Warnings *warnings, Arena *arena) {
     const World *world = inputs->world;
     json_t *notes = json_array();
     for (size_t i = 0; i < warnings->count; i++) {
@@ -45,6 +57,9 @@ Bytes report_write(const FrameInputs *inputs, const Image *numbers, const Image 
                                bounds, "fog", fog_to_json(&inputs->fog));
     json_object_update_new(
         report, labels_describe(world, numbers, transmittance, inputs->scene->output.masks));
+    if (fit) {
+        json_object_set_new(report, "fitted_fog", fit_json(fit));
+    }
     json_object_set_new(report, "warnings", notes);
     char *text = memory_require(json_dumps(report, JSON_INDENT(2) | JSON_REAL_PRECISION(15)));
     json_decref(report);

@@ -3,7 +3,8 @@
 
 #include "frame/frame.h"
 #include "image/image.h"
+#include "photo/fit.h"
 
-// `numbers` and `transmittance` are as labels_describe takes them.
+// `numbers` and `transmittance` are as labels_describe takes them. `fit` may be NULL.
 Bytes report_write(const FrameInputs *inputs, const Image *numbers, const Image *transmittance,
-                   const Warnings *warnings, Arena *arena);
+                   const FogFit *fit, const Warnings *warnings, Arena *arena);

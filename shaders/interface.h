@@ -7,6 +7,7 @@
 #define LIGHTING_BINDING 1
 #define FOG_BINDING 2
 #define BACKDROP_BINDING 3
+#define HALO_BINDING 7
 
 // Texture units.
 #define ENVIRONMENT_UNIT 0
@@ -20,7 +21,11 @@
 #define SOURCE_IMAGE 2 // what a pass reads for each of its fragments
 #define HEADER_IMAGE 5
 #define PASSAGE_IMAGE 7
+#define HALO_FINE_IMAGE 6
+#define HALO_COARSE_IMAGE 7 // a photo has no glass
 
+#define HALO_CELL 4 // pixels along a texel of the finest level of blur
+#define HALO_LEVELS 10
 #define LIGHT_SLOTS 64
 #define SHADOW_LEVELS 6
 #define SUN_SHADOW_SLOTS 4
@@ -140,4 +145,13 @@ struct BackdropData {
     float exposure;
     int tone_mapping; // a TONE_ number, or 0
     float dither;     // its size, in sRGB values
+};
+
+// One step of forward scattering in a photo.
+struct HaloData {
+    float share, lamps; // as in FogForward
+    float width;        // pixels; the mean standard deviation of light that is scattered once
+    int level, last_level;
+    int read_width, read_height; // texels of what the step reads
+    int padding;
 };

@@ -44,6 +44,10 @@ photo="screen.vert photo.frag"
 check "$photo" FOG_PASS "${one_layer[@]}" "PHOTO 8" REFINED MIX_IN_SRGB ALL_IN_SRGB DITHER
 check "screen.vert photo_quads.frag" FOG_PASS "${one_layer[@]}" "QUADS_A_ROW 64" PLAIN_FIRST_LAYER
 check "$photo" FOG_PASS "${all_fog[@]}" "PHOTO 16" PRECISE TONE_MAPPING
+check "$photo" FOG_PASS "${one_layer[@]}" "PHOTO 8" HALO
+check "screen.vert halo.frag" FOG_PASS "${all_fog[@]}" "PHOTO 16" HALO_SOURCE
+check "screen.vert halo.frag" "PHOTO 8" HALO_DOWN
+check "screen.vert halo.frag" "PHOTO 8" HALO_UP
 check "screen.vert transmittance.frag" FOG_PASS "${all_fog[@]}"
 for kernel in fog/*.comp; do
   check "$kernel" "${all_fog[@]}"

@@ -23,6 +23,7 @@ typedef struct ShadowLevel ShadowLevel;
 typedef struct SunShadowData SunShadowData;
 typedef struct LightingData LightingData;
 typedef struct BackdropData BackdropData;
+typedef struct HaloData HaloData;
 
 #include "../../shaders/interface.h"
 

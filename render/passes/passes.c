@@ -110,6 +110,10 @@ static void release_scratch(Passes *passes) {
     target_release(&passes->finished);
     target_release(&passes->refined);
     target_release(&passes->output);
+    for (int level = 0; level < HALO_LEVELS; level++) {
+        target_release(&passes->halo_blurs[level]);
+        target_release(&passes->halo_sums[level]);
+    }
 }
 
 // What is least likely to be wanted again goes first.

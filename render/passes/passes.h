@@ -40,6 +40,7 @@ typedef struct Passes {
     // Nothing in these outlasts a frame.
     MappedBuffer gbuffer, depths;
     Target opaque_picture, fogged, finished, refined, output;
+    Target halo_blurs[HALO_LEVELS], halo_sums[HALO_LEVELS];
 } Passes;
 
 // One frame being drawn.
@@ -50,7 +51,8 @@ typedef struct Drawing {
     const Photo *photo;                       // NULL for objects
     Hash photo_key;
     const Refine *refine;
-    bool without_layers; // translucent surfaces are left out of the picture
+    bool without_layers;       // translucent surfaces are left out of the picture
+    const FogForward *forward; // NULL: none
     Arena *arena;
     RenderStats *stats;
 } Drawing;
@@ -95,6 +97,9 @@ bool refraction_pass(const Drawing *drawing, Error *error);
 // Each fills an RGBA image, of U8 or F32.
 bool surface_passes(const Drawing *drawing, Image *image, Error *error);
 bool photo_pass(const Drawing *drawing, Image *image, Error *error);
+
+// Spreads the bound photo's forward-scattered light, and binds the result for photo.frag.
+bool halo_pass(const Drawing *drawing, Error *error);
 
 // From the G-buffer to the batch's lit fragments.
 bool shade_pass(const Drawing *drawing, LitBatch *lit, int fragment_texels, Error *error);

@@ -118,21 +118,24 @@ bool photo_pass(const Drawing *drawing, Image *image, Error *error) {
     if (refined && !bind_refined(drawing, error)) {
         return false;
     }
+    bool halo = drawing->forward && frame->fog->bits;
     bool keeps_light =
         backdrop->data.exposure == 1 && !backdrop->data.tone_mapping && !backdrop->linear;
     Defines defines = fog_pass_defines(frame);
     defines_add(&defines, "PHOTO %d", drawing->photo->color.type == SAMPLE_U8 ? 8 : 16);
     defines_flag(&defines, "ALL_IN_SRGB",
-                 frame->fog->is_srgb && keeps_light &&
+                 frame->fog->is_srgb && keeps_light && !halo &&
                      !(frame->fog->bits & (LAYER_GLOW | LAYER_MARCHED_GLOW)));
     defines_flag(&defines, "REFINED", refined);
     defines_flag(&defines, "TONE_MAPPING", backdrop->data.tone_mapping);
     defines_flag(&defines, "DITHER", backdrop->data.dither > 0);
     defines_flag(&defines, "PRECISE", backdrop->precise);
     defines_flag(&defines, "LINEAR_OUTPUT", backdrop->linear);
-    if (suits_quads(drawing, image)) {
+    defines_flag(&defines, "HALO", halo);
+    if (!halo && suits_quads(drawing, image)) {
         return draw_quads(drawing, &defines, image, error);
     }
     bind_photo(drawing);
-    return draw_whole_picture(drawing, "photo.frag", &defines, image, error);
+    return (!halo || halo_pass(drawing, error)) &&
+           draw_whole_picture(drawing, "photo.frag", &defines, image, error);
 }

@@ -101,3 +101,16 @@ bool photo_cache_airlight(PhotoCache *cache, const PhotoSource *source, Color *a
     *airlight = cache->airlight;
     return true;
 }
+
+bool photo_cache_fit(const PhotoCache *cache, const PhotoSource *source, FogFit *fit,
+                     Warnings *warnings, Error *error) {
+    static const char pointer[] = "/photo/fit/clear";
+    const FitRequest *request = source->scene->photo->fit;
+    File file;
+    Image clear;
+    return (!request->clear ||
+            (open_file(source, request->clear, pointer, &file, error) &&
+             photo_load_color(&file, pointer, source->limits, source->arena, &clear, error))) &&
+           photo_fit_fog(&cache->photo, request->clear ? &clear : NULL, request->space,
+                         source->arena, fit, warnings, error);
+}

@@ -1,6 +1,7 @@
 // The latest photo, kept decoded so that its variants read it once. One thread at a time.
 #pragma once
 
+#include "photo/fit.h"
 #include "photo/photo.h"
 
 // A zeroed one is empty.
@@ -26,5 +27,10 @@ bool photo_cache_load(PhotoCache *cache, const PhotoSource *source, Error *error
 // The `auto` fog colour of the loaded photo.
 bool photo_cache_airlight(PhotoCache *cache, const PhotoSource *source, Color *airlight,
                           Error *error);
+
+// The fog that the loaded photo has, as the scene's `fit` asks. Warnings go into the source's
+// arena.
+bool photo_cache_fit(const PhotoCache *cache, const PhotoSource *source, FogFit *fit,
+                     Warnings *warnings, Error *error);
 
 void photo_cache_free(PhotoCache *cache);

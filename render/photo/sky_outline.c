@@ -132,7 +132,7 @@ static int tolerance_of(const SkySearch *search, const Nearest *nearest, const u
         return -1;
     }
     Surroundings around = look_around(search->cells, cells, column, row, sky);
-    if (outline && around.sky_lead > -8 &&
+    if (outline && around.sky_lead > -16 &&
         5 * around.darkest >= (around.sky_lead > 12 ? 3 : 4) * brightness && !swept) {
         return UINT8_MAX; // the sharp edge of a cloud
     }

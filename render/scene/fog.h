@@ -66,6 +66,13 @@ typedef struct FogScattering {
     bool multiple;     // false
 } FogScattering;
 
+// Light that the fog only turns a little, which spreads a photo's lamps and detail.
+typedef struct FogForward {
+    double share; // 0.4 (0 to 0.9); of the extinction
+    double angle; // 4; degrees
+    double lamps; // 10; how many times white a clipped highlight is
+} FogForward;
+
 // Fog that gathers on surfaces below a height.
 typedef struct FogPool {
     double height;  // 0
@@ -99,6 +106,7 @@ typedef struct FogLayer {
     Vec3 extinction;         // [1, 1, 1]; multiplies the optical depth of red, green and blue
     Vec3 inscattering;       // unset: as extinction
     const FogPool *pool;
+    const FogForward *forward;
     const FogNoise *noise;
     const FogSun *sun;
     const FogLamps *lamps;
@@ -110,3 +118,13 @@ typedef struct Fog {
     const FogLayer *items;
     size_t count;
 } Fog;
+
+// The first layer's that has any, or NULL. It holds for all of the fog.
+static inline const FogForward *fog_forward(const Fog *fog) {
+    for (size_t i = 0; i < fog->count; i++) {
+        if (fog->items[i].forward) {
+            return fog->items[i].forward;
+        }
+    }
+    return NULL;
+}

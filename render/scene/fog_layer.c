@@ -62,6 +62,17 @@ static const Field SCATTERING_ROWS[] = {
      .help = "Adds light that is scattered more than once, in all the scene's real media."},
 };
 
+static const Field FORWARD_ROWS[] = {
+    {"share", &NUMBER_FIELD, offsetof(FogForward, share), .initial = {0.4}, RANGE(0, 0.9),
+     SLIDER(0, 0.9), .help = "The share of the extinction that only turns light a little."},
+    {"angle", &NUMBER_FIELD, offsetof(FogForward, angle), .initial = {4}, RANGE(0.1, 30),
+     .unit = "°", LOG_SLIDER(0.5, 20),
+     .help = "Root-mean-square radius of a halo in thin fog. It grows in thicker fog."},
+    {"lamps", &NUMBER_FIELD, offsetof(FogForward, lamps), .initial = {10}, RANGE(1, 1000),
+     LOG_SLIDER(1, 100),
+     .help = "How many times white a clipped highlight is taken to be, where the fog is dark."},
+};
+
 static const Field POOL_ROWS[] = {
     {"height", &NUMBER_FIELD, offsetof(FogPool, height), .unit = "m", SLIDER(-20, 20),
      .help = "Level of the pool's top."},
@@ -79,6 +90,9 @@ static const Table LAMPS_TABLE = {"lamps", "Lamps in the fog",
 static const Table SCATTERING_TABLE = {"scattering", "Scattering",
                                        "A real medium, lit by all the scene's lights.",
                                        TABLE_OF(FogScattering, SCATTERING_ROWS)};
+static const Table FORWARD_TABLE = {"forward_scattering", "Forward scattering",
+                                    "Halos around a photo's lamps, and softer distant detail.",
+                                    TABLE_OF(FogForward, FORWARD_ROWS)};
 static const Table POOL_TABLE = {"pool", "Pool", "Fog that gathers on surfaces below a height.",
                                  TABLE_OF(FogPool, POOL_ROWS)};
 
@@ -143,6 +157,9 @@ static const Field LAYER_ROWS[] = {
     {"grid", &FILE_FIELD, AT(grid), .unset = "even density", FOR_MODES(BIT(FOG_VOLUME)),
      .help = "A 3-D NPY array with the axes [z][y][x], or an OpenVDB file. It fills a box and "
              "multiplies `density`.", .synonyms = WORDS("vdb", "texture")},
+    {"forward_scattering", &OPTIONAL_FIELD, AT(forward), .table = &FORWARD_TABLE,
+     .synonyms = WORDS("halo", "halos", "blur", "bloom"),
+     .help = "For photos: spreads lamps into halos, and softens what is far."},
     {"space", &KEYWORD_FIELD, AT(space), .keywords = WORDS("linear", "srgb"), .advanced = true,
      .help = "Colours are mixed as light, or as encoded values. All layers must agree."},
     {"brightness", &NUMBER_FIELD, AT(brightness), .initial = {1}, NOT_NEGATIVE, SLIDER(0, 4),

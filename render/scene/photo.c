@@ -31,6 +31,18 @@ static const Table AIRLIGHT_PHOTO_TABLE = {
     "airlight_photo", "Airlight photo", "One of the photos that an `auto` fog colour is taken from.",
     TABLE_OF(AirlightPhoto, AIRLIGHT_PHOTO_ROWS)};
 
+static const Field FIT_ROWS[] = {
+    {"clear", &FILE_FIELD, offsetof(FitRequest, clear), .unset = "the foggy photo alone is used",
+     .help = "The same view with no fog."},
+    {"space", &KEYWORD_FIELD, offsetof(FitRequest, space),
+     .keywords = WORDS("auto", "linear", "srgb"),
+     .help = "How the fog was mixed in. `auto` takes whichever fits better."},
+};
+
+static const Table FIT_TABLE = {
+    "fit", "Fit", "Finds the visibility and colour of the fog that a photo already has.",
+    TABLE_OF(FitRequest, FIT_ROWS)};
+
 static const Field REFINE_ROWS[] = {
     {"radius", &INTEGER_FIELD, offsetof(Refine, radius), .initial = {20}, RANGE(1, 256),
      .unit = "px", SLIDER(1, 64), .help = "Reach of the filter."},
@@ -112,6 +124,8 @@ static const Field PHOTO_ROWS[] = {
              "or camera rig the same list, and all get the same colour."},
     {"refine", &OPTIONAL_FIELD, AT(refine), .table = &REFINE_TABLE,
      .help = "Makes the fog follow the photo's edges."},
+    {"fit", &OPTIONAL_FIELD, AT(fit), .table = &FIT_TABLE, .advanced = true,
+     .help = "For a foggy photo: puts the layer that matches its fog into the report."},
     {"camera_height", &NUMBER_FIELD, AT(camera_height), .initial = {1.5}, .unit = "m",
      SLIDER(0, 20), .help = "For height fog, when the camera has no position or pose."},
     {"camera_pitch", &NUMBER_FIELD, AT(camera_pitch), RANGE(-90, 90), .unit = "°",

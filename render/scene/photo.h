@@ -48,6 +48,14 @@ typedef struct Refine {
 // are hidden from the camera. OUTLIERS_AUTO drops them from all but dense depth.
 typedef enum Outliers { OUTLIERS_AUTO, OUTLIERS_KEEP, OUTLIERS_REJECT } Outliers;
 
+typedef enum FitSpace { FIT_SPACE_AUTO, FIT_SPACE_LINEAR, FIT_SPACE_SRGB } FitSpace;
+
+// Asks for the fog that the photo already has.
+typedef struct FitRequest {
+    const char *clear; // may be NULL
+    FitSpace space;
+} FitRequest;
+
 typedef struct AirlightPhoto {
     const char *color;
 } AirlightPhoto;
@@ -80,6 +88,7 @@ typedef struct PhotoUse {
     DepthLayout depth_layout; // auto
     Holes holes;              // fill
     const Refine *refine;
+    const FitRequest *fit;
     double camera_height; // 1.5; used when the camera has no position or pose
     double camera_pitch;  // 0; degrees above the horizon, likewise
 } PhotoUse;

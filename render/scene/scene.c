@@ -74,6 +74,11 @@ static bool check_with_photo(Reader *reader, const json_t *json, Scene *scene) {
     if (scene->output.channel >= CHANNEL_NORMAL && scene->output.channel <= CHANNEL_INSTANCE) {
         return REFUSE_AT(reader, "output/channel", "a photo has no normals or object ids");
     }
+    if (scene->photo->fit && scene->output.format != FORMAT_JSON) {
+        return REFUSE_AT(
+            reader, "output/format",
+            "the fog that \"fit\" finds comes in the report; set the format to \"json\"");
+    }
     const Camera *camera = &scene->camera;
     if (camera->projection == PROJECTION_ORTHOGRAPHIC || camera->from_model) {
         return REFUSE_AT(reader, camera->from_model ? "camera/from_model" : "camera/projection",
@@ -100,6 +105,11 @@ static bool check_picture(Reader *reader, const Scene *scene) {
     if (output->channel == CHANNEL_DEPTH_SOURCE) {
         return REFUSE_AT(reader, "output/channel",
                          "\"depth_source\" is for a photo; a scene's depth is all exact");
+    }
+    if (fog_forward(&scene->fog)) {
+        return REFUSE_AT(reader, "fog",
+                         "\"forward_scattering\" is for a photo; in a scene, lamps glow in a layer "
+                         "that has \"lamps\" or \"scattering\"");
     }
     if (output->format == FORMAT_JPEG && scene->background.type == BACKGROUND_TRANSPARENT) {
         return REFUSE_AT(reader, "output/format",

@@ -1,5 +1,6 @@
 // One pixel of a photo in fog.
 #include "lib/fog.glsl"
+#include "lib/halo.glsl"
 #include "lib/tone.glsl"
 
 layout(binding = REFINED_UNIT) uniform sampler2D refined_transmittance;
@@ -15,6 +16,10 @@ vec3 fogged_photo(vec2 pixel, float depth, vec3 color) {
     return dithered(depth == 0 ? color : saturate(through_haze(haze, color)), pixel);
 #else
     vec3 light = from_srgb(color);
-    return encoded(depth == 0 ? light : through_haze(haze, light), pixel);
+    vec3 fogged = through_haze(haze, light);
+#ifdef HALO
+    fogged = max(fogged + forward_scattered(haze, pixel), 0.0);
+#endif
+    return encoded(depth == 0 ? light : fogged, pixel);
 #endif
 }

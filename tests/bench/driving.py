@@ -32,8 +32,9 @@ def kitti_frames(service):
     sweeps = [street.sweep(above=0.08) for street in streets]
     # Most of a whole turn's points are out of view.
     sweeps = [np.r_[each, np.resize(-each, (SWEEP_POINTS - len(each), 3))] for each in sweeps]
-    return ([[png(street.photo), np.pad(sweep, ((0, 0), (0, 1))).tobytes()]
-             for street, sweep in zip(streets, sweeps)], matrix_of(streets[0].lens), streets[0].lens)
+    files = [[png(street.photo), np.pad(sweep, ((0, 0), (0, 1))).tobytes()]
+             for street, sweep in zip(streets, sweeps)]
+    return files, matrix_of(streets[0].lens), streets[0].lens
 
 
 def compare(service, frames, scene, plain):

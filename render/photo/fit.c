@@ -1,0 +1,263 @@
+// A regression on Koschmieder's law, foggy = gain · clear · T + colour · (1 − T). For each
+// visibility it is linear in the gain and the colour, so only the visibility is searched for. A
+// single photo has no clear colours, so it goes by the darkest things at each distance, which are
+// nearly black (the dark channel prior of He, Sun and Tang, 2009): what light they have is the
+// fog's.
+#include "photo/fit.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "photo/depth.h"
+#include "photo/fit_samples.h"
+
+enum {
+    PAIR_SAMPLES = 8000,
+    SINGLE_SAMPLES = 60000,
+    BANDS = 32,
+    FEWEST_IN_BAND = 12,
+    DARKEST_PER_MILLE = 15,
+    SEARCH_POINTS = 24,
+    SEARCH_ROUNDS = 3
+};
+
+static const double CONTRAST = 0.05;       // what is left at the visibility
+static const double NOISE = 3.0 / 255;     // a residual of this size is no fault of the fit
+static const double LIGHTEST_BLACK = 0.16; // encoded; of the darkest things in clear air
+
+// One equation of the regression. Colours are in the mixing space.
+typedef struct Row {
+    double distance, weight;
+    double foggy[3], clear[3];
+    double darkest, brightest; // encoded; for a single photo, whose rows are bands of distance
+} Row;
+
+typedef struct Problem {
+    LIST_OF(Row) rows;
+    FogSpace space;
+    bool is_pair;
+} Problem;
+
+typedef struct Solution {
+    double visibility, loss;
+    double gain[3], color[3];
+} Solution;
+
+static double to_space(FogSpace space, double encoded) {
+    return space == FOG_SPACE_SRGB ? encoded : srgb_to_linear(encoded);
+}
+
+static double encode(FogSpace space, double mixed) {
+    return space == FOG_SPACE_SRGB ? mixed : linear_to_srgb(greater(mixed, 0));
+}
+
+// A pair's rows are weighted so that their residuals are in encoded levels.
+static void add_pair_rows(Problem *problem, const FitSamples *samples, Arena *arena) {
+    for (const FitSample *sample = samples->items; sample < samples->items + samples->count;
+         sample++) {
+        Row *row = LIST_PUSH(arena, &problem->rows);
+        double level = sample->foggy[1];
+        double slope =
+            (to_space(problem->space, level + NOISE) - to_space(problem->space, level)) / NOISE;
+        *row = (Row){sample->distance, .weight = 1 / (slope * slope)};
+        for (int c = 0; c < 3; c++) {
+            row->foggy[c] = to_space(problem->space, sample->foggy[c]);
+            row->clear[c] = to_space(problem->space, sample->clear[c]);
+        }
+    }
+}
+
+static int ascending(const void *a, const void *b) {
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+// A band's colour is its median, and what it would be in clear air is the regression's gain.
+static Row band_row(const FitSample *band, size_t count, FogSpace space, float *values) {
+    Row row = {band[count / 2].distance, .weight = 1, .clear = {1, 1, 1}};
+    for (int c = 0; c < 3; c++) {
+        for (size_t i = 0; i < count; i++) {
+            values[i] = band[i].foggy[c];
+        }
+        qsort(values, count, sizeof *values, ascending);
+        row.foggy[c] = to_space(space, values[count / 2]);
+        row.darkest += values[count * DARKEST_PER_MILLE / 1000] / 3;
+        row.brightest += values[count - 1 - count * DARKEST_PER_MILLE / 1000] / 3;
+    }
+    // The darkest things are the band's nearest, as a rule.
+    row.distance = band[count / 4].distance;
+    return row;
+}
+
+// Bands are even in the logarithm of distance, and the sky is one more.
+static void add_band_rows(Problem *problem, const FitSamples *samples, double ratio, Arena *arena) {
+    float *values = ARENA_NEW(arena, float, samples->count);
+    const FitSample *band = samples->items, *end = band + samples->count;
+    for (const FitSample *next = band; band < end; band = next) {
+        while (next < end && (next->distance <= band->distance * ratio ||
+                              (next - band < FEWEST_IN_BAND && isfinite(next->distance)))) {
+            next++;
+        }
+        if (next - band >= FEWEST_IN_BAND) {
+            *LIST_PUSH(arena, &problem->rows) =
+                band_row(band, (size_t)(next - band), problem->space, values);
+        }
+    }
+}
+
+static double residual_of(const Row *row, const Solution *solution, double clearness, int c) {
+    return row->foggy[c] - solution->gain[c] * row->clear[c] * clearness -
+           solution->color[c] * (1 - clearness);
+}
+
+// Least squares. With `robust`, rows that the solution so far misses count for less.
+static void solve_colors(const Problem *problem, const double *clearness, bool robust,
+                         Solution *solution) {
+    for (int c = 0; c < 3; c++) {
+        double xx = 1e-9, xy = 0, yy = 1e-9, xf = 1e-9, yf = 0;
+        for (size_t i = 0; i < problem->rows.count; i++) {
+            const Row *row = &problem->rows.items[i];
+            double x = row->clear[c] * clearness[i], y = 1 - clearness[i], weight = row->weight;
+            if (!problem->is_pair) { // the scene's own colours vary, as far as they show
+                weight /= (clearness[i] + 0.02) * (clearness[i] + 0.02);
+            } else if (robust) {
+                double miss = residual_of(row, solution, clearness[i], c) / NOISE;
+                weight /= 1 + row->weight * miss * miss;
+            }
+            xx += weight * x * x;
+            xy += weight * x * y;
+            yy += weight * y * y;
+            xf += weight * x * row->foggy[c];
+            yf += weight * y * row->foggy[c];
+        }
+        solution->color[c] = clamp((xx * yf - xy * xf) / greater(xx * yy - xy * xy, 1e-30), 0, 1);
+        solution->gain[c] = (xf - xy * solution->color[c]) / xx;
+    }
+}
+
+static double pair_loss(const Problem *problem, const double *clearness, const Solution *solution) {
+    double loss = 0;
+    for (size_t i = 0; i < problem->rows.count; i++) {
+        const Row *row = &problem->rows.items[i];
+        double squares = 0;
+        for (int c = 0; c < 3; c++) {
+            double miss = residual_of(row, solution, clearness[i], c) / NOISE;
+            squares += row->weight * miss * miss;
+        }
+        loss += log1p(squares);
+    }
+    return loss;
+}
+
+// A band may well have nothing dark in it, but none can be darker than black under fog, or brighter
+// than white.
+static double single_loss(const Problem *problem, const double *clearness,
+                          const Solution *solution) {
+    enum { BLACKS = 8, TOO_DARK = 4 };
+    double color = (solution->color[0] + solution->color[1] + solution->color[2]) / 3;
+    double least = INFINITY, too_bright = 0;
+    for (size_t i = 0; i < problem->rows.count; i++) {
+        double white = encode(problem->space, clearness[i] + color * (1 - clearness[i]));
+        too_bright += greater((problem->rows.items[i].brightest - white) / NOISE - 1, 0);
+    }
+    for (int step = 0; step <= BLACKS; step++) {
+        double black = to_space(problem->space, LIGHTEST_BLACK * step / BLACKS), loss = 0;
+        for (size_t i = 0; i < problem->rows.count; i++) {
+            double expected = black * clearness[i] + color * (1 - clearness[i]);
+            double miss =
+                (problem->rows.items[i].darkest - encode(problem->space, expected)) / NOISE;
+            loss += miss < 0 ? TOO_DARK * (sqrt(1 + miss * miss) - 1) : log1p(miss * miss) / 2;
+        }
+        least = lesser(least, loss);
+    }
+    return least + too_bright;
+}
+
+static Solution solve_at(const Problem *problem, double visibility, double *clearness) {
+    for (size_t i = 0; i < problem->rows.count; i++) {
+        clearness[i] = pow(CONTRAST, problem->rows.items[i].distance / visibility);
+    }
+    Solution solution = {.visibility = visibility};
+    for (int round = 0; round < (problem->is_pair ? 3 : 1); round++) {
+        solve_colors(problem, clearness, round > 0, &solution);
+    }
+    solution.loss = (problem->is_pair ? pair_loss : single_loss)(problem, clearness, &solution);
+    return solution;
+}
+
+// Tries visibilities that are even in the logarithm, and then again around the best.
+static Solution search(const Problem *problem, double low, double high, Arena *arena) {
+    double *clearness = ARENA_NEW(arena, double, problem->rows.count);
+    Solution best = {.visibility = high, .loss = INFINITY};
+    for (int round = 0; round < SEARCH_ROUNDS; round++) {
+        int points = round == 0 && !problem->is_pair ? 8 * SEARCH_POINTS : SEARCH_POINTS;
+        double ratio = pow(high / low, 1.0 / points);
+        for (int i = 0; i <= points; i++) {
+            Solution trial = solve_at(problem, low * pow(ratio, i), clearness);
+            best = trial.loss < best.loss ? trial : best;
+        }
+        low = best.visibility / ratio;
+        high = best.visibility * ratio;
+    }
+    return best;
+}
+
+static bool fit_samples(const FitSamples *samples, bool is_pair, FitSpace choice, Arena *arena,
+                        FogFit *fit, double *farthest, Error *error) {
+    size_t finite = samples->count;
+    while (finite && isinf(samples->items[finite - 1].distance)) {
+        finite--;
+    }
+    double near = finite ? samples->items[finite / 200].distance : 0;
+    double far = *farthest = finite ? samples->items[finite - 1 - finite / 200].distance : 0;
+    if (finite < 10 * FEWEST_IN_BAND || far < 1.5 * near) {
+        return FAIL_AT(error, "/photo/fit",
+                       "fog shows in how colours change with distance, but this photo has too few "
+                       "pixels with depth, or all at about one distance");
+    }
+    double least = INFINITY;
+    for (FogSpace space = FOG_SPACE_LINEAR; space <= FOG_SPACE_SRGB; space++) {
+        if (choice == (space == FOG_SPACE_SRGB ? FIT_SPACE_LINEAR : FIT_SPACE_SRGB)) {
+            continue;
+        }
+        Problem problem = {.space = space, .is_pair = is_pair};
+        if (is_pair) {
+            add_pair_rows(&problem, samples, arena);
+        } else {
+            add_band_rows(&problem, samples, pow(far / near, 1.0 / BANDS), arena);
+        }
+        Solution best = search(&problem, near, 1000 * far, arena);
+        if (best.loss < least) {
+            least = best.loss;
+            const double *mixed = best.color;
+            *fit = (FogFit){best.visibility,
+                            {srgb_to_linear(encode(space, mixed[0])),
+                             srgb_to_linear(encode(space, mixed[1])),
+                             srgb_to_linear(encode(space, mixed[2]))},
+                            space};
+        }
+    }
+    return true;
+}
+
+bool photo_fit_fog(const Photo *foggy, const Image *clear, FitSpace space, Arena *arena,
+                   FogFit *fit, Warnings *warnings, Error *error) {
+    if (clear && (clear->width != foggy->color.width || clear->height != foggy->color.height)) {
+        return FAIL_AT(error, "/photo/fit/clear",
+                       "the clear photo is %d×%d and the foggy one %d×%d, but they must show the "
+                       "same view pixel for pixel",
+                       clear->width, clear->height, foggy->color.width, foggy->color.height);
+    }
+    Arena scratch = {0};
+    FitSamples samples =
+        fit_samples_gather(foggy, clear, clear ? PAIR_SAMPLES : SINGLE_SAMPLES, &scratch);
+    double farthest = 0;
+    bool fitted = fit_samples(&samples, clear, space, &scratch, fit, &farthest, error);
+    arena_free(&scratch);
+    if (fitted && fit->visibility > 5 * farthest) {
+        *LIST_PUSH(arena, warnings) = arena_printf(arena,
+                                                   "the fitted visibility is unsure: the depth "
+                                                   "reaches only %.3g m, where little fog shows",
+                                                   farthest);
+    }
+    return fitted;
+}

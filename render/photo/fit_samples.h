@@ -1,0 +1,16 @@
+// The pixels that fog is fitted to.
+#pragma once
+
+#include "photo/photo.h"
+
+// Colours are encoded, from 0 to 1, and are the mean of 3×3 pixels, which takes out most noise.
+typedef struct FitSample {
+    float distance; // metres along the ray; infinite for sky
+    float foggy[3], clear[3];
+} FitSample;
+
+typedef LIST_OF(FitSample) FitSamples;
+
+// About `wanted` samples from the nearest to the farthest, in `arena`. They keep away from edges in
+// depth, and from filled depth unless too little was measured. `clear` may be NULL.
+FitSamples fit_samples_gather(const Photo *foggy, const Image *clear, size_t wanted, Arena *arena);
