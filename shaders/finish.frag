@@ -19,14 +19,26 @@ out vec4 pixel;
 out uvec4 pixels;
 #endif
 
+// Only glass passes red, green and blue differently.
+#ifdef TRANSMISSION
+const int COLORS = 3;
+#else
+const int COLORS = 1;
+#endif
+
 // The translucent fragments before an opaque one, so far as they have been laid.
 struct Stack {
     vec3 light;
-    mat3x4 transmittances; // of red, green and blue, for each sample's share of the fragment
+    vec4 transmittances[COLORS]; // for each sample's share of the fragment
     vec4 refracted;        // how much of each sample looks through glass that refracts
     vec2 source;           // the nearest such glass's
     float blur;            // the greatest; negative while there is none
 };
+
+// The transmittance of the samples together, each with a weight.
+vec3 passed_by(Stack stack, vec4 weights) {
+    return weights * mat3x4(stack.transmittances[0], stack.transmittances[COLORS / 2], stack.transmittances[COLORS - 1]);
+}
 
 // Porter and Duff's "over", from front to back. `cover` is the layer's alpha at each sample.
 void add_layer(inout Stack stack, int index, vec4 cover) {
@@ -36,8 +48,8 @@ void add_layer(inout Stack stack, int index, vec4 cover) {
 #endif
     bool is_there = dot(cover, vec4(1)) > 0;
     vec3 opacity = 1 - passage.transmittance, light = imageLoad(fogged_fragments, in_layers(index)).rgb;
-    stack.light += is_there ? light * opacity * (cover * stack.transmittances) : vec3(0);
-    for (int c = 0; c < 3; c++) {
+    stack.light += is_there ? light * opacity * passed_by(stack, cover) : vec3(0);
+    for (int c = 0; c < COLORS; c++) {
         stack.transmittances[c] *= 1 - cover * opacity[c];
     }
     if (is_there && passage.blur >= 0) {
@@ -50,7 +62,11 @@ void add_layer(inout Stack stack, int index, vec4 cover) {
 // `behind` and the result are premultiplied.
 vec4 with_layers(vec4 behind, uvec2 header) {
     vec4 samples = samples_of(header.x), shares = samples / dot(samples, vec4(1));
-    Stack stack = Stack(vec3(0), mat3x4(shares, shares, shares), vec4(0), vec2(0), -1);
+    vec4 open_samples[COLORS];
+    for (int c = 0; c < COLORS; c++) {
+        open_samples[c] = shares;
+    }
+    Stack stack = Stack(vec3(0), open_samples, vec4(0), vec2(0), -1);
     int next = (header.y & HEADER_IS_LAYER) != 0u ? 0 : int(header.y);
     do {
         int index = max(next - 1, 0);
@@ -58,10 +74,10 @@ vec4 with_layers(vec4 behind, uvec2 header) {
         add_layer(stack, index, samples * samples_of(layer.x) * uintBitsToFloat(layer.x & ~uint(ALL_SAMPLES)));
         next = int(layer.y & ~HEADER_IS_LAYER);
     } while (next > 0);
-    vec3 passed = vec4(1) * stack.transmittances;
+    vec3 passed = passed_by(stack, vec4(1));
 #ifdef REFRACTION
     vec4 displaced = textureLod(opaque_picture, stack.source / textureSize(opaque_picture, 0), max(stack.blur, 0.0));
-    behind = mix(behind, displaced, dot(stack.refracted * stack.transmittances, vec3(1)) / max(dot(passed, vec3(1)), 1e-9));
+    behind = mix(behind, displaced, dot(passed_by(stack, stack.refracted), vec3(1)) / max(dot(passed, vec3(1)), 1e-9));
 #endif
     // Alpha has no colour, so where nothing is behind it, glass is made to look right over white.
     float least = -largest(-passed), open = 1 - behind.a;

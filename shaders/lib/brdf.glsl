@@ -94,12 +94,13 @@ vec3 brdf(Surface s, vec3 l) {
 // The microfacet term integrated over all directions. `lost` is what one bounce of a white mirror
 // misses, and `white` the share that Schlick's term takes from f90: both are least-squares fits to
 // their integrals, within 0.025 from 80° off the normal. Further bounces are put back as in
-// Fdez-Agüera, "A Multiple-Scattering Microfacet Model for Real-Time Image-based Lighting", 2019.
+// Fdez-Agüera, "A Multiple-Scattering Microfacet Model for Real-Time Image-based Lighting", 2019,
+// whose series is cut short so that it stays exact for white and takes one division.
 vec3 env_brdf(vec3 f0, float f90, float roughness, float NoV) {
     float a = square(roughness), e = 1 - saturate(NoV), e2 = e * e, u = a / (a + 0.5 - 0.5 * e), u2 = u * u;
     float lost = max(u * (a * (3.0259 - 2.6197 * u) + e2 * (0.5004 - 0.3365 * u2) - 0.2249) - 0.2647 * a * e2, 0.0);
     float white = e * e2 * e2 * (1 + u2 * (2.6838 * e2 - 3.1959 - 3.7148 * a * a * e) + a * e * (3.8818 + e * (4.3583 * a - 4.9491)));
-    return (f0 * (1 - lost - white) + f90 * white) / (1 - lost * mix(f0, vec3(f90), 1.0 / 21));
+    return (f0 * (1 - lost - white) + f90 * white) * (1 + f0 * (lost + f0 * (lost * lost / (1 - lost))));
 }
 
 // What the non-metal part's reflection leaves for its diffuse or transmitted light.

@@ -22,21 +22,28 @@ vec3 panorama_radiance(vec3 direction, float roughness) {
            mix(environment_level(place, int(level)), environment_level(place, int(level) + 1), between);
 }
 
-// A round soft box, as bright as `radiance` out to 1 − cos(angle) = `size`. Blur widens and dims it,
-// and keeps its power.
-float soft_box(vec3 direction, vec3 axis, float size, float radiance, float blur) {
-    float widened = size + blur, edge = 0.2 + 0.8 * blur / widened;
-    float outwards = (1 - dot(direction, normalize(axis))) / widened;
-    return radiance * size / widened * smoothstep(-edge, edge, 1 - outwards);
+// The studio's round soft boxes, each with its axis and its brightness in units of the walls': the key,
+// fill, rim and top lights, and a black flag that gives polished metal something dark to mirror.
+#define SOFT_BOXES(X)                                                                              \
+    (X(normalize(vec3(-0.45, 0.55, 0.7)), 3.7) + X(normalize(vec3(0.9, 0.1, 0.42)), 1.6) +         \
+     X(normalize(vec3(-0.35, 0.3, -0.9)), 3.6) + X(normalize(vec3(0.25, 1, -0.1)), 2.1) +          \
+     X(normalize(vec3(0.75, -0.05, -0.65)), -0.45))
+const float BOX_SIZE = 0.065; // 1 − cos of its angular radius
+
+// Roughness widens and dims the boxes, and keeps their power.
+float studio_radiance(vec3 direction, float roughness) {
+    float a2 = square(square(roughness)), blur = 4 * a2 / (1 + 7 * a2);
+    float per_edge = 1 / (0.4 * BOX_SIZE + 2 * blur), middle = 0.5 + (BOX_SIZE + blur - 1) * per_edge;
+#define BOX(axis, brightness) brightness * smoothstep(0.0, 1.0, dot(direction, axis) * per_edge + middle)
+    return SOFT_BOXES(BOX) * BOX_SIZE / (BOX_SIZE + blur);
 }
 
-// In units of the brightness of the studio's walls: the key, fill, rim and top lights, and a black flag
-// that gives polished metal something dark to mirror.
-float studio_lamps(vec3 direction, float roughness) {
-    float a2 = square(square(roughness)), blur = 4 * a2 / (1 + 7 * a2);
-    return soft_box(direction, vec3(-0.45, 0.55, 0.7), 0.06, 4.0, blur) +
-           soft_box(direction, vec3(0.9, 0.1, 0.42), 0.05, 2.0, blur) +
-           soft_box(direction, vec3(-0.35, 0.3, -0.9), 0.08, 3.0, blur) +
-           soft_box(direction, vec3(0.25, 1, -0.1), 0.07, 2.0, blur) +
-           soft_box(direction, vec3(0.75, -0.05, -0.65), 0.13, -0.45, blur);
+// The clamped cosine as a parabola, which sums to one for all the boxes: Ramamoorthi and Hanrahan, "An
+// Efficient Representation for Irradiance Environment Maps", 2001.
+float studio_irradiance(vec3 n) {
+#define CONSTANT(axis, brightness) brightness * (3.0 / 16)
+#define LINEAR(axis, brightness) brightness * axis
+#define QUADRATIC(axis, brightness) brightness * (15.0 / 16) * outerProduct(axis, axis)
+    const mat3 quadratic = SOFT_BOXES(QUADRATIC);
+    return BOX_SIZE * (SOFT_BOXES(CONSTANT) + dot(n, SOFT_BOXES(LINEAR) + quadratic * n));
 }

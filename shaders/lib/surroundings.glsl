@@ -11,7 +11,7 @@ vec3 irradiance_on(vec3 n) {
 #elif defined(SKY_LIGHT)
     vec3 shares = diffuse_sky_shares(n.y);
 #ifdef STUDIO_LIGHT
-    shares.y += studio_lamps(n, 1);
+    shares.y += studio_irradiance(n);
 #endif
     return mat3(sky_zenith, sky_horizon, sky_ground) * shares;
 #else
@@ -21,13 +21,13 @@ vec3 irradiance_on(vec3 n) {
 
 // A rough lobe leans from the mirror direction towards the normal.
 vec3 radiance_mirrored(vec3 n, vec3 v, float roughness) {
-    vec3 direction = normalize(mix(reflect(-v, n), n, square(square(roughness))));
+    vec3 direction = mix(reflect(-v, n), n, square(square(roughness)));
 #if defined(PANORAMA_LIGHT)
     return panorama_radiance(direction, roughness);
 #elif defined(SKY_LIGHT)
     vec3 shares = mix(sky_shares(direction.y), diffuse_sky_shares(direction.y), roughness);
 #ifdef STUDIO_LIGHT
-    shares.y += studio_lamps(direction, roughness);
+    shares.y += studio_radiance(normalize(direction), roughness);
 #endif
     return mat3(sky_zenith, sky_horizon, sky_ground) * shares;
 #else
@@ -51,7 +51,10 @@ vec3 bent_normal(Surface s) {
 vec3 from_surroundings(Surface s) {
     float NoV = dot(s.n, s.v);
     vec3 share = env_brdf(s.f0, s.f90, s.roughness, NoV), irradiance = irradiance_on(s.n);
-    vec3 light = ambient_light * (s.diffuse + s.metal + s.clarity * share);
+    vec3 light = ambient_light * (s.diffuse + s.metal);
+#ifdef TRANSMISSION
+    light += ambient_light * s.clarity * share;
+#endif
 #if defined(SKY_LIGHT) || defined(PANORAMA_LIGHT)
     light += irradiance * s.diffuse * under_specular(s) + radiance_mirrored(bent_normal(s), s.v, s.roughness) * share;
 #endif

@@ -105,7 +105,9 @@ INLINE void take_share(const Tile *tile, const LaneRecords *all, Ints materials,
     }
 }
 
-static void write_lobes(const Tile *tile, const Interpolated *f, uint32_t *texels, size_t first) {
+static void write_lobes(Tile *tile, const Fragments *fragments, size_t first, uint32_t *texels) {
+    Interpolated basic, *f = &basic;
+    interpolate_basic(tile, fragments, first, f);
     Ints materials = (Ints)f->block[RECORD_MATERIAL], words[LOBE_WORDS];
     KERNEL(plain_lobes)(words);
     for (unsigned left = mask_bits(ints_less(ints(0), materials)); left;) {
@@ -130,14 +132,14 @@ static void write_lobes(const Tile *tile, const Interpolated *f, uint32_t *texel
 
 static void vary_materials(const Tile *tile, const LaneRecords *all, Ints materials, Floats x,
                            Floats y, MaterialValues *values) {
+    if (mask_bits(ints_equal(materials, ints(materials[0]))) == ALL_LANES) {
+        KERNEL(vary_material)(&tile->list->materials[materials[0] - 1], all, x, y, values);
+        return;
+    }
     for (unsigned left = mask_bits(ints_less(ints(0), materials)); left;) {
         Share share;
         take_share(tile, all, materials, x, y, &left, &share);
         Mask same = share.lanes;
-        if (mask_bits(same) == ALL_LANES) {
-            KERNEL(vary_material)(share.material, all, x, y, values);
-            return;
-        }
         MaterialValues own = *values;
         KERNEL(vary_material)(share.material, &share.records, share.x, share.y, &own);
         *values = (MaterialValues){choose_vectors(same, own.color, values->color),
@@ -181,13 +183,13 @@ void KERNEL(interpolate)(Tile *tile, const Fragments *fragments, GBufferSpan spa
                                        (Ints)values.emissive.z, values.specular},
                               4);
         }
-        if (texels == LOBED_TEXELS) {
-            Interpolated copy = f; // as above
-            write_lobes(tile, &copy, span.texels, first);
-        }
         if (alphas) {
             store_floats(alphas + first, clamped(values.alpha, 0, 1));
         }
+    }
+    // Apart, so that the loop above keeps its numbers in registers.
+    for (size_t first = 0; texels == LOBED_TEXELS && first < count; first += LANES) {
+        write_lobes(tile, fragments, first, span.texels);
     }
 }
 

@@ -100,7 +100,7 @@ void KERNEL(vary_material)(const RasterMaterial *material, const LaneRecords *re
     if (material->source->maps) {
         find_finish(&at, values);
     }
-    if (material->textures[SLOT_NORMAL]) {
+    if (material->source->maps && material->textures[SLOT_NORMAL]) {
         values->normal = KERNEL(mapped_normal)(
             &at, SLOT_NORMAL, material->source->maps->normal_scale, values->normal);
     }
