@@ -28,6 +28,7 @@ static const char *const OUTPUTS[] = {"", ", \"channel\": \"transmittance\"",
 #define SUN "{\"type\": \"directional\"}"
 #define CASTING_SUN "{\"type\": \"directional\", \"shadows\": true}"
 #define SKY "{\"type\": \"environment\"}"
+#define STUDIO "{\"type\": \"environment\", \"studio\": true}"
 #define LAMP "{\"type\": \"point\"}"
 #define GLOWING "\"emissive\": \"red\""
 
@@ -37,10 +38,12 @@ typedef struct WarmScene {
 
 static const WarmScene OTHERS[] = {
     {.lights = SUN},
+    {.lights = STUDIO "," SUN},
     {.background = "sky", .lights = SKY "," CASTING_SUN},
     {.lights = CASTING_SUN},
     {.material = "\"opacity\": 0.5"},
     {.material = GLOWING},
+    {.material = GLOWING, .lights = STUDIO "," SUN},
     {.material = GLOWING, .lights = CASTING_SUN},
     {.lights = LAMP},
     {.lights = CASTING_SUN "," LAMP},

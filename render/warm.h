@@ -5,7 +5,7 @@
 #include "base/arena.h"
 
 // The programs of so many stay loaded.
-enum { LOADED_WARM_SCENES = 7 };
+enum { LOADED_WARM_SCENES = 8 };
 
 // The JSON of one, counted from 0; NULL past the last.
 const char *warm_scene(size_t step, Arena *arena);

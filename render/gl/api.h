@@ -13,7 +13,7 @@
     X(CreateSamplers) X(CreateShader) X(CreateTextures) X(CreateVertexArrays) \
     X(DeleteBuffers) X(DeleteProgram) X(DeleteShader) X(DeleteTextures) \
     X(DetachShader) X(Disable) X(DispatchCompute) X(DrawArrays) \
-    X(Finish) X(GetAttachedShaders) X(GetError) \
+    X(Finish) X(Flush) X(GetAttachedShaders) X(GetError) \
     X(GetProgramInfoLog) X(GetProgramiv) X(GetShaderInfoLog) X(GetShaderiv) \
     X(GetTextureLevelParameteriv) X(LinkProgram) X(MapNamedBufferRange) X(MemoryBarrier) \
     X(NamedBufferData) X(NamedBufferStorage) X(NamedFramebufferTexture) \

@@ -1,10 +1,7 @@
-// From a batch's lit fragments to pixels: the sky is lit, every fragment is fogged at its own depth
-// and finished, and those that share a pixel are averaged.
-#include <stdlib.h>
-
+// From a batch's lit fragments to finished ones: the sky is lit, and every fragment is fogged at
+// its own depth.
 #include "base/memory.h"
 #include "passes/passes.h"
-#include "raster/resolve.h"
 
 enum { UNIFORM_FOG = LAYER_SMOOTHSTEP | LAYER_LINEAR | LAYER_EXP | LAYER_EXP2 };
 
@@ -49,7 +46,7 @@ static bool light_sky(const Fogging *fogging, Error *error) {
                               (Rows[2]){fogging->rows[1]}, error);
 }
 
-static bool fog_fragments(const Fogging *fogging, void *colors, Error *error) {
+static bool fog_fragments(const Fogging *fogging, Error *error) {
     Passes *passes = fogging->drawing->passes;
     const Frame *frame = fogging->drawing->frame;
     const Backdrop *backdrop = &frame->backdrop;
@@ -60,7 +57,7 @@ static bool fog_fragments(const Fogging *fogging, void *colors, Error *error) {
     if (is_plain(backdrop) && !has_layers) {
         defines_flag(&fog.defines, "FINISHED", true);
         return fragment_list_finish(&passes->device, &fog, &passes->finished, fogging->rows, false,
-                                    colors, error);
+                                    error);
     }
     defines_flag(&fog.defines, "PRECISE", backdrop->precise && frame->fog->is_srgb);
     fragment_list_ensure(&passes->fogged, GL_RGBA32F, batch->capacity);
@@ -81,28 +78,32 @@ static bool fog_fragments(const Fogging *fogging, void *colors, Error *error) {
     defines_flag(&finish.defines, "LINEAR_OUTPUT", backdrop->linear);
     fragment_list_bind(&passes->fogged, SOURCE_IMAGE);
     return fragment_list_finish(&passes->device, &finish, &passes->finished, fogging->rows,
-                                backdrop->precise, colors, error);
+                                backdrop->precise, error);
 }
 
-bool fog_pass(const Drawing *drawing, const LitBatch *lit, Image *image, Error *error) {
-    const Frame *frame = drawing->frame;
-    const Batch *batch = &lit->batch;
-    bool one_sky_color = sky_has_one_color(frame) && !shows_layers(drawing, batch);
-    Fogging fogging = {
-        drawing,
-        lit,
-        {surface_rows(batch), last_rows(batch, one_sky_color ? BATCH_BLOCK : batch->sky_count)}};
+static bool shares_sky_color(const Drawing *drawing, const Batch *batch) {
+    return sky_has_one_color(drawing->frame) && !shows_layers(drawing, batch);
+}
+
+static Rows sky_rows(const Drawing *drawing, const Batch *batch) {
+    return last_rows(batch, shares_sky_color(drawing, batch) ? BATCH_BLOCK : batch->sky_count);
+}
+
+bool fog_pass(const Drawing *drawing, const LitBatch *lit, Error *error) {
+    Fogging fogging = {drawing, lit, {surface_rows(&lit->batch), sky_rows(drawing, &lit->batch)}};
     mapped_buffer_bind(&lit->headers, HEADER_IMAGE);
+    return light_sky(&fogging, error) && fog_fragments(&fogging, error);
+}
+
+Resolve fog_pass_collect(const Drawing *drawing, const Batch *batch, Image *image) {
+    const Backdrop *backdrop = &drawing->frame->backdrop;
     void *colors = memory_resize(NULL, batch->capacity, 4 * sample_size(image->type));
-    bool good = light_sky(&fogging, error) && fog_fragments(&fogging, colors, error);
-    if (good) {
-        resolve_batch(&(Resolve){.batch = batch,
-                                 .colors = colors,
-                                 .one_sky_color = one_sky_color,
-                                 .is_linear = frame->backdrop.linear,
-                                 .has_alpha = frame->backdrop.data.alpha < 1,
-                                 .picture = image});
-    }
-    free(colors);
-    return good;
+    fragment_list_read(&drawing->passes->finished,
+                       (Rows[]){surface_rows(batch), sky_rows(drawing, batch)}, colors);
+    return (Resolve){.batch = *batch,
+                     .colors = colors,
+                     .one_sky_color = shares_sky_color(drawing, batch),
+                     .is_linear = backdrop->linear,
+                     .has_alpha = backdrop->data.alpha < 1,
+                     .picture = image};
 }

@@ -46,7 +46,7 @@ bool fragment_list_draw(Device *device, ListProgram *program, const Target *list
 }
 
 bool fragment_list_finish(Device *device, ListProgram *program, Target *target, const Rows rows[2],
-                          bool floats, void *pixels, Error *error) {
+                          bool floats, Error *error) {
     if (!use(device, program, error)) {
         return false;
     }
@@ -63,14 +63,18 @@ bool fragment_list_finish(Device *device, ListProgram *program, Target *target, 
             device_draw(device, &area);
         }
     }
+    gl.Flush();
+    return true;
+}
+
+void fragment_list_read(const Target *target, const Rows rows[2], void *pixels) {
+    GLenum format = target->shape.format;
+    bool floats = format == GL_RGBA32F;
+    GLenum layout = floats ? GL_RGBA : format == GL_RGBA32UI ? GL_RGBA_INTEGER : GL_RED_INTEGER;
     size_t row_bytes = BATCH_WIDTH * (floats ? 4 * sizeof(float) : 4);
     for (const Rows *run = rows; run < rows + 2; run++) {
-        gl.ReadPixels(0, run->top, width, run->count,
-                      floats     ? GL_RGBA
-                      : in_fours ? GL_RGBA_INTEGER
-                                 : GL_RED_INTEGER,
+        gl.ReadPixels(0, run->top, target->shape.width, run->count, layout,
                       floats ? GL_FLOAT : GL_UNSIGNED_INT,
                       (char *)pixels + (size_t)run->top * row_bytes);
     }
-    return true;
 }

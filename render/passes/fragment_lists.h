@@ -33,7 +33,11 @@ void fragment_list_bind(const Target *list, GLuint image_unit);
 bool fragment_list_draw(Device *device, ListProgram *program, const Target *list,
                         const Rows rows[2], Error *error);
 
-// The same for a program that gives finished pixels, of four bytes or four floats. They go through
-// `target`, and into `pixels` at the fragments' own places. One that gives floats is not short.
+// The same for a program that gives finished pixels, of four bytes or four floats. One that gives
+// floats is not short. The draws may still be running on return.
 bool fragment_list_finish(Device *device, ListProgram *program, Target *target, const Rows rows[2],
-                          bool floats, void *pixels, Error *error);
+                          bool floats, Error *error);
+
+// Waits for the latest such draws, and copies their pixels to the fragments' own places in
+// `pixels`.
+void fragment_list_read(const Target *target, const Rows rows[2], void *pixels);

@@ -103,7 +103,8 @@ static bool is_over_budget(const Passes *passes) {
 }
 
 static void release_scratch(Passes *passes) {
-    mapped_buffer_release(&passes->gbuffer);
+    mapped_buffer_release(&passes->gbuffers[0]);
+    mapped_buffer_release(&passes->gbuffers[1]);
     mapped_buffer_release(&passes->depths);
     target_release(&passes->opaque_picture);
     target_release(&passes->fogged);

@@ -12,6 +12,7 @@
 #include "passes/lit_pictures.h"
 #include "passes/stats.h"
 #include "photo/photo.h"
+#include "raster/resolve.h"
 
 // The latest data channels.
 typedef struct KeptAovs {
@@ -38,7 +39,7 @@ typedef struct Passes {
     MappedBuffer photo;
     Hash photo_key;
     // Nothing in these outlasts a frame.
-    MappedBuffer gbuffer, depths;
+    MappedBuffer gbuffers[2], depths;
     Target opaque_picture, fogged, finished, refined, output;
     Target halo_blurs[HALO_LEVELS], halo_sums[HALO_LEVELS];
 } Passes;
@@ -101,11 +102,15 @@ bool photo_pass(const Drawing *drawing, Image *image, Error *error);
 // Spreads the bound photo's forward-scattered light, and binds the result for photo.frag.
 bool halo_pass(const Drawing *drawing, Error *error);
 
-// From the G-buffer to the batch's lit fragments.
-bool shade_pass(const Drawing *drawing, LitBatch *lit, int fragment_texels, Error *error);
+// These two only start their draws. From the G-buffer to the batch's lit fragments:
+bool shade_pass(const Drawing *drawing, const MappedBuffer *gbuffer, int fragment_texels,
+                LitBatch *lit, Error *error);
 
-// From those to their pixels of the image.
-bool fog_pass(const Drawing *drawing, const LitBatch *lit, Image *image, Error *error);
+// From those to finished ones.
+bool fog_pass(const Drawing *drawing, const LitBatch *lit, Error *error);
+
+// Waits for the latest fog pass. The caller frees the result's colours.
+Resolve fog_pass_collect(const Drawing *drawing, const Batch *batch, Image *image);
 
 bool data_pass(const Drawing *drawing, Image *image, Error *error);
 

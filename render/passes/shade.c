@@ -8,7 +8,8 @@ static void add_lobes(Defines *defines, unsigned lobes) {
     defines_flag(defines, "TRANSMISSION", lobes & LOBE_TRANSMISSION);
 }
 
-bool shade_pass(const Drawing *drawing, LitBatch *lit, int fragment_texels, Error *error) {
+bool shade_pass(const Drawing *drawing, const MappedBuffer *gbuffer, int fragment_texels,
+                LitBatch *lit, Error *error) {
     Passes *passes = drawing->passes;
     const Frame *frame = drawing->frame;
     const Lighting *lighting = &frame->lighting;
@@ -34,7 +35,7 @@ bool shade_pass(const Drawing *drawing, LitBatch *lit, int fragment_texels, Erro
     }
     bool is_short = !further_lights && !lighting->panorama && !(frame->fog->bits & LAYER_DIMS) &&
                     fragment_texels <= EXTENDED_TEXELS;
-    mapped_buffer_bind(&passes->gbuffer, SOURCE_IMAGE);
+    mapped_buffer_bind(gbuffer, SOURCE_IMAGE);
     bool has_glass = frame->world->lobes & LOBE_TRANSMISSION;
     if (has_glass) {
         target_ensure(&lit->passages, target_picture(GL_RGBA32UI, BATCH_WIDTH,

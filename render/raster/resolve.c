@@ -28,8 +28,8 @@ typedef struct Run {
 
 static Run run_of(const Resolve *resolve, const TileRuns *runs, FragmentKind kind) {
     bool shared = kind >= WHOLE_SKY && resolve->one_sky_color;
-    return (Run){resolve->batch->span.headers + runs->starts[kind], runs->counts[kind],
-                 shared ? resolve->batch->capacity - 1 : runs->starts[kind], !shared};
+    return (Run){resolve->batch.span.headers + runs->starts[kind], runs->counts[kind],
+                 shared ? resolve->batch.capacity - 1 : runs->starts[kind], !shared};
 }
 
 static unsigned samples_in(uint32_t place) {
@@ -126,9 +126,9 @@ static void average_any(const Resolve *resolve, const Run runs[2]) {
 static void resolve_tiles(void *context, size_t index) {
     const Resolve *resolve = context;
     bool is_bytes = resolve->picture->type == SAMPLE_U8;
-    size_t end = MIN((index + 1) * TILES_AT_ONCE, resolve->batch->tile_count);
+    size_t end = MIN((index + 1) * TILES_AT_ONCE, resolve->batch.tile_count);
     for (size_t tile = index * TILES_AT_ONCE; tile < end; tile++) {
-        const TileRuns *runs = &resolve->batch->tiles[tile];
+        const TileRuns *runs = &resolve->batch.tiles[tile];
         Run whole[] = {run_of(resolve, runs, WHOLE_SURFACE), run_of(resolve, runs, WHOLE_SKY)};
         Run partial[] = {run_of(resolve, runs, PARTIAL_SURFACE),
                          run_of(resolve, runs, PARTIAL_SKY)};
@@ -146,6 +146,5 @@ static void resolve_tiles(void *context, size_t index) {
 void resolve_batch(const Resolve *resolve) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, fill_tables);
-    parallel_for(howmany(resolve->batch->tile_count, TILES_AT_ONCE), resolve_tiles,
-                 (void *)resolve);
+    parallel_for(howmany(resolve->batch.tile_count, TILES_AT_ONCE), resolve_tiles, (void *)resolve);
 }

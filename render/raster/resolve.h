@@ -6,8 +6,8 @@
 #include "raster/gbuffer.h"
 
 typedef struct Resolve {
-    const Batch *batch;
-    const void *colors; // RGBA with straight alpha for each fragment, of the picture's type
+    Batch batch;
+    void *colors;       // RGBA with straight alpha for each fragment, of the picture's type
     bool one_sky_color; // the batch's last fragment stands for all of its sky
     bool is_linear;     // else sRGB
     bool has_alpha;     // below 1
