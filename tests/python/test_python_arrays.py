@@ -178,3 +178,14 @@ def test_depth_can_come_from_points_or_be_estimated():
                       channels=["depth", "depth_source"])
     assert guess["depth"][62, 48] == pytest.approx(2 * 60 / 30, rel=0.05)
     assert guess["depth_source"][62, 48] == 3
+
+
+def test_fog_is_fitted_to_a_pair_or_to_one_photo(client):
+    clear = np.random.default_rng(0).integers(0, 256, (15, 20, 3), np.uint8)
+    clear = clear.repeat(8, 0).repeat(8, 1)
+    depth = np.linspace(100, 5, 120)[:, None].repeat(160, 1)
+    foggy = np.uint8(np.round(fogged(clear, transmittance(depth, 80))))
+    layer = client.fit(Image.fromarray(foggy), depth, clear=clear.transpose(2, 0, 1) / 255)
+    assert layer["visibility"] == pytest.approx(80, rel=0.05)
+    assert np.abs(client.fog(clear, depth, fog=layer) - foggy.astype(int)).max() <= 3
+    assert client.fit(foggy, depth, space="linear")["visibility"] == pytest.approx(80, rel=0.25)

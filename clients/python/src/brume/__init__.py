@@ -10,11 +10,12 @@ from ._client import Client
 from ._errors import BrumeError, BrumeWarning
 from ._scenes import between, one_of
 
-__all__ = ["BrumeError", "BrumeWarning", "Client", "batch", "between", "encode", "fog", "one_of",
-           "render"]
+__all__ = ["BrumeError", "BrumeWarning", "Client", "batch", "between", "encode", "fit", "fog",
+           "one_of", "render"]
 
 _default = Client()
 fog = _default.fog
+fit = _default.fit
 render = _default.render
 encode = _default.encode
 batch = _default.batch

@@ -122,6 +122,17 @@ class Client:
                    for key, value in results.items()}
         return results.popitem()[1] if channels is None or isinstance(channels, str) else results
 
+    def fit(self, foggy: Any, depth: Any = None, *, clear: Any = None, space: str | None = None,
+            **options: Any) -> Json:
+        """Finds the even fog that a photo has, and returns it as a layer to pass as `fog`.
+
+        `clear` is the same view with no fog, which makes the fit much closer. `space` says how the
+        fog was mixed, if that is known. The other arguments are as for `fog`.
+        """
+        fit = {"clear": None if clear is None else Photo(clear).color, "space": space}
+        layer: Json = self.fog(foggy, depth, fit=fit, channels="report", **options)["fitted_fog"]
+        return layer
+
     @overload
     def render(self, scene: Mapping[str, Any], files: Mapping[str, Any] | None = None, *,
                channels: list[str] | tuple[str, ...]) -> dict[str, Any]: ...
