@@ -189,7 +189,7 @@ static bool draw(const Render *render, Channel channel, Image *image, Error *err
 
 static bool make_report(const Render *render, Error *error) {
     Image numbers = {0}, transmittance = {0};
-    if (labels_need_pixels(&render->world) &&
+    if (render->scene->output.labels != LABELS_NONE && labels_need_pixels(&render->world) &&
         (!draw(render, CHANNEL_INSTANCE, &numbers, error) ||
          !draw(render, CHANNEL_TRANSMITTANCE, &transmittance, error))) {
         return false;

@@ -55,8 +55,11 @@ Bytes report_write(const FrameInputs *inputs, const Image *numbers, const Image 
     json_t *report = json_pack("{si si so so? so}", "width", inputs->view->width, "height",
                                inputs->view->height, "camera", camera_json(inputs->view), "bounds",
                                bounds, "fog", fog_to_json(&inputs->fog));
-    json_object_update_new(
-        report, labels_describe(world, numbers, transmittance, inputs->scene->output.masks));
+    ReportLabels labels = inputs->scene->output.labels;
+    if (labels != LABELS_NONE) {
+        json_object_update_new(
+            report, labels_describe(world, numbers, transmittance, labels == LABELS_MASKS));
+    }
     if (fit) {
         json_object_set_new(report, "fitted_fog", fit_json(fit));
     }

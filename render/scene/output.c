@@ -39,8 +39,9 @@ static const Field OUTPUT_ROWS[] = {
     {"quality", &INTEGER_FIELD, AT(quality), .initial = {90}, RANGE(1, 100), SLIDER(1, 100),
      .help = "Quality of a JPEG or WebP. At 100 a WebP is lossless.",
      FOR_FORMATS(BIT(FORMAT_JPEG) | BIT(FORMAT_WEBP))},
-    {"masks", &BOOLEAN_FIELD, AT(masks), FOR_FORMATS(BIT(FORMAT_JSON)), .advanced = true,
-     .help = "Gives each instance in the report its mask, as COCO's run lengths."},
+    {"labels", &KEYWORD_FIELD, AT(labels), .keywords = WORDS("boxes", "masks", "none"),
+     .help = "What the report says of objects in view. `masks` adds COCO's run lengths, and `none` "
+             "saves drawing them.", FOR_FORMATS(BIT(FORMAT_JSON)), .advanced = true},
     {"depth_scale", &NUMBER_FIELD, AT(depth_scale), .unset = "the finest round scale that fits",
      POSITIVE, .unit = "m", .help = "What one stored unit of a depth or distance PNG stands for.",
      FOR_FORMATS(BIT(FORMAT_PNG)), .advanced = true},

@@ -26,6 +26,7 @@ typedef enum Channel {
 } Channel;
 
 typedef enum Dtype { DTYPE_FLOAT32, DTYPE_UINT8, DTYPE_UINT16 } Dtype;
+typedef enum ReportLabels { LABELS_BOXES, LABELS_MASKS, LABELS_NONE } ReportLabels;
 typedef enum Compression { COMPRESSION_FAST, COMPRESSION_SMALL } Compression;
 typedef enum ToneMapping { TONE_MAPPING_NONE, TONE_MAPPING_NEUTRAL, TONE_MAPPING_ACES } ToneMapping;
 
@@ -40,7 +41,7 @@ typedef struct Output {
     Dtype dtype;             // of a colour NPY
     Compression compression; // of a PNG
     int quality;             // 90; of a JPEG or WebP, where 100 makes WebP lossless
-    bool masks;              // false; of a report
+    ReportLabels labels;     // of a report
     bool dither;             // false
     ToneMapping tone_mapping;
     double exposure;    // 1; multiplies light before tone mapping

@@ -82,7 +82,7 @@ static bool render_scene(const Lane *lane, const Scene *scene, Arena *arena, Ren
 static bool render_report(const Lane *lane, Scene scene, Picture *picture, Error *error) {
     RenderResult report;
     scene.output.format = FORMAT_JSON;
-    scene.output.masks = lane->run->job.batch->coco->masks;
+    scene.output.labels = lane->run->job.batch->coco->masks ? LABELS_MASKS : LABELS_BOXES;
     bool rendered = render_scene(lane, &scene, &picture->arena, &report, error);
     picture->report = report.body;
     return rendered;

@@ -41,6 +41,9 @@ def test_each_copy_has_its_own_box(service):
         0.05 ** np.array([0.5, 1, 1.5]), rel=1e-4)
     assert [(each["name"], each["box"], each["pixels"]) for each in report["objects"]] == [
         ("bus", None, 0), ("car", [10, 10, 120, 30], 750)]
+    assert set(report) - set(report_of(service, SCENE, labels="none")) == {"objects", "instances"}
+    assert all("segmentation" in each
+               for each in report_of(service, SCENE, labels="masks")["instances"])
 
 
 def test_labels_agree_with_the_channels_and_groups_hold_their_children(service):

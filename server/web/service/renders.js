@@ -138,7 +138,8 @@ export class Renders {
             height: REPORT_SIDE,
         });
         const { width, height } = small.output ?? {};
-        const key = JSON.stringify({ ...small, output: { width, height, format: "json" } });
+        const output = { width, height, format: "json", labels: "none" };
+        const key = JSON.stringify({ ...small, output });
         if (this.#lastReport?.key !== key) {
             this.#lastReport = { key, report: await this.#connection.json("v1/render", key) };
         }
