@@ -121,6 +121,52 @@ export default function photoFlows(flow) {
         },
     );
 
+    flow("the fog of a foggy photo is matched", async ({ studio, page, server }) => {
+        const boxes = ["#123", "#c40", "#fff"].map((color, at) => ({
+            shape: "box",
+            material: { color, unlit: true },
+            instances: [2, 6, 12, 20, 30].map((far, row) => ({
+                position: [(at - 1) * 2.5 + row * 0.4, 0, -far],
+            })),
+        }));
+        const floor = {
+            shape: "plane",
+            position: [0, -0.5, 0],
+            scale: 100,
+            material: { color: "#232" },
+        };
+        const street = {
+            camera: { position: [0, 3, 6], target: [0, 0, -6] },
+            objects: [floor, ...boxes],
+        };
+        const fog = { mode: "exp", visibility: 45, color: "#ccd" };
+        const draw = (output) =>
+            server.render({ ...street, fog, output: { width, height, samples: 1, ...output } });
+        await studio.open(WALL);
+        await studio.drop({
+            "rgb.png": await draw({ channel: "clear" }),
+            "depth.npy": await draw({ channel: "depth", format: "npy" }),
+        });
+        await openPhoto(studio, "rgb.png");
+        await studio.click("Photo", "tab");
+        const [chooser] = await Promise.all([
+            page.waitForEvent("filechooser"),
+            studio.click("Match a foggy photo of this view"),
+        ]);
+        await chooser.setFiles({
+            name: "foggy.png",
+            mimeType: "image/png",
+            buffer: await draw({}),
+        });
+        await page.getByText("The fog is now the one found").waitFor();
+        await studio.settled();
+        assertNear(studio.asked.fog[0].visibility, 45, 2);
+        await studio.click("Undo");
+        await studio.click("Measure the fog in this photo");
+        assert.ok(await page.locator("#news .notice").isVisible());
+        assert.equal(await studio.problem(), null);
+    });
+
     flow("a disparity map is taken as one, with its calibration", async ({ studio, server }) => {
         await studio.open(WALL);
         const calibration = "cam0=[300 0 159.5; 0 300 89.5; 0 0 1]\ndoffs=10\nbaseline=200\n";

@@ -125,7 +125,6 @@ function engineExtras(form, layer, engine) {
     };
     const selectors = Object.keys(layer.fields).filter((name) => layer.selects(name));
     return {
-        omit: ["engine"],
         fields: Object.fromEntries(
             selectors.map((name) => [
                 name,
@@ -273,6 +272,12 @@ function layerRows(form, layer, at) {
         }),
         ...form.parts(layer, {
             ...extras,
+            omit: [
+                "engine",
+                ...(draft.scene.photo || layer.given.forward_scattering
+                    ? []
+                    : ["forward_scattering"]),
+            ],
             fields: { ...extras?.fields, space: { set: setSpace } },
             seeds: { noise: noiseSeed },
         }),

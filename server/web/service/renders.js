@@ -102,7 +102,10 @@ export class Renders {
             : scene;
         const { reply, content } = await this.#connection.request(
             "v1/render",
-            JSON.stringify(asked),
+            // A fit is given only in a report.
+            JSON.stringify(
+                scene.photo?.fit ? withValue(asked, ["photo", "fit"], undefined) : asked,
+            ),
         );
         return { channel: shown, content, headers: reply.headers };
     }
