@@ -97,10 +97,7 @@ export default function cameraFlows(flow) {
                 const before = JSON.parse(await server.render({ ...scene, output })).camera;
                 await studio.open(scene);
                 await studio.drag([0.5, 0.5], [0.52, 0.5]);
-                while (!studio.asked.camera?.position) {
-                    await studio.settled();
-                }
-                await studio.settled();
+                await studio.until(() => studio.asked.camera?.position);
                 const moved = distance(studio.asked.camera.position, before.position);
                 assert.ok(moved > 0 && moved < 0.1 * distance(before.position, before.target));
                 assert.equal(await studio.problem(), null);
@@ -126,9 +123,7 @@ export default function cameraFlows(flow) {
             await studio.open({ ...WALL, camera, objects: [ground] });
             await studio.drag([0.5, 0.95], [0.5, 0.05]);
             await page.locator("#undo:enabled").waitFor();
-            while (studio.asked.camera.position[1] === 6) {
-                await studio.settled();
-            }
+            await studio.until(() => studio.asked.camera.position[1] !== 6);
             const { position } = studio.asked.camera;
             const below = await server.render({
                 objects: [ground],

@@ -181,9 +181,7 @@ export default function objectFlows(flow) {
 
             await select(studio, onPlan(6, 3), "floor");
             await studio.drag(onPlan(6, 3), onPlan(7, 3));
-            while (studio.asked.camera.position[0] === 0) {
-                await studio.settled();
-            }
+            await studio.until(() => studio.asked.camera.position[0] !== 0);
             assert.deepEqual(studio.asked.objects, PLAN.objects);
         },
     );

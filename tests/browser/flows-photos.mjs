@@ -78,9 +78,10 @@ export default function photoFlows(flow) {
         await studio.click("Camera", "tab");
         const output = { format: "json" };
         const { fov } = JSON.parse(await server.render({ ...studio.asked, output })).camera;
-        while (Math.abs((await studio.control("Field of view value").inputValue()) - fov) > 0.01) {
-            await studio.settled();
-        }
+        await studio.until(
+            async () =>
+                Math.abs((await studio.control("Field of view value").inputValue()) - fov) < 0.01,
+        );
 
         await studio.click("Photo", "tab");
         await studio.choose("Preset", "middlebury");
@@ -114,9 +115,7 @@ export default function photoFlows(flow) {
             assertNear(await distanceAt(studio, 0.25), 2 * Math.hypot(1, 0.8), 0.02);
 
             await studio.drop({ "lens.json": camera(200) });
-            while (studio.asked.camera.intrinsics.fx === 100) {
-                await studio.settled();
-            }
+            await studio.until(() => studio.asked.camera.intrinsics.fx !== 100);
             assertNear(await distanceAt(studio, 0.25), 2 * Math.hypot(1, 0.4), 0.02);
         },
     );

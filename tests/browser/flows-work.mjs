@@ -86,6 +86,23 @@ export default function workFlows(flow) {
         assert.deepEqual(studio.asked.camera.position, [0, 0, 10]);
     });
 
+    flow("one part of a list changes alone, from what was in force", async ({ studio, page }) => {
+        await studio.open({ ...WALL, fog: { ...WALL.fog[0], extinction: [3, 2, 1] } });
+        await page.getByText("More", { exact: true }).click();
+        await studio.enter("Inscattering G value", "0.5");
+        assert.deepEqual(studio.asked.fog.inscattering, [3, 0.5, 1]);
+        await studio.enter("Extinction value", "2");
+        assert.equal(studio.asked.fog.extinction, 2);
+
+        await studio.click("Objects", "tab");
+        await studio.click("Object 1", "treeitem");
+        await page.getByRole("group", { name: "Material" }).getByText("More").click();
+        await studio.enter("Texture repeat X", "4");
+        assert.deepEqual(studio.asked.objects[0].material.texture_repeat, [4, 1]);
+        await studio.enter("Scale Y", "");
+        assert.deepEqual(studio.asked.objects[0].scale, [8, 1, 1]);
+    });
+
     flow("a double click removes one layer", async ({ studio, page }) => {
         await studio.open({ ...WALL, fog: ["mist", "haze", "fog"] });
         const { x, y } = await page.getByRole("button", { name: "Remove Layer 1" }).boundingBox();

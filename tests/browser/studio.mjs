@@ -1,4 +1,5 @@
 // The preview page, as a user drives it.
+import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { deflateSync } from "node:zlib";
 
@@ -83,6 +84,16 @@ export class Studio {
             return window.traffic?.renders.splice(0) ?? [];
         });
         this.requests.push(...noted);
+    }
+
+    /** Waits for an outcome that comes only after the page has asked the server something. */
+    async until(holds) {
+        const end = performance.now() + PATIENCE_MS;
+        while (!(await holds())) {
+            assert.ok(performance.now() < end, `it never came to pass: ${holds}`);
+            await this.settled();
+        }
+        await this.settled();
     }
 
     /** The scene in the last request for a picture. */

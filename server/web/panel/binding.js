@@ -81,7 +81,15 @@ export class Binding {
             const { "x-when": when = {}, "x-needs": needed } = this.fields[name];
             // Of two fields that need each other, the first is where to begin.
             const begins = this.fields[needed]?.["x-needs"] === name && names.indexOf(needed) > at;
+            // Moving `fov` must not do away with `intrinsics`, which has a switch of its own.
+            const replaced = names.some(
+                (other) =>
+                    given[other] &&
+                    this.fields[other]["x-kind"] === "optional" &&
+                    this.fields[other]["x-excludes"]?.includes(name),
+            );
             return (
+                !replaced &&
                 (!needed || begins || (given[needed] ?? undefined) !== undefined) &&
                 Object.keys(when).every((other) => among(when, other, this.#chosen(other)))
             );

@@ -94,8 +94,14 @@ function ownLayerExtras(form, layer, replace) {
                       ...without(given, ["preset", ...objectsIn(inForce)]),
                   },
         );
+    const ofPhotos = form.studio.draft.scene.photo || given.forward_scattering;
     return {
+        omit: [
+            ...(ofPhotos ? [] : ["forward_scattering"]),
+            ...(layer.value("scattering") ? ["color", "sun", "lamps"] : []), // they have no effect
+        ],
         fields: {
+            inscattering: { value: layer.value("inscattering") ?? layer.value("extinction") },
             [source === "density" ? "visibility" : "density"]: { value: converse(layer, amount) },
             mode: { set: (mode) => form.fitted((view) => changeMode(layer, mode, view)) },
             preset: { set: setPreset },
@@ -272,12 +278,7 @@ function layerRows(form, layer, at) {
         }),
         ...form.parts(layer, {
             ...extras,
-            omit: [
-                "engine",
-                ...(draft.scene.photo || layer.given.forward_scattering
-                    ? []
-                    : ["forward_scattering"]),
-            ],
+            omit: ["engine", ...(extras?.omit ?? [])],
             fields: { ...extras?.fields, space: { set: setSpace } },
             seeds: { noise: noiseSeed },
         }),

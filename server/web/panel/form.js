@@ -191,25 +191,34 @@ export class Form {
         return sliders ? this.#componentSliders(field) : [this.row(field)];
     }
 
-    /** @param {Field} field */
+    /**
+     * Three factors with a slider are those of red, green and blue, and one more moves them together.
+     * @param {Field} field
+     */
     #componentSliders(field) {
         const { schema, value } = field;
-        return ["X", "Y", "Z"].map((axis, at) =>
+        const ofColors = schema["x-kind"] === "scale";
+        /** @type {(title: string) => Schema} */
+        const number = (title) => ({ ...schema, ...schema.items, "x-kind": "number", title });
+        const parts = [0, 1, 2].map((at) => component(value, at));
+        const together = this.row({
+            ...field,
+            schema: number(schema.title),
+            value: new Set(parts).size === 1 ? parts[0] : undefined,
+            shallow: true,
+        });
+        const rows = parts.map((amount, at) =>
             this.row({
                 ...field,
                 pointer: `${field.pointer}/${at}`,
-                schema: {
-                    ...schema,
-                    ...schema.items,
-                    "x-kind": "number",
-                    "title": `${schema.title} ${axis}`,
-                },
-                value: component(value, at),
-                resettable: at === 0,
+                schema: number(`${schema.title} ${(ofColors ? "RGB" : "XYZ")[at]}`),
+                value: amount,
+                resettable: at === 0 && !ofColors,
                 reset: () => field.set(undefined),
-                set: (amount, options) => field.set(withComponent(field, at, amount, 3), options),
+                set: (wanted, options) => field.set(withComponent(field, at, wanted, 3), options),
             }),
         );
+        return ofColors ? [together, ...rows] : rows;
     }
 
     /**

@@ -11,6 +11,7 @@ import { survey } from "../service/survey.js";
 import { duplicated, inserted, newObject, placedModel, removed, renamed } from "./object-edits.js";
 import { objectBar, objectTree } from "./object-tree.js";
 import { group } from "./rows.js";
+import { usualValue } from "./widgets.js";
 
 /** @import { Binding } from "./binding.js" */
 /** @import { Extras, Form } from "./form.js" */
@@ -65,9 +66,9 @@ function add(form, kind) {
 function materialGroup(form, object, path) {
     const { draft, schema } = form.studio;
     const fields = schema.members(object.fields.material);
-    const usual = Object.entries(["model", "group"].includes(kindOf(object.given)) ? {} : fields)
-        .map(([name, field]) => [name, Number(field["x-unset"])])
-        .filter(([, value]) => Number.isFinite(value));
+    const usual = Object.entries(
+        ["model", "group"].includes(kindOf(object.given)) ? {} : fields,
+    ).map(([name, field]) => [name, usualValue(field)]);
     const lent = lineage(draft.scene, path)
         .slice(0, -1)
         .map((node) => node.object.material);

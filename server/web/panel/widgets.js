@@ -35,6 +35,15 @@ import { SliderScale } from "./slider-scale.js";
 /** @type {(field: Field) => string} what absence means */
 const unset = ({ schema }) => (schema["x-unset"] ?? "").replace(/`/g, "");
 
+/**
+ * A field's default or, where what its absence means is a plain value, that value.
+ * @param {Schema} schema
+ * @returns {Json}
+ */
+export function usualValue({ "default": usual, "x-unset": absent = "" }) {
+    return usual ?? (/^(\[[\d., ]+\]|[\d.]+)$/.test(absent) ? JSON.parse(absent) : undefined);
+}
+
 /** @type {(unit: string) => HTMLElement} after a number, 1/m would read as one more digit */
 const unitLabel = (unit) => element("i", {}, unit.replace(/^1\//, "/"));
 
@@ -143,14 +152,15 @@ export const component = (value, at) => (Array.isArray(value) ? value[at] : valu
  * A field's value with one component changed. An emptied one goes back to its default alone.
  * @type {(field: Field, at: number, part: number | undefined, length: number) => number[]}
  */
-export const withComponent = ({ value, schema }, at, part, length) =>
-    Array.from(
+export function withComponent({ value, schema }, at, part, length) {
+    return Array.from(
         { length },
         (_, index) =>
             (index === at ? part : component(value, index)) ??
-            component(schema.default, index) ??
+            component(usualValue(schema), index) ??
             0,
     );
+}
 
 /** @type {InputMaker} */
 function color(field, id) {
