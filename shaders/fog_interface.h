@@ -117,6 +117,7 @@ struct LayerData {
 // Slice k of the froxel grid lies at the distance near + scale · (exp(k · growth) − 1).
 struct FroxelData {
     float near, scale, growth;
+    float far; // beyond which the rest of a ray is one step
     float sky_offset; // FROXEL_SLICES if the background has slices of its own, else 0
     float columns, rows;
     float column_spacing, row_spacing; // in pixels
@@ -142,7 +143,6 @@ struct FogData {
     float glow_steps_per_radian, glow_free_path;
 
     float step_scale; // of the march: 1 at the default quality, and less when finer
-    float exposure;
     // Limits that keep a shader's loops within what llvmpipe allows: steps along one ray, samples
     // of a light in one step, and steps through one layer for its exact transmittance.
     int most_steps, most_samples, most_exact_steps;

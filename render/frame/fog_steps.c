@@ -83,6 +83,7 @@ static void plan_slices(FogPlan *plan, const PackedLayers *packed, const FogInpu
     froxels->near = (float)range.near;
     froxels->scale = (float)scale;
     froxels->growth = (float)(log1p(lesser(depth / scale, 1e4)) / (FROXEL_SLICES - 1));
+    froxels->far = (float)(3 * range.far);
     froxels->sky_offset = sky_differs ? FROXEL_SLICES : 0;
 }
 
@@ -116,9 +117,10 @@ void fog_plan_froxels(FogPlan *plan, const PackedLayers *packed, const FogInputs
                       Arena *arena) {
     const View *view = inputs->view;
     plan_slices(plan, packed, inputs);
-    plan->data.exposure = (float)inputs->scene->output.exposure;
-    double spacing = greater(
-        greater(view->width, view->height) / inputs->scene->quality.fog_columns, LEAST_SPACING);
+    // Rays that disagree leave the work to the pixels, so only a thin beam of light can slip through.
+    bool has_beams = plan->bits & (LAYER_SHAFTS | LAYER_SCATTERS | LAYER_MARCHED_GLOW);
+    double columns = inputs->scene->quality.fog_columns * (has_beams ? 1 : 0.7);
+    double spacing = greater(greater(view->width, view->height) / columns, LEAST_SPACING);
     FroxelData *froxels = &plan->data.froxels;
     froxels->columns = (float)greater(ceil(view->width / spacing), LEAST_RAYS);
     froxels->rows = (float)greater(ceil(view->height / spacing), LEAST_RAYS);

@@ -55,9 +55,10 @@ static const Field QUALITY_ROWS[] = {
      .help = "Texels along a side of a shadow map. Many lamps share the texels of two."},
     {"fog_steps", &INTEGER_FIELD, offsetof(Quality, fog_steps), .initial = {48}, RANGE(16, 256),
      SLIDER(16, 256), .help = "Steps along each ray, for noise, grids, shadows and `scattering`."},
-    {"fog_columns", &INTEGER_FIELD, offsetof(Quality, fog_columns), .initial = {160},
+    {"fog_columns", &INTEGER_FIELD, offsetof(Quality, fog_columns), .initial = {112},
      RANGE(32, 640), SLIDER(32, 640),
-     .help = "Rays that are stepped along, across the picture's longer side."},
+     .help = "Rays that neighbouring pixels share, across the picture's longer side. More catch thinner "
+             "beams of light."},
 };
 // clang-format on
 

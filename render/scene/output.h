@@ -55,5 +55,5 @@ typedef struct Quality {
     Detail detail;
     int shadow_size; // 1024 (256 to 4096); texels along a side of a shadow map
     int fog_steps;   // 48 (16 to 256); along each ray, for 3D noise and light shafts
-    int fog_columns; // 160 (32 to 640); marched rays along the picture's longer side
+    int fog_columns; // 112 (32 to 640); marched rays along the picture's longer side
 } Quality;

@@ -9,13 +9,7 @@ layout(binding = FOG_OUTPUT_IMAGE, rgba32f) uniform writeonly image2DArray plane
 // its brightness, its hue and its transmittance. w says which lights have been met.
 vec4 appearance(Integrals sums) {
     Spectrum passed = exp(-sums.attenuation.depth);
-#ifdef ONE_LAYER
-    vec3 color = color_of(media[0], blended_color(sums.colors).r);
-#else
-    vec3 color = blended_color(sums.colors);
-#endif
-    vec3 light = (from_mixing_space(color * (1 - passed)) + max(sums.glow, 0.0)) * fog.exposure;
-    vec3 shown = sqrt(light + 0.002);
+    vec3 shown = sqrt(light_so_far(sums) * exposure + 0.002);
     shown = min(shown, 1.0) + log(max(shown, 1.0));
     return vec4(mean(shown), 0.5 * (shown.r - shown.b), sqrt(mean(passed) + 0.05), sums.lights_met);
 }

@@ -7,8 +7,8 @@ layout(binding = FOG_INPUT_IMAGE, rgba32f) uniform readonly image2DArray appeara
 // It comes filled with the slices that lie in front of every volume too small for the grid.
 layout(binding = FOG_OUTPUT_IMAGE, rgba32ui) uniform uimage2D smooth_slices;
 
-// Interpolation errs by about a quarter of the second difference, and 255 of this is 5 levels.
-const float TOLERANCE = 0.02;
+// Interpolation errs by about a quarter of the second difference, and this one is about 8 levels of 255.
+const float TOLERANCE = 0.03;
 
 bool is_smooth(ivec3 middle) {
     vec4 own = imageLoad(appearances, middle);

@@ -43,6 +43,7 @@ layout(std140, binding = LIGHT_VOLUMES_BINDING) uniform LightVolumes {
     X(float, mixing_tolerance, fog.mixing_tolerance)                                               \
     X(float, step_scale, fog.step_scale) X(float, most_steps, fog.most_steps)                      \
     X(float, most_samples, fog.most_samples)                                                       \
-    X(vec3, slicing, vec3(fog.froxels.near, fog.froxels.scale, fog.froxels.growth))                \
+    X(vec4, slicing, vec4(fog.froxels.near, fog.froxels.scale, fog.froxels.growth, fog.froxels.far)) \
+    X(vec3, froxel_counts, vec3(fog.froxels.columns, fog.froxels.rows, fog.froxels.sky_offset))    \
     X(vec2, column_spacing, vec2(fog.froxels.column_spacing, fog.froxels.row_spacing))
 // clang-format on

@@ -15,8 +15,8 @@ float slice_distance(float slice) {
 
 // The layer that holds a plane's slice. The background's own slices follow the others.
 float froxel_layer(int plane, float slice, bool background) {
-    return plane * (FROXEL_SLICES + fog.froxels.sky_offset) + slice +
-           (background ? fog.froxels.sky_offset : 0.0);
+    return plane * (FROXEL_SLICES + froxel_counts.z) + slice +
+           (background ? froxel_counts.z : 0.0);
 }
 
 Integrals interpolated(vec2 column, float slice) {
@@ -62,7 +62,7 @@ int usable_slice(vec2 column) {
 // For the ray of prepare_media.
 Integrals integrals_to_surface() {
     vec2 column = (media_ray.pixel - 0.5) / column_spacing;
-    column = clamp(column, vec2(0), vec2(fog.froxels.columns, fog.froxels.rows) - 1);
+    column = clamp(column, vec2(0), froxel_counts.xy - 1);
     int slice = usable_slice(column);
     Integrals sums = interpolated(column, max(slice, 0));
     sums = slice < 0 ? NO_INTEGRALS : sums;

@@ -110,16 +110,30 @@ vec3 glow_of(int index, vec2 in_fog) {
     return length > 0 ? lamp.color.rgb * glow * (2 * turn / arc.miss) : vec3(0);
 }
 
+// A bit for each lamp whose cone the ray passes through.
+uvec2 lamps_met(vec2 in_fog) {
+    uvec2 met = uvec2(0);
+    int index = fog.sun_count;
+    do {
+        vec2 span = cone_span(lighting.lights[index], media_ray);
+        bool passes = min(min(span.y, in_fog.y), media_distance) > max(max(span.x, in_fog.x), 0.0);
+        uint bit = passes ? 1u << (index & 31) : 0u;
+        met |= index < 32 ? uvec2(bit, 0) : uvec2(0, bit);
+    } while (++index < fog.light_count);
+    return met;
+}
+
 // As linear light.
 vec3 lamps_glow() {
     vec3 glow = vec3(0);
     if (ANY(LAYER_GLOW)) {
         vec2 in_fog = vec2(ENDLESS, 0);
         EACH_MEDIUM(add_glowing_span, in_fog)
-        int index = fog.sun_count;
+        uvec2 left = lamps_met(in_fog);
         do {
-            glow += glow_of(index, in_fog);
-        } while (++index < fog.light_count);
+            int index = take_bit(left);
+            glow += index < 0 ? vec3(0) : glow_of(max(index, 0), in_fog);
+        } while (left != uvec2(0));
     }
     return glow;
 }

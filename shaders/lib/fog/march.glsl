@@ -39,15 +39,15 @@ float density_bound(Medium m, float at) {
 float longest_step(Medium m, float at, float coarseness) {
     float density = max(density_bound(m, at) * largest(vec3(extinction_of(m))), 1e-30);
     // A grid's own values say little about how dense it is, but its cells resolve it.
-    float longest = HAS(m, LAYER_GRID) ? ENDLESS : 0.25 * coarseness / density;
+    float longest = HAS(m, LAYER_GRID) ? ENDLESS : (HAS(m, LAYER_SCATTERS) ? 0.25 : 0.45) * coarseness / density;
     if (HAS(m, LAYER_HEIGHT)) { // towards denser fog
         float rate = -m.layer.falloff * m.ray.direction.y;
         longest = rate > 1e-9 ? min(longest, max(log(0.05 * longest * rate), 1.0) / rate) : longest;
     }
     if (HAS(m, LAYER_3D_NOISE)) {
         // Finer octaves are fainter, and a step that takes next to no light needs none of them.
-        float feature = 0.8 / (m.layer.noise_frequency * exp2(0.8 * (m.layer.noise_octaves - 1)));
-        longest = min(longest, max(feature, 0.012 / density) * coarseness);
+        float feature = 1.15 / (m.layer.noise_frequency * exp2(0.8 * (m.layer.noise_octaves - 1)));
+        longest = min(longest, max(feature, 0.02 / density) * coarseness);
     }
     if (is_volume(m)) {
         float across = 2 / length(by_rows(m.layer.to_volume, vec4(m.ray.direction, 0)));
@@ -71,9 +71,6 @@ void limit_stride(inout Medium m, inout Stride stride) {
         longest = max(longest, grid_gap(m.layer, point_on(m.ray, from), m.ray.direction));
     }
     bool matters = span.y > from && m.opacity > 0;
-    if (HAS(m, LAYER_SHAPED) && !HAS(m, LAYER_GRID)) { // it may be spent without having hidden much
-        matters = matters && optical_depth_to(m, from) < 12;
-    }
     // A step ends where a layer begins, unless that would leave next to nothing of it.
     bool waits = span.x > stride.from * 1.0001 + 0.02 * min(longest, span.y - span.x);
     stride.to = matters ? min(stride.to, waits ? span.x : min(from + longest, span.y)) : stride.to;
@@ -133,9 +130,18 @@ void complete_lobe(inout Lobe lobe) {
     lobe.g /= max(mean(lobe.scattering), 1e-30);
 }
 
+vec3 light_so_far(Integrals sums) {
+#ifdef ONE_LAYER
+    vec3 color = color_of(media[0], blended_color(sums.colors).r) * media[0].ceiling;
+#else
+    vec3 color = blended_color(sums.colors);
+#endif
+    return from_mixing_space(color * (1 - exp(-sums.attenuation.depth))) + max(sums.glow, 0.0);
+}
+
 // Adds the light that real media and `lamps` scatter, and gives the share of the step that the
-// first sun reaches.
-float add_scattered_light(Step step, inout Integrals sums) {
+// first sun reaches. `shafts` is the light that hangs on that share.
+float add_scattered_light(Step step, float shafts, inout Integrals sums) {
     complete_lobe(step.lobes[OPEN_LOBE]);
     complete_lobe(step.lobes[VOLUME_LOBE]);
     complete_lobe(step.lobes[PAINTED_LOBE]);
@@ -144,21 +150,23 @@ float add_scattered_light(Step step, inout Integrals sums) {
     vec3 middle = point_on(media_ray, 0.5 * (step.from + step.to));
     float first_sunlit = 1;
     int met = 0;
+    // How much a change of light shows in the picture, which is more the darker that is so far.
+    float contrast = 0.5 * exposure * inversesqrt(0.002 + exposure * mean(light_so_far(sums)));
 #ifdef FOG_SUNS
     int sun = 0;
     do {
         LightData light = lighting.lights[sun];
-        bool has_maps = light.shadow >= 0 || (sun == 0 && ANY(LAYER_SHAFTS));
-        float sunlit = sunlit_share(sun_shadow(light), step, matters && has_maps);
+        vec3 unshadowed = light.color * scattered_by_media(step, dot(light.direction, media_ray.direction), view,
+                                        sun_attenuation(sun, light.direction, middle));
+        float at_stake = (light.shadow >= 0 ? largest(unshadowed) : 0.0) + (sun == 0 ? shafts : 0.0);
+        float sunlit = sunlit_share(sun_shadow(light), step, at_stake * contrast);
         first_sunlit = sun == 0 ? sunlit : first_sunlit;
         sunlit = light.shadow >= 0 ? sunlit : 1.0;
         met |= light_bit(sun, sunlit);
-        sums.glow += light.color.rgb * sunlit *
-                     scattered_by_media(step, dot(light.direction.xyz, media_ray.direction), view,
-                                        sun_attenuation(sun, light.direction.xyz, middle));
+        sums.glow += unshadowed * sunlit;
     } while (++sun < fog.sun_count);
 #else
-    first_sunlit = ANY(LAYER_SHAFTS) ? sunlit_share(first_sun_shadow(), step, matters) : 1.0;
+    first_sunlit = ANY(LAYER_SHAFTS) ? sunlit_share(first_sun_shadow(), step, shafts * contrast) : 1.0;
 #endif
 #ifdef FOG_LAMPS
     int lamp = fog.sun_count;
@@ -179,7 +187,7 @@ float add_scattered_light(Step step, inout Integrals sums) {
 float march_step(inout Integrals sums, float from, float limit, bool hurried) {
     Stride stride = Stride(from, limit, coarseness(sums.attenuation));
     EACH_MEDIUM(limit_stride, stride)
-    bool hidden = stride.coarseness > 150;
+    bool hidden = stride.coarseness > 150 || from > slicing.w;
     float to = hurried || hidden ? limit : min(max(stride.to, from * 1.00001), limit);
 
     const Lobe none = Lobe(vec3(0), 0.0);
@@ -188,11 +196,16 @@ float march_step(inout Integrals sums, float from, float limit, bool hurried) {
                               vec4(0), NO_BLEND, NO_BLEND);
     EACH_MEDIUM(gather, all)
     all.step.to = min(to, 1e4 * (from + slicing.y)); // an endless step is lit as its beginning is
-    float sunlit = add_scattered_light(all.step, sums);
-
     Spectrum taken = exp(-sums.attenuation.depth) * (1 - exp(-all.step.within.depth));
+    vec3 shafts = (all.in_sun.light - all.in_shadow.light) / max(all.in_sun.weight, TRACE) * taken;
+    float sunlit = add_scattered_light(all.step, ANY(LAYER_SHAFTS) ? largest(shafts) : 0.0, sums);
+
 #ifdef ONE_LAYER
     vec3 color = vec3(sunlit);
+    if (!ANY(LAYER_SHAPED)) { // fog beyond the greatest opacity is not seen
+        float last = 1 - media[0].ceiling / max(media[0].opacity, 1e-9);
+        taken = clamp(exp(-sums.attenuation.depth) - last, Spectrum(0), taken);
+    }
 #else
     vec3 color = blended_color(all.in_sun);
     color = ANY(LAYER_SHAFTS) ? mix(blended_color(all.in_shadow), color, sunlit) : color;

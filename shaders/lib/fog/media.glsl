@@ -11,12 +11,17 @@ float media_distance;
 float volumes_gain = 1; // what noise and grids make of a volume's optical depth
 uvec2 volumes_met;      // a bit for each
 
+// Clears the lowest bit that is set, and gives its number, or −1 if there is none.
+int take_bit(inout uvec2 bits) {
+    bool low = bits.x != 0u;
+    uint word = low ? bits.x : bits.y, rest = word & (word - 1u);
+    bits = low ? uvec2(rest, bits.y) : uvec2(0u, rest);
+    return word == 0u ? -1 : findLSB(word) + (low ? 0 : 32);
+}
+
 // Takes a volume out of `left`, or gives the empty one.
 Medium next_volume(inout uvec2 left) {
-    bool low = left.x != 0u;
-    uint word = low ? left.x : left.y, rest = word & (word - 1u);
-    int row = word == 0u ? VOLUME_SLOTS : findLSB(word) + (low ? 0 : 32);
-    left = low ? uvec2(rest, left.y) : uvec2(0u, rest);
+    int index = take_bit(left), row = index < 0 ? VOLUME_SLOTS : index;
     LayerData layer = volumes[row];
     Medium m = medium_along(layer, VOLUME_FEATURES, layer.bits, media_ray, media_distance);
     m.gain *= HAS(m, LAYER_HETEROGENEOUS) ? volumes_gain : 1.0;

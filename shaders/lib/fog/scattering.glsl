@@ -75,14 +75,13 @@ float coarseness(Attenuation before) {
     return exp(min(0.5 * -largest(vec3(before.peak - before.depth)), 8.0));
 }
 
-// The share of a step that a sun reaches. Shadows are finer than steps, so it is sampled many
-// times.
-float sunlit_share(SunShadow shadow, Step step, bool matters) {
+// The share of a step that a sun reaches. Shadows are finer than steps, so it is sampled many times:
+// the more, the more its sunlight shows, on a scale on which white is 1.
+float sunlit_share(SunShadow shadow, Step step, float shows) {
 #ifdef SUN_SHADOWS
-    float spacing = 0.012 * step_scale * (step.from + slicing.y / 8) * coarseness(step.before);
-    float count = clamp(ceil((step.to - step.from) / spacing), 1.0, min(most_samples, 32.0));
-    return sunlight_in_air(shadow, point_on(media_ray, step.from), point_on(media_ray, step.to),
-                           matters ? count : 1.0);
+    float by_length = (step.to - step.from) / (0.01 * (step.from + slicing.y / 8));
+    float count = clamp(ceil(min(by_length, shows / 0.006) / step_scale), 1.0, min(most_samples, 32.0));
+    return sunlight_in_air(shadow, point_on(media_ray, step.from), point_on(media_ray, step.to), count);
 #else
     return 1.0;
 #endif
