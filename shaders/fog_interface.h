@@ -49,7 +49,7 @@
 #define LAYER_SUN_START 0x100000
 #define LAYER_SHAFTS 0x200000
 #define LAYER_GLOW 0x400000          // `lamps`, integrated apart from the march
-#define LAYER_DIMS 0x800000          // lamps' light
+#define LAYER_DIMS 0x800000          // lamps' light and, if it scatters, suns' too
 #define LAYER_MARCHED_GLOW 0x1000000 // `lamps`, with shadows or grids in the way
 #define LAYER_SCATTERS 0x2000000     // a real medium
 #define LAYER_GRID 0x4000000
@@ -102,6 +102,7 @@ struct LayerData {
     float sun_shape; // the anisotropy or the exponent
     VEC3 albedo;     // or the strength of `lamps`
     float anisotropy;
+    float ambient; // multiplies the surroundings' light that it scatters
 
     VEC3 noise_origin; // the camera, in lattice units
     float noise_frequency;
@@ -117,10 +118,11 @@ struct LayerData {
 // Slice k of the froxel grid lies at the distance near + scale · (exp(k · growth) − 1).
 struct FroxelData {
     float near, scale, growth;
-    float far; // beyond which the rest of a ray is one step
+    float far;        // beyond which the rest of a ray is one step
     float sky_offset; // FROXEL_SLICES if the background has slices of its own, else 0
     float columns, rows;
     float column_spacing, row_spacing; // in pixels
+    float tolerance; // of the second difference between rays; interpolation errs by a quarter of it
 };
 
 // The world-space lattice for skylight and diffuse light. Along each axis, cell i begins at

@@ -107,7 +107,8 @@ static PackedLayers pack_layers(FogPlan *plan, const FogInputs *inputs, Arena *a
         }
     }
     // Of a lone layer that only has a colour, the march needs no more than the bare optical depth.
-    bool is_bare = count == 1 && !(plan->bits & (LAYER_SCATTERS | LAYER_MARCHED_GLOW | LAYER_CURVE));
+    bool is_bare =
+        count == 1 && !(plan->bits & (LAYER_SCATTERS | LAYER_MARCHED_GLOW | LAYER_CURVE));
     for (size_t i = 0; i < count && plan->bits & LAYER_MARCHED && !is_bare; i++) {
         packed[i].data.bits |= layer_is_shaped(&packed[i].data) ? LAYER_SHAPED : 0;
         plan->bits |= packed[i].data.bits;

@@ -21,7 +21,7 @@ static int mode_bits(const FogLayer *layer) {
 
 static int light_bits(const FogLayer *layer, const LayerSetting *setting) {
     if (layer->scattering) {
-        return LAYER_SCATTERS | LAYER_DIMS;
+        return LAYER_SCATTERS | when(layer->scattering->dim, LAYER_DIMS);
     }
     int bits = when(!isnan(layer->inscattering.x), LAYER_INSCATTERING);
     if (layer->sun) {
@@ -91,6 +91,7 @@ static void pack_light(LayerData *data, const FogLayer *layer, const LayerSettin
     if (layer->scattering) {
         data->albedo = pack_vec3(layer->scattering->albedo);
         data->anisotropy = (float)layer->scattering->anisotropy;
+        data->ambient = (float)layer->scattering->ambient;
         return;
     }
     // In the mixing space, unless the shader has light to add first.

@@ -79,8 +79,8 @@ static DeepShadowData lamp_map(Vec3 position, const Bounds *bounds) {
 
 // Noise in `lamps` layers does not dim their light.
 static bool casts_deep_shadow(const LayerData *data) {
-    return data->bits & LAYER_SCATTERS ? data->bits & LAYER_HETEROGENEOUS
-                                       : data->bits & LAYER_GRID && data->bits & LAYER_DIMS;
+    return data->bits & LAYER_DIMS &&
+           data->bits & (data->bits & LAYER_SCATTERS ? LAYER_HETEROGENEOUS : LAYER_GRID);
 }
 
 // The maps cover the volumes that need them. Without any, they cover the noise near the camera.
@@ -210,7 +210,7 @@ void fog_plan_light(FogPlan *plan, const PackedLayers *packed, const FogInputs *
         if (layer->scattering) {
             Vec3 albedo = layer->scattering->albedo;
             lighting->multiple |= layer->scattering->multiple;
-            is_bounded |= layer->mode != FOG_EXP;
+            is_bounded |= layer->mode != FOG_EXP && layer->scattering->dim;
             has_colored_albedo |= albedo.x != albedo.y || albedo.y != albedo.z;
         }
     }

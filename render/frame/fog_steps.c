@@ -117,11 +117,13 @@ void fog_plan_froxels(FogPlan *plan, const PackedLayers *packed, const FogInputs
                       Arena *arena) {
     const View *view = inputs->view;
     plan_slices(plan, packed, inputs);
-    // Rays that disagree leave the work to the pixels, so only a thin beam of light can slip through.
+    // Rays that disagree leave the work to the pixels, so only a thin beam of light can slip
+    // through.
     bool has_beams = plan->bits & (LAYER_SHAFTS | LAYER_SCATTERS | LAYER_MARCHED_GLOW);
     double columns = inputs->scene->quality.fog_columns * (has_beams ? 1 : 0.7);
     double spacing = greater(greater(view->width, view->height) / columns, LEAST_SPACING);
     FroxelData *froxels = &plan->data.froxels;
+    froxels->tolerance = plan->data.step_scale * (has_beams ? 0.016F : 0.03F);
     froxels->columns = (float)greater(ceil(view->width / spacing), LEAST_RAYS);
     froxels->rows = (float)greater(ceil(view->height / spacing), LEAST_RAYS);
     froxels->column_spacing = (float)MAX(view->width - 1, 1) / (froxels->columns - 1);

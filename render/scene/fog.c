@@ -26,8 +26,16 @@ static bool read_layer(Reader *reader, const json_t *json, FogLayer *layer) {
 
 static bool check_together(Reader *reader, const FogLayer *layers, size_t count) {
     size_t volumes = 0;
+    bool multiple = false, unphysical = false;
     for (size_t i = 0; i < count; i++) {
         volumes += layers[i].mode == FOG_VOLUME;
+        const FogScattering *scattering = layers[i].scattering;
+        multiple |= scattering && scattering->multiple;
+        unphysical |= scattering && (!scattering->dim || scattering->ambient != 1);
+    }
+    if (multiple && unphysical) {
+        return REFUSE(reader, "with \"multiple\" scattering, every medium must have \"dim\" on and "
+                              "\"ambient\" at 1, which an engine's volumetric fog has not");
     }
     if (volumes > MAX_FOG_VOLUMES) {
         return REFUSE(reader, "a scene has at most %d fog volumes", MAX_FOG_VOLUMES);

@@ -64,6 +64,8 @@ typedef struct FogScattering {
     Vec3 albedo;       // 0.95; for red, green and blue
     double anisotropy; // 0.6 (−0.95 to 0.95)
     bool multiple;     // false
+    bool dim;          // true; it dims light on its way to other fog and to surfaces
+    double ambient;    // 1; multiplies the ambient and environment light that it scatters
 } FogScattering;
 
 // Light that the fog only turns a little, which spreads a photo's lamps and detail.

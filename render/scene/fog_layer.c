@@ -60,6 +60,11 @@ static const Field SCATTERING_ROWS[] = {
      .synonyms = WORDS("g", "phase")},
     {"multiple", &BOOLEAN_FIELD, offsetof(FogScattering, multiple),
      .help = "Adds light that is scattered more than once, in all the scene's real media."},
+    {"dim", &BOOLEAN_FIELD, offsetof(FogScattering, dim), .initial = {true}, .advanced = true,
+     .help = "The layer dims light on its way. Game engines' volumetric fog does not."},
+    {"ambient", &NUMBER_FIELD, offsetof(FogScattering, ambient), .initial = {1}, NOT_NEGATIVE,
+     SLIDER(0, 2), .help = "Multiplies the ambient and environment light that it scatters.",
+     .advanced = true},
 };
 
 static const Field FORWARD_ROWS[] = {
@@ -87,9 +92,9 @@ const Table FOG_SUN_TABLE = {"sun", "Sun in the fog", "Sunlight scattered toward
 static const Table LAMPS_TABLE = {"lamps", "Lamps in the fog",
                                   "Glow and cones around point and spot lights.",
                                   TABLE_OF(FogLamps, LAMPS_ROWS)};
-static const Table SCATTERING_TABLE = {"scattering", "Scattering",
-                                       "A real medium, lit by all the scene's lights.",
-                                       TABLE_OF(FogScattering, SCATTERING_ROWS)};
+const Table FOG_SCATTERING_TABLE = {"scattering", "Scattering",
+                                           "A real medium, lit by all the scene's lights.",
+                                           TABLE_OF(FogScattering, SCATTERING_ROWS)};
 static const Table FORWARD_TABLE = {"forward_scattering", "Forward scattering",
                                     "Halos around a photo's lamps, and softer distant detail.",
                                     TABLE_OF(FogForward, FORWARD_ROWS)};
@@ -151,7 +156,7 @@ static const Field LAYER_ROWS[] = {
      .help = "Makes it glow towards the sun."},
     {"lamps", &OPTIONAL_FIELD, AT(lamps), .table = &LAMPS_TABLE, FOR_MODES(MEDIA),
      .help = "Makes it glow around point and spot lights."},
-    {"scattering", &OPTIONAL_FIELD, AT(scattering), .table = &SCATTERING_TABLE, FOR_MODES(MEDIA),
+    {"scattering", &OPTIONAL_FIELD, AT(scattering), .table = &FOG_SCATTERING_TABLE, FOR_MODES(MEDIA),
      .help = "Makes it a real medium, which scatters and dims the light of all lights. `color`, "
              "`sun` and `lamps` then have no effect."},
     {"grid", &FILE_FIELD, AT(grid), .unset = "even density", FOR_MODES(BIT(FOG_VOLUME)),

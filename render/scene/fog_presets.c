@@ -43,8 +43,8 @@ static const Preset PRESETS[] = {
            "scattering": {"albedo": 0.99, "anisotropy": 0.85, "multiple": true}})},
     {"cloud", "A puff of cloud, ten metres across, that shades itself.",
      JSON({"mode": "volume", "shape": "sphere", "position": [0, 5, 0], "scale": [10, 6, 8],
-           "softness": 0.6, "density": 3, "noise": {"scale": 2.2, "strength": 1, "octaves": 4},
-           "scattering": {"albedo": 0.999, "anisotropy": 0.8, "multiple": true}})},
+           "softness": 1, "density": 2.2, "noise": {"scale": 1.6, "strength": 1, "octaves": 2},
+           "scattering": {"albedo": 0.999, "anisotropy": 0.7, "multiple": true}})},
 };
 // clang-format on
 

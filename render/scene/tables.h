@@ -28,7 +28,7 @@
 extern const Table OUTPUT_TABLE, QUALITY_TABLE, CAMERA_TABLE, PHOTO_TABLE;
 extern const Table LIGHT_TABLE, BACKGROUND_TABLE;
 extern const Table OBJECT_TABLE, MATERIAL_TABLE, MESH_TABLE, TERRAIN_TABLE, SCATTER_TABLE;
-extern const Table FOG_LAYER_TABLE, FOG_SUN_TABLE;
+extern const Table FOG_LAYER_TABLE, FOG_SUN_TABLE, FOG_SCATTERING_TABLE;
 
 extern const FieldType BACKGROUND_FIELD; // Background
 extern const FieldType POSE_FIELD;       // const Transform *

@@ -7,9 +7,6 @@ layout(binding = FOG_INPUT_IMAGE, rgba32f) uniform readonly image2DArray appeara
 // It comes filled with the slices that lie in front of every volume too small for the grid.
 layout(binding = FOG_OUTPUT_IMAGE, rgba32ui) uniform uimage2D smooth_slices;
 
-// Interpolation errs by about a quarter of the second difference, and this one is about 8 levels of 255.
-const float TOLERANCE = 0.03;
-
 bool is_smooth(ivec3 middle) {
     vec4 own = imageLoad(appearances, middle);
     float least = own.w, most = own.w, bend = 0;
@@ -23,10 +20,9 @@ bool is_smooth(ivec3 middle) {
     ACROSS(1, 0)
     ACROSS(0, 1)
     ACROSS(1, 1)
-            ACROSS(1, -1)
-            // Where one ray has met a light and another has not, a wall may stand between them.
-            return bend < TOLERANCE * fog.step_scale &&
-        least == most;
+    ACROSS(1, -1)
+    // Where one ray has met a light and another has not, a wall may stand between them.
+    return bend < fog.froxels.tolerance && least == most;
 }
 
 uvec2 smooth_bits(ivec2 ray, int first_layer) {

@@ -122,6 +122,8 @@ def other_rows(frames, tasks, titles):
         yield f"{frame}, mixed as light", against(python["linear"], python.get("albumentations"),
                                                   "albumentations' RandomFog")
         yield f"{frame}, through a named server", ms(python["named"])
+    for title, row in tasks.get("cycles", {}).items():
+        yield title, against(row["brume"], row["cycles"], "Cycles at equal error")
     if page := tasks.get("page"):
         yield "Preview page, from slider to picture", ms(page["slider"])
         yield "Preview page, orbiting", f"{page['orbit']:.0f} frames a second"

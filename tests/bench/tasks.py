@@ -7,7 +7,7 @@ import time
 
 import numpy as np
 
-from bench import compiles, driving, photos, python_fog
+from bench import compiles, driving, path_tracing, photos, python_fog
 from bench.brume_runs import Requests
 from support.service import ROOT, Service
 
@@ -53,5 +53,5 @@ def cores(forest, seconds, **_):
 
 
 TASKS = {"sweep": sweep, "photo": photos.measure, "page": page, "ready": ready, "cores": cores,
-         "compiles": compiles.measure, "python": python_fog.measure,
+         "compiles": compiles.measure, "python": python_fog.measure, "cycles": path_tracing.measure,
          "kitti": driving.kitti, "cityscapes": driving.cityscapes}

@@ -108,7 +108,7 @@ CASES = [
     (fog(engine="unreal", second_fog_data={"fog_density": -1}), "/fog/second_fog_data/fog_density",
      "at least 0"),
     (fog(engine="unity", fogDensity=1, m_FogDensity=2), "/fog/fogDensity", "twice"),
-    (fog(engine="unreal", bEnableVolumetricFog=True), "/fog/bEnableVolumetricFog", "false"),
+    (fog(engine="godot", fog_aerial_perspective=1), "/fog/fog_aerial_perspective", "false"),
     (fog(engine="three", noise={"octaves": 0}), "/fog/noise/octaves", "at least 1"),
     (fog(engine="godot", fog_light_color="Color(1, 1)"), "/fog/fog_light_color", "3 numbers"),
     (fog(engine="unreal", FogMaxOpacity=0.5, FogHeightFalloff=1, SecondFogData={"FogDensity": 1}),

@@ -76,10 +76,44 @@ static void append(Arena *arena, const Native *native, const FogLayer *source, F
     layer->sun = sun->strength * (sun->color.r + sun->color.g + sun->color.b) > 0 ? sun : NULL;
 }
 
+static void append_medium(Arena *arena, const Volumetric *volumetric, const FogLayer *source,
+                          FogLayer *layer) {
+    memcpy(layer, source, sizeof *layer);
+    FogScattering *scattering = arena_copy(arena, &volumetric->scattering, sizeof *scattering);
+    Color albedo = volumetric->albedo.color;
+    scattering->albedo = (Vec3){lesser(albedo.r, 1), lesser(albedo.g, 1), lesser(albedo.b, 1)};
+    scattering->anisotropy = clamp(scattering->anisotropy, -0.95, 0.95);
+    scattering->dim = false;
+    layer->scattering = scattering;
+    layer->color = (Color){1, 1, 1};
+    layer->density *= volumetric->density_scale;
+    layer->end_distance = volumetric->distance;
+}
+
+// Height fog is volumetric near the camera, and keeps its colour beyond.
+static void append_height_fog(Arena *arena, const Native *native, const FogLayer *source,
+                              FogLayer *layers, size_t *count) {
+    const Volumetric *volumetric = &native->volumetric;
+    FogLayer *far = &layers[(*count)++];
+    append(arena, native, source, far);
+    if (volumetric->enabled && !volumetric->has_own_layer) {
+        FogLayer *near = &layers[(*count)++];
+        append_medium(arena, volumetric, source, near);
+        far->start_distance = greater(far->start_distance, volumetric->distance);
+        far->start_rule = near->start_rule = FOG_START_SKIP;
+        near->start_distance = 0;
+        near->cutoff_distance = NAN;
+        near->max_opacity = 1;
+    }
+}
+
 static bool translate(Reader *reader, const Table *table, const json_t *json, Native *native) {
     table_reset(&FOG_LAYER_TABLE, &native->layer);
     table_reset(&FOG_LAYER_TABLE, &native->second);
     table_reset(&FOG_SUN_TABLE, &native->sun);
+    table_reset(&FOG_LAYER_TABLE, &native->volumetric.layer);
+    table_reset(&FOG_SCATTERING_TABLE, &native->volumetric.scattering);
+    native->volumetric.density_scale = 1;
     native->sun.phase = PHASE_POWER;
     native->sun.strength = 0;
     native->sun_color = (EngineColor){{1, 1, 1}, 1};
@@ -111,14 +145,22 @@ bool engine_read(Reader *reader, const json_t *json, FogLayer *layers, size_t *c
     Native *native = ARENA_NEW(reader->arena, Native, 1);
     if (!table || !translate(reader, table, json, native) ||
         !read_own_fields(reader, json, &native->layer) ||
-        !read_own_fields(reader, json, &native->second)) {
+        !read_own_fields(reader, json, &native->second) ||
+        !read_own_fields(reader, json, &native->volumetric.layer)) {
         return false;
     }
+    const Volumetric *volumetric = &native->volumetric;
+    if (volumetric->enabled && native->layer.space == FOG_SPACE_SRGB) {
+        return REFUSE_AT(reader, "space", "volumetric fog adds light, so its space is \"linear\"");
+    }
     if (!native->disabled) {
-        append(reader->arena, native, &native->layer, &layers[(*count)++]);
+        append_height_fog(reader->arena, native, &native->layer, layers, count);
     }
     if (!native->disabled && native->has_second) {
-        append(reader->arena, native, &native->second, &layers[(*count)++]);
+        append_height_fog(reader->arena, native, &native->second, layers, count);
+    }
+    if (volumetric->enabled && volumetric->has_own_layer) {
+        append_medium(reader->arena, volumetric, &volumetric->layer, &layers[(*count)++]);
     }
     return true;
 }

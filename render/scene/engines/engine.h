@@ -3,7 +3,7 @@
 
 #include "scene/tables.h"
 
-enum { MAX_ENGINE_LAYERS = 2 };
+enum { MAX_ENGINE_LAYERS = 4 };
 
 // Fields of Brume's own that go on top of any engine's translation. Ends with NULL.
 extern const char *const ENGINE_OWN_FIELDS[];

@@ -35,7 +35,17 @@ static const Field ROWS[] = {
      LOG_SLIDER(0.1, 10), .help = "Raises the opacity to this power."},
     ENABLED_ROW("fog_enabled"),
     ABSENT_ROW("fog_aerial_perspective"),
-    ABSENT_ROW("volumetric_fog_enabled"),
+    VOLUMETRIC_ROW("volumetric_fog_enabled"),
+    {"volumetric_fog_density", &NUMBER_FIELD, AT(volumetric.layer.density), .initial = {0.05},
+     DENSITY, .help = "Extinction of the volumetric fog.", .advanced = true},
+    ALBEDO_ROW("volumetric_fog_albedo", &SRGB_RGBA_FIELD),
+    ANISOTROPY_ROW("volumetric_fog_anisotropy", 0.2),
+    {"volumetric_fog_length", &NUMBER_FIELD, AT(volumetric.distance), .initial = {64}, POSITIVE,
+     METRES, .help = "The depth at which it ends.", .advanced = true},
+    {"volumetric_fog_ambient_inject", &NUMBER_FIELD, AT(volumetric.scattering.ambient),
+     NOT_NEGATIVE, SLIDER(0, 16), .help = "Multiplies ambient light in it.", .advanced = true},
+    {"volumetric_fog_sky_affect", &NUMBER_FIELD, AT(volumetric.layer.sky), .initial = {1}, FRACTION,
+     .help = "How much of it applies to the sky.", .advanced = true},
 };
 // clang-format on
 
@@ -80,8 +90,13 @@ static bool translate(Reader *reader, const json_t *json, void *value) {
     }
     layer->pool = fabs(native->pool.density) >= LEAST_HEIGHT_DENSITY ? &native->pool : NULL;
     complete_sky(native);
+    native->volumetric.has_own_layer = true;
+    native->volumetric.layer.mode = FOG_EXP;
+    native->volumetric.layer.distance = FOG_DISTANCE_PLANAR;
+    // Godot's two fogs have a switch each.
+    native->disabled |= native->volumetric.enabled && !is_given(json, "fog_enabled");
     return true;
 }
 
-const Table GODOT_TABLE = {"engine_godot", "Godot 4", "`Environment`, without volumetric fog.",
-                           TABLE_OF(Native, ROWS), .check = translate};
+const Table GODOT_TABLE = {"engine_godot", "Godot 4", "`Environment`.", TABLE_OF(Native, ROWS),
+                           .check = translate};

@@ -31,6 +31,19 @@ static json_t *enabled_describe(const Field *field, json_t *definitions) {
 const FieldType ENABLED_FIELD = {"boolean", enabled_read, .write = enabled_write,
                                  .describe = enabled_describe};
 
+static bool switch_read(Reader *reader, const Field *field, const json_t *json, void *slot) {
+    bool disabled = false, read = enabled_read(reader, field, json, &disabled);
+    *(bool *)slot = !disabled;
+    return read;
+}
+
+static json_t *switch_write(UNUSED const Field *field, const void *slot) {
+    return json_boolean(*(const bool *)slot);
+}
+
+const FieldType SWITCH_FIELD = {"boolean", switch_read, .write = switch_write,
+                                .describe = enabled_describe};
+
 static bool absent_read(Reader *reader, const Field *field, const json_t *json, UNUSED void *slot) {
     return json_is_false(json) || (json_is_number(json) && json_number_value(json) == 0) ||
            REFUSE(reader, "\"%s\" is not translated; it can only be false or 0", field->name);

@@ -11,6 +11,17 @@ typedef struct EngineColor {
     double alpha;
 } EngineColor;
 
+// An engine's volumetric fog: a medium that scatters once and dims no light, near the camera.
+typedef struct Volumetric {
+    bool enabled;
+    EngineColor albedo;
+    FogScattering scattering;
+    double distance;      // in metres, once it is translated
+    double density_scale; // 1; from the height fog's density to its own
+    FogLayer layer;       // where it is not the near part of the height fog
+    bool has_own_layer;
+} Volumetric;
+
 typedef struct Native {
     int mode; // first, so that a row for it can reach the whole struct
     int variant;
@@ -20,6 +31,7 @@ typedef struct Native {
     FogSun sun;             // power phase; goes into the layers if it gives any light
     EngineColor sun_color;  // white
     FogPool pool;
+    Volumetric volumetric; // off unless a row turns it on
     double maximum_height, far_plane;
 } Native;
 
@@ -35,12 +47,22 @@ typedef struct Native {
     {"engine", &ENGINE_FIELD, .keywords = WORDS(name), .required = true, .help = "The engine."}
 #define ENABLED_ROW(name)                                                                          \
     {name, &ENABLED_FIELD, AT(disabled), .help = "`false` turns the fog off.", .advanced = true}
+#define VOLUMETRIC_ROW(name)                                                                       \
+    {name, &SWITCH_FIELD, AT(volumetric.enabled), .advanced = true,                                \
+     .help = "Turns on the volumetric fog, which the scene's lights light."}
+#define ALBEDO_ROW(name, type)                                                                     \
+    {name, type, AT(volumetric.albedo), .initial = {1, 1, 1}, .advanced = true,                    \
+     .help = "The share of light that the volumetric fog scatters."}
+#define ANISOTROPY_ROW(name, usual)                                                                \
+    {name, &NUMBER_FIELD, AT(volumetric.scattering.anisotropy), .initial = {usual}, RANGE(-1, 1),  \
+     SLIDER(-0.9, 0.9), .help = "Its Henyey-Greenstein g.", .advanced = true}
 #define ABSENT_ROW(name)                                                                           \
     {name, &ABSENT_FIELD, .help = "Not translated, so it must be off.", .advanced = true}
 // clang-format on
 
 extern const FieldType ENGINE_FIELD;  // no member
 extern const FieldType ENABLED_FIELD; // bool, which holds the opposite
+extern const FieldType SWITCH_FIELD;  // bool, which may also be written 0 or 1
 extern const FieldType ABSENT_FIELD;  // no member: a feature of the engine that Brume lacks
 
 // A keyword that may have its scope ("FogMode.Linear") or lack its prefix ("EXP" for "GL_EXP").

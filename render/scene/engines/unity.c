@@ -44,7 +44,14 @@ static const Field HDRP_ROWS[] = {
     {"color", &LINEAR_RGBA_FIELD, AT(fog_color), .initial = {0.5, 0.5, 0.5},
      .help = "Colour of the fog.", USED_BY("colorMode", BIT(CONSTANT_COLOR))},
     ENABLED_ROW("enabled"),
-    ABSENT_ROW("enableVolumetricFog"),
+    VOLUMETRIC_ROW("enableVolumetricFog"),
+    ALBEDO_ROW("albedo", &SRGB_RGBA_FIELD),
+    ANISOTROPY_ROW("anisotropy", 0),
+    {"depthExtent", &NUMBER_FIELD, AT(volumetric.distance), .initial = {64}, POSITIVE, METRES,
+     .help = "Volumetric Fog Distance in the editor.", .advanced = true,
+     .synonyms = WORDS("volumetricFogDistance")},
+    {"globalLightProbeDimmer", &NUMBER_FIELD, AT(volumetric.scattering.ambient), .initial = {1},
+     FRACTION, .help = "Multiplies ambient light in it.", .advanced = true},
 };
 // clang-format on
 
@@ -81,9 +88,6 @@ const Table UNITY_TABLE = {"engine_unity", "Unity, built-in pipeline", "`RenderS
 const Table URP_TABLE = {"engine_unity_urp", "Unity URP", "`RenderSettings`.",
                          TABLE_OF(Native, URP_ROWS), .check = translate_render_settings};
 
-const Table HDRP_TABLE = {"engine_unity_hdrp",
-                          "Unity HDRP",
-                          "The Fog volume override, without volumetric fog.",
-                          TABLE_OF(Native, HDRP_ROWS),
-                          .infer = infer_color_mode,
-                          .check = translate_hdrp};
+const Table HDRP_TABLE = {"engine_unity_hdrp",        "Unity HDRP",
+                          "The Fog volume override.", TABLE_OF(Native, HDRP_ROWS),
+                          .infer = infer_color_mode,  .check = translate_hdrp};

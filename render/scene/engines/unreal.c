@@ -46,7 +46,13 @@ static const Field ROWS[] = {
      SLIDER(2, 64), .help = "Tightness of that glow."},
     {"DirectionalInscatteringStartDistance", &NUMBER_FIELD, AT(sun.start_distance),
      .initial = {10000}, NOT_NEGATIVE, CENTIMETRES, .help = "No glow comes from nearer fog."},
-    ABSENT_ROW("bEnableVolumetricFog"),
+    VOLUMETRIC_ROW("bEnableVolumetricFog"),
+    ALBEDO_ROW("VolumetricFogAlbedo", &LINEAR_RGBA_FIELD),
+    ANISOTROPY_ROW("VolumetricFogScatteringDistribution", 0.2),
+    {"VolumetricFogExtinctionScale", &NUMBER_FIELD, AT(volumetric.density_scale), .initial = {1},
+     NOT_NEGATIVE, SLIDER(0.1, 10), .help = "Multiplies its density.", .advanced = true},
+    {"VolumetricFogDistance", &NUMBER_FIELD, AT(volumetric.distance), .initial = {6000}, POSITIVE,
+     CENTIMETRES, .help = "Where the height fog takes over from it.", .advanced = true},
 };
 // clang-format on
 
@@ -87,6 +93,9 @@ static bool translate(Reader *reader, UNUSED const json_t *json, void *value) {
                          "Brume caps each layer and Unreal their sum, so \"FogMaxOpacity\" is "
                          "matched only if \"SecondFogData\" has the same \"FogHeightFalloff\"");
     }
+    // The volumetric fog takes half the density, where the height fog has (ln 2)².
+    native->volumetric.density_scale *= 0.5 / (M_LN2 * M_LN2);
+    native->volumetric.distance *= CENTIMETRE;
     first->start_distance *= CENTIMETRE;
     first->cutoff_distance = first->cutoff_distance > 0 ? first->cutoff_distance * CENTIMETRE : NAN;
     // The glow takes the ray's mean density over a shorter length, which is the scaling rule.
@@ -103,6 +112,5 @@ static bool translate(Reader *reader, UNUSED const json_t *json, void *value) {
     return true;
 }
 
-const Table UNREAL_TABLE = {"engine_unreal", "Unreal Engine",
-                            "`ExponentialHeightFog`, without volumetric fog.",
+const Table UNREAL_TABLE = {"engine_unreal", "Unreal Engine", "`ExponentialHeightFog`.",
                             TABLE_OF(Native, ROWS), .check = translate};

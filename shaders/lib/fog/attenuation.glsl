@@ -24,7 +24,7 @@ float peak_share(float g) {
 
 // An `exp` layer has no outside, so the sun and the sky are taken to be as bright as they arrive.
 bool dims(Medium m, bool from_afar) {
-    return from_afar ? HAS(m, LAYER_SCATTERS) && !HAS(m, LAYER_EXP) : HAS(m, LAYER_DIMS);
+    return HAS(m, LAYER_DIMS) && (!from_afar || (HAS(m, LAYER_SCATTERS) && !HAS(m, LAYER_EXP)));
 }
 
 struct LightPath {

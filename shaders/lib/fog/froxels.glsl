@@ -15,8 +15,7 @@ float slice_distance(float slice) {
 
 // The layer that holds a plane's slice. The background's own slices follow the others.
 float froxel_layer(int plane, float slice, bool background) {
-    return plane * (FROXEL_SLICES + froxel_counts.z) + slice +
-           (background ? froxel_counts.z : 0.0);
+    return plane * (FROXEL_SLICES + froxel_counts.z) + slice + (background ? froxel_counts.z : 0.0);
 }
 
 Integrals interpolated(vec2 column, float slice) {

@@ -39,14 +39,16 @@ float density_bound(Medium m, float at) {
 float longest_step(Medium m, float at, float coarseness) {
     float density = max(density_bound(m, at) * largest(vec3(extinction_of(m))), 1e-30);
     // A grid's own values say little about how dense it is, but its cells resolve it.
-    float longest = HAS(m, LAYER_GRID) ? ENDLESS : (HAS(m, LAYER_SCATTERS) ? 0.25 : 0.45) * coarseness / density;
+    float longest = HAS(m, LAYER_GRID)
+                        ? ENDLESS
+                        : (HAS(m, LAYER_SCATTERS) ? 0.25 : 0.45) * coarseness / density;
     if (HAS(m, LAYER_HEIGHT)) { // towards denser fog
         float rate = -m.layer.falloff * m.ray.direction.y;
         longest = rate > 1e-9 ? min(longest, max(log(0.05 * longest * rate), 1.0) / rate) : longest;
     }
     if (HAS(m, LAYER_3D_NOISE)) {
         // Finer octaves are fainter, and a step that takes next to no light needs none of them.
-        float feature = 1.15 / (m.layer.noise_frequency * exp2(0.8 * (m.layer.noise_octaves - 1)));
+        float feature = 0.9 / (m.layer.noise_frequency * exp2(0.8 * (m.layer.noise_octaves - 1)));
         longest = min(longest, max(feature, 0.02 / density) * coarseness);
     }
     if (is_volume(m)) {
@@ -118,6 +120,7 @@ void gather(inout Medium m, inout Gathering all) {
         add_to_lobe(all.step.lobes[is_volume(m) ? VOLUME_LOBE : OPEN_LOBE], scattering,
                     m.layer.anisotropy);
         all.step.within.peak += Spectrum(scattering) * peak_share(m.layer.anisotropy);
+        all.step.skylit += scattering * m.layer.ambient;
         all.step.endless += HAS(m, LAYER_EXP) ? scattering : vec3(0);
         all.step.bounded += HAS(m, LAYER_EXP) ? Spectrum(0) : depth;
     }
@@ -156,9 +159,11 @@ float add_scattered_light(Step step, float shafts, inout Integrals sums) {
     int sun = 0;
     do {
         LightData light = lighting.lights[sun];
-        vec3 unshadowed = light.color * scattered_by_media(step, dot(light.direction, media_ray.direction), view,
-                                        sun_attenuation(sun, light.direction, middle));
-        float at_stake = (light.shadow >= 0 ? largest(unshadowed) : 0.0) + (sun == 0 ? shafts : 0.0);
+        vec3 unshadowed =
+            light.color * scattered_by_media(step, dot(light.direction, media_ray.direction), view,
+                                             sun_attenuation(sun, light.direction, middle));
+        float at_stake =
+            (light.shadow >= 0 ? largest(unshadowed) : 0.0) + (sun == 0 ? shafts : 0.0);
         float sunlit = sunlit_share(sun_shadow(light), step, at_stake * contrast);
         first_sunlit = sun == 0 ? sunlit : first_sunlit;
         sunlit = light.shadow >= 0 ? sunlit : 1.0;
@@ -166,7 +171,8 @@ float add_scattered_light(Step step, float shafts, inout Integrals sums) {
         sums.glow += unshadowed * sunlit;
     } while (++sun < fog.sun_count);
 #else
-    first_sunlit = ANY(LAYER_SHAFTS) ? sunlit_share(first_sun_shadow(), step, shafts * contrast) : 1.0;
+    first_sunlit =
+        ANY(LAYER_SHAFTS) ? sunlit_share(first_sun_shadow(), step, shafts * contrast) : 1.0;
 #endif
 #ifdef FOG_LAMPS
     int lamp = fog.sun_count;
@@ -192,7 +198,7 @@ float march_step(inout Integrals sums, float from, float limit, bool hurried) {
 
     const Lobe none = Lobe(vec3(0), 0.0);
     Gathering all = Gathering(Step(from, to, sums.attenuation, NO_ATTENUATION,
-                                   Lobe[](none, none, none), vec3(0), Spectrum(0)),
+                                   Lobe[](none, none, none), vec3(0), vec3(0), Spectrum(0)),
                               vec4(0), NO_BLEND, NO_BLEND);
     EACH_MEDIUM(gather, all)
     all.step.to = min(to, 1e4 * (from + slicing.y)); // an endless step is lit as its beginning is

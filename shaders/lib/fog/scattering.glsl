@@ -16,6 +16,7 @@ struct Step {
     float from, to;
     Attenuation before, within; // along the view ray
     Lobe lobes[3];
+    vec3 skylit;      // the scattering optical depth, times each layer's `ambient`
     vec3 endless;     // the scattering optical depth of `exp` layers
     Spectrum bounded; // the optical depth of the other scattering layers
 };
@@ -75,13 +76,22 @@ float coarseness(Attenuation before) {
     return exp(min(0.5 * -largest(vec3(before.peak - before.depth)), 8.0));
 }
 
-// The share of a step that a sun reaches. Shadows are finer than steps, so it is sampled many times:
-// the more, the more its sunlight shows, on a scale on which white is 1.
+// The froxel grid has few rays, and noise in them would show as blotches.
+#ifdef FOG_PASS
+const float SHADOW_OVERSAMPLING = 1;
+#else
+const float SHADOW_OVERSAMPLING = 2;
+#endif
+
+// The share of a step that a sun reaches. Shadows are finer than steps, so it is sampled many
+// times: the more, the more its sunlight shows, on a scale on which white is 1.
 float sunlit_share(SunShadow shadow, Step step, float shows) {
 #ifdef SUN_SHADOWS
     float by_length = (step.to - step.from) / (0.01 * (step.from + slicing.y / 8));
-    float count = clamp(ceil(min(by_length, shows / 0.006) / step_scale), 1.0, min(most_samples, 32.0));
-    return sunlight_in_air(shadow, point_on(media_ray, step.from), point_on(media_ray, step.to), count);
+    float count =
+        clamp(ceil(min(by_length, shows / 0.006) * SHADOW_OVERSAMPLING / step_scale), 1.0, min(most_samples, 32.0));
+    return sunlight_in_air(shadow, point_on(media_ray, step.from), point_on(media_ray, step.to),
+                           count);
 #else
     return 1.0;
 #endif
@@ -179,6 +189,6 @@ vec3 indirect_light_in(Step step, vec3 point, Attenuation view) {
     return exp(-view.depth) * around * (step.bounded + step.endless) +
            exp(view.peak - view.depth) * (scattering * diffuse - absorbed * around);
 #else
-    return exp(-view.depth) * scattering * around * skylit_share(Lobe(scattering, g), point);
+    return exp(-view.depth) * step.skylit * around * skylit_share(Lobe(scattering, g), point);
 #endif
 }
