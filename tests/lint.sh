@@ -30,6 +30,12 @@ tidy() {
             --extra-arg={-I"$PWD"/{render,server},-fno-caret-diagnostics,-Wno-unknown-warning-option}
 }
 
+# The rasteriser's vector code must stay portable.
+for_arm() {
+    clang --target=aarch64-linux-gnu -fsyntax-only -Wall -Wextra -Werror -D_GNU_SOURCE -Irender \
+        -idirafter /usr/include "$@"
+}
+
 # These know their own files.
 layers() { /usr/bin/python3 tests/layers.py; }
 shaders() { shaders/lint.sh; }
@@ -37,6 +43,7 @@ scripts() { npm run --silent lint; }
 
 lint clang-format '\.(c|cpp|h)$' clang-format --dry-run --Werror
 lint clang-tidy '\.(c|cpp)$' tidy
+lint 'clang for ARM' '^render/raster/.*\.c$' for_arm
 lint layers '^(render|server|shaders)/' layers
 lint glslang '^shaders/' shaders
 lint flake8 '\.py$' /usr/bin/python3 -m flake8
