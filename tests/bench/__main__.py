@@ -34,9 +34,9 @@ def measure_frames(name, workload, folder, options):
     row, pictures = {}, {}
     workload.save(folder, name)  # generates its files before any clock starts
     row["brume"], pictures["brume"] = brume_runs.measure(workload, folder, options)
-    if workload.for_peers and options.peers:
+    if peers := [peer for peer in options.peers if peer in workload.peers]:
         description = peer_scene.describe(workload, folder)
-        for peer in options.peers:
+        for peer in peers:
             row[peer], pictures[peer] = peer_runs.measure(
                 peer, workload, description, folder, options)
             row[peer]["psnr"] = psnr(*(decode(pictures[each])[..., :3] for each in (peer, "brume")))

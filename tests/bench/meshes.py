@@ -79,7 +79,7 @@ def shape(name, segments=16):
 
 
 class Glb:
-    """A GLB file in the making. Materials are given as in a scene, with textures as PNG bytes."""
+    """A GLB file in the making. Materials are given as in a scene, with textures as files."""
 
     def __init__(self):
         self.binary = bytearray()
@@ -102,18 +102,28 @@ class Glb:
             "type": f"VEC{values.shape[1]}", "min": values.min(0).tolist(),
             "max": values.max(0).tolist()})
 
-    def texture(self, png):
-        image = self.append("images", {"bufferView": self.view(png), "mimeType": "image/png"})
+    def texture(self, file):
+        kind = "png" if file.startswith(b"\x89PNG") else "ktx2"
+        source = {"source": self.append("images", {"bufferView": self.view(file),
+                                                   "mimeType": f"image/{kind}"})}
+        if kind == "ktx2":
+            source = {"extensions": self.extensions(KHR_texture_basisu=source)}
         sampler = self.append("samplers", {"magFilter": 9729, "minFilter": 9987})
-        return {"index": self.append("textures", {"source": image, "sampler": sampler})}
+        return {"index": self.append("textures", {**source, "sampler": sampler})}
 
-    def material(self, color="#ffffff", roughness=0.8, opacity=1, texture=None):
+    def extensions(self, **used):
+        self.json["extensionsUsed"] = sorted({*self.json.get("extensionsUsed", ()), *used})
+        return used
+
+    def material(self, color="#ffffff", roughness=0.8, opacity=1, texture=None, **extensions):
         shading = {"baseColorFactor": [*linear_color(color), opacity], "metallicFactor": 0,
                    "roughnessFactor": roughness}
         if texture:
             shading["baseColorTexture"] = self.texture(texture)
         return self.append("materials", {"pbrMetallicRoughness": shading,
-                                         "alphaMode": "BLEND" if opacity < 1 else "OPAQUE"})
+                                         "alphaMode": "BLEND" if opacity < 1 else "OPAQUE",
+                                         **({"extensions": self.extensions(**extensions)}
+                                            if extensions else {})})
 
     def add(self, mesh, material):
         attributes = {"POSITION": self.floats(mesh.positions), "NORMAL": self.floats(mesh.normals)}

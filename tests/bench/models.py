@@ -5,6 +5,7 @@ import numpy as np
 from PIL import Image
 
 from bench.meshes import Glb, lathe, merge, shape, surface
+from models import ktx2
 
 
 def png(pixels):
@@ -27,14 +28,38 @@ def single(mesh, **material):
     return file.bytes()
 
 
-def urn():
+def urn(encode=png):
     """18,000 triangles under a texture of 2048 × 2048."""
     y, x = np.mgrid[:2048, :2048]
     tiles = ((x + y) // 64 + (x - y) // 64) % 2 == 0
     glaze = np.where(tiles[..., None], [170, 95, 55], [70, 110, 140])
     body = lathe(lambda v: (np.sin(np.pi * v) ** 0.6 * (2.4 + 0.1 * np.cos(25 * v)),
                             2 * np.cos(np.pi * v)), 96, 96)
-    return single(body, texture=png(glaze + 35 * grain(2048, 2048, 1)[..., None]), roughness=0.5)
+    return single(body, texture=encode(glaze + 35 * grain(2048, 2048, 1)[..., None]), roughness=0.5)
+
+
+def packed_urn():
+    return urn(lambda pixels: ktx2.encoded(np.clip(pixels, 0, 255).astype(np.uint8)))
+
+
+def vase():
+    """A hollow vase of thick, tinted glass, with stones in and behind it."""
+    def wall(v):
+        height, outside = np.sin(np.pi * v), np.tanh(40 * (v - 0.5))
+        radius = (0.9 + 0.45 * np.sin(5.5 * height) + 0.05 * outside) * height ** 0.1
+        return radius, 3.4 * height - 1.7
+    file = Glb()
+    file.add(lathe(wall, 96, 128), file.material(
+        roughness=0.1, KHR_materials_transmission={"transmissionFactor": 1},
+        KHR_materials_volume={"thicknessFactor": 0.1, "attenuationDistance": 0.3,
+                              "attenuationColor": [0.5, 0.8, 0.9]}))
+    random = np.random.default_rng(6)
+    for color in ("#c0432b", "#e0b030", "#3f8f5a"):
+        places = [*random.uniform([-0.4, -1.3, -0.4], [0.4, 0.8, 0.4], (4, 3)),
+                  *random.uniform([-5, -2.5, -5], [5, 1, -2], (12, 3))]
+        file.add(merge([shape("sphere", 24).placed(scale=0.6, position=place) for place in places]),
+                 file.material(color, 0.4))
+    return file.bytes()
 
 
 def boulder(columns, rows, **material):

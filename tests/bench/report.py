@@ -65,6 +65,9 @@ INTERFACES = [("latency", "One client", "ms a picture", 1000),
 
 
 def summary(frames):
+    """Of the workloads that every peer draws, so that a slow peer alone cannot raise the mean."""
+    renderers = {name for row in frames.values() for name in row}
+    frames = {title: row for title, row in frames.items() if row.keys() == renderers}
     rows = []
     for key, title, _, _ in INTERFACES:
         if ratios := leads(frames, key):

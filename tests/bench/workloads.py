@@ -2,7 +2,7 @@
 import functools
 import json
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -19,7 +19,7 @@ class Workload:
     title: str
     scene: dict
     models: dict = field(default_factory=dict)  # file name: the function that makes its bytes
-    for_peers: bool = True
+    peers: tuple = ("three", "vtk")  # those that can draw it
 
     @functools.cached_property
     def files(self):
@@ -141,7 +141,7 @@ def model(title, make, position, target, visibility, instances=None):
 def example(title, name):
     """As the gallery has it. The peers have no such fog."""
     scene = json.loads((ROOT / "docs/examples" / name).read_text())
-    return Workload(title, scene, for_peers=False)
+    return Workload(title, scene, peers=())
 
 
 def public(title, path, position, target):
@@ -180,7 +180,11 @@ def all_workloads():
                         planted(20, 15, 4, 0.2, 5)),
         "shadows": Workload("Forest with shadows", forest(shadows=True)),
         "glass": Workload("30 shapes, half of glass", shapes(glass=True)),
-        "volumetric": Workload("Forest with 3D noise and shafts", volumetric(), for_peers=False),
+        "vase": replace(model("Refracting glass model", models.vase, [0, 1.5, 6], [0, 0, 0], 60),
+                        peers=("three",)),
+        "ktx2": replace(model("KTX2 model, close", models.packed_urn, [3.9, 0.5, 0], [0, 0, 0], 60),
+                        peers=("three",)),
+        "volumetric": Workload("Forest with 3D noise and shafts", volumetric(), peers=()),
         "valley": example("The valley example", "valley.json"),
         "night-street": example("The night street example", "night-street.json"),
         **public_workloads(),

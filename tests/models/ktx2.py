@@ -1,7 +1,10 @@
-"""Writes KTX2 files whose content is random but valid, so that every path of a decoder is taken."""
+"""Writes KTX2 files. Most are random but valid, so that every path of a decoder is taken."""
 import random
 import struct
 import zlib
+
+import numpy as np
+from PIL import Image
 
 IDENTIFIER = b"\xabKTX 20\xbb\r\n\x1a\n"
 LENGTH_ORDER = [17, 18, 19, 20, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15, 16]
@@ -11,18 +14,50 @@ PARTITIONED = [(0x1d, 5, 15, 30), (0x03, 5, 15, 11), (0x13, 5, 15, 30), (0x07, 5
 
 
 def container(width, height, level, model=0, channels=(), scheme=0, vk_format=0, unpacked=0,
-              shared=b"", faces=1):
+              shared=b"", faces=1, smaller=(), srgb=False):
+    """`smaller` has the further mipmap levels, without supercompression."""
     samples = b"".join(struct.pack("<HBB4xII", 64 * index, 63, channel, 0, 2 ** 32 - 1)
                        for index, channel in enumerate(channels))
-    block = struct.pack("<IHH4B4B8B", 0, 2, 24 + len(samples), model, 1, 1, 0, 3, 3, 0, 0,
+    block = struct.pack("<IHH4B4B8B", 0, 2, 24 + len(samples), model, 1, 1 + srgb, 0, 3, 3, 0, 0,
                         16 * (model == 166), *bytes(7)) + samples
     descriptor = struct.pack("<I", 4 + len(block)) + block
-    shared_at = 104 + len(descriptor) + -len(descriptor) % 8
-    level_at = shared_at + len(shared) + -(shared_at + len(shared)) % 16
+    descriptor_at = 104 + 24 * len(smaller)
+    shared_at = descriptor_at + len(descriptor) + -len(descriptor) % 8
+    levels_at = shared_at + len(shared) + -(shared_at + len(shared)) % 16
     header = IDENTIFIER + struct.pack(
-        "<13I5Q", vk_format, 1, width, height, 0, 0, faces, 1, scheme, 104, len(descriptor), 0, 0,
-        shared_at if shared else 0, len(shared), level_at, len(level), unpacked)
-    return ((header + descriptor).ljust(shared_at, b"\0") + shared).ljust(level_at, b"\0") + level
+        "<13I2Q", vk_format, 1, width, height, 0, 0, faces, 1 + len(smaller), scheme, descriptor_at,
+        len(descriptor), 0, 0, shared_at if shared else 0, len(shared))
+    for index, data in enumerate([level, *smaller]):
+        header += struct.pack("<3Q", levels_at + sum(map(len, smaller[index:])), len(data),
+                              len(data) if index else unpacked)
+    start = ((header + descriptor).ljust(shared_at, b"\0") + shared).ljust(levels_at, b"\0")
+    return start + b"".join(reversed(smaller)) + level
+
+
+def uastc_level(pixels):
+    """In mode 1: each block is four steps from its least colour to its greatest."""
+    side = max(len(pixels), 4)
+    texels = np.resize(pixels, (side, side, 3)).astype(int).reshape(side // 4, 4, -1, 4, 3)
+    texels = texels.swapaxes(1, 2).reshape(-1, 16, 3)
+    low, high = texels.min(1), texels.max(1)
+    steps = np.rint(3 * (texels.sum(2) - low.sum(1)[:, None])
+                    / np.maximum((high - low).sum(1), 1)[:, None]).astype(int)
+    flip = steps[:, :1] > 1  # the first texel's step has only one bit
+    steps, ends = np.where(flip, 3 - steps, steps), np.where(flip, [high, low], [low, high])
+    fields = [(0x35, 21), *((ends[end, :, c], 8) for c in range(3) for end in range(2)),
+              *((steps[:, i], 2 - (i == 0)) for i in range(16)), (0, 28)]
+    bits = [np.broadcast_to(value >> bit & 1, len(texels)).astype(np.uint8)
+            for value, count in fields for bit in range(count)]
+    return np.packbits(np.stack(bits, 1), axis=1, bitorder="little").tobytes()
+
+
+def encoded(pixels):
+    """A square sRGB picture whose side is a power of two, as UASTC with mipmaps."""
+    side = len(pixels)
+    levels = [uastc_level(np.asarray(Image.fromarray(pixels).reduce(1 << level)))
+              for level in range(side.bit_length())]
+    return container(side, side, levels[0], 166, [0], unpacked=len(levels[0]), smaller=levels[1:],
+                     srgb=True)
 
 
 def uastc_block(chance):

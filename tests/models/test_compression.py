@@ -79,6 +79,8 @@ def test_supercompression_changes_no_pixel(service):
 def test_ktx2_avif_and_tiff_textures_of_a_model(view):
     plain = ktx2.container(16, 16, decode(quartered()).tobytes(), vk_format=29)
     assert quarters(view.picture(textured(plain, "KHR_texture_basisu"))) == QUARTERS
+    mipmapped = ktx2.encoded(decode(quartered()))
+    assert quarters(view.picture(textured(mipmapped, "KHR_texture_basisu"))) == QUARTERS
     assert quarters(view.picture(textured(AVIF, "EXT_texture_avif"))) == QUARTERS
     assert quarters(view.picture(textured(quartered("TIFF")))) == QUARTERS
 

@@ -1,6 +1,7 @@
 // The benchmark's scenes in three.js.
 import * as THREE from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { KTX2Loader } from "three/addons/loaders/KTX2Loader.js";
 
 /** three.js has no exponential fog mixed as light, so one line adds it to every material. */
 function addFog({ fog_color, fog_density }) {
@@ -38,10 +39,14 @@ function makeSun({ direction, intensity, shadows }, { radius }) {
 export async function load(description) {
     const { width, height, samples } = description;
     addFog(description);
+    const renderer = new THREE.WebGLRenderer({ antialias: samples > 1 });
+    const loader = new GLTFLoader().setKTX2Loader(
+        new KTX2Loader().setTranscoderPath("/node_modules/three/examples/jsm/libs/basis/")
+            .detectSupport(renderer));
     const scene = new THREE.Scene();
     scene.background = new THREE.Color(description.background);
     for (const { file, instances } of description.models) {
-        const model = (await new GLTFLoader().loadAsync(`/${file}`)).scene;
+        const model = (await loader.loadAsync(`/${file}`)).scene;
         scene.add(instances.length ? instanced(model, instances) : model);
     }
     scene.traverse((object) => object.castShadow = object.receiveShadow = true);
@@ -51,7 +56,6 @@ export async function load(description) {
     scene.updateMatrixWorld();
     scene.matrixWorldAutoUpdate = false;
 
-    const renderer = new THREE.WebGLRenderer({ antialias: samples > 1 });
     renderer.setSize(width, height);
     // Only the camera moves, so the shadow map is drawn once.
     Object.assign(renderer.shadowMap,
