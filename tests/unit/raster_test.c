@@ -80,8 +80,8 @@ static const DrawList *list_draws(Stage *stage, Cache *cache) {
     assert_true(mesh_seal(&stage->mesh, &error));
     stage->material.mesh = &stage->mesh;
     Instance instance = {.transform = TRANSFORM_IDENTITY, .bounds = stage->mesh.bounds, .tint = 1};
-    World world = {.instances = {arena_copy(&stage->arena, &instance, sizeof instance), 1},
-                   .materials = {&stage->material, 1}};
+    World world = {.instances = {arena_copy(&stage->arena, &instance, sizeof instance), 1, 1},
+                   .materials = {&stage->material, 1, 1}};
     DrawOptions options = {DRAW_COLOR, stage->samples, false, INFINITY};
     const DrawList *list = draw_list_create(&(DrawSources){&world, cache, &LIMITS_DEFAULT},
                                             &stage->view, &options, &stage->arena, &error);

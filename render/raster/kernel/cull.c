@@ -82,17 +82,21 @@ void KERNEL(cover_boxes)(const DrawList *list, const RasterDraw *draw, const Box
     covers->visible &= (1U << count) - 1;
 }
 
-// Whether any sample of its rectangle could take a triangle of the cluster.
-INLINE bool may_show(const Tile *tile, const TileCluster *cluster, bool peeling) {
+// Whether any sample of its rectangle could take a triangle of the cluster. While peeling, one that
+// lies wholly before the peeled layer is done with.
+INLINE bool may_show(const Tile *tile, TileCluster *cluster, bool peeling) {
     int samples = tile->list->samples;
     int start = cluster->cover.left * samples & -LANES, end = cluster->cover.right * samples;
+    Mask open = no_lanes(), behind = no_lanes();
     for (int y = cluster->cover.top; y < cluster->cover.bottom; y++) {
-        Mask open = ints_less(ints(0), ints(0));
         for (int i = y * TILE_SIZE * samples + start; i < y * TILE_SIZE * samples + end;
              i += LANES) {
             Mask here = at_most(load_floats(tile->depths + i), floats(cluster->nearest));
             if (peeling) {
-                here &= at_most(floats(cluster->farthest), load_floats(tile->peeled_depths + i));
+                Mask unpeeled =
+                    at_most(floats(cluster->farthest), load_floats(tile->peeled_depths + i));
+                behind |= unpeeled;
+                here &= unpeeled;
             }
             open |= here;
         }
@@ -100,6 +104,7 @@ INLINE bool may_show(const Tile *tile, const TileCluster *cluster, bool peeling)
             return true;
         }
     }
+    cluster->present = peeling && !mask_bits(behind) ? 0 : cluster->present;
     return false;
 }
 
@@ -185,6 +190,20 @@ bool KERNEL(begin_peeling)(Tile *tile) {
     return true;
 }
 
+// The farthest depth so far of the samples that can take another layer.
+static float farthest_open_depth(const Tile *tile) {
+    Floats farthest = floats(INFINITY);
+    for (int i = 0, count = sample_count(tile); i < count; i += LANES) {
+        Mask open = less(floats(-INFINITY), load_floats(tile->peeled_depths + i));
+        farthest = minimum(choose(open, load_floats(tile->depths + i), farthest), farthest);
+    }
+    float least = farthest[0];
+    for (int lane = 1; lane < LANES; lane++) {
+        least = MIN(least, farthest[lane]);
+    }
+    return least;
+}
+
 // Depth peeling: Everitt, "Interactive Order-Independent Transparency", 2001.
 bool KERNEL(draw_layer)(Tile *tile) {
     for (int i = 0, count = sample_count(tile); i < count; i += LANES) {
@@ -195,10 +214,21 @@ bool KERNEL(draw_layer)(Tile *tile) {
         store_floats(tile->depths + i, load_floats(tile->opaque_depths + i));
         store_ints(tile->ids + i, ints(0));
     }
-    bool drawn = false;
-    for (size_t index = tile->first_translucent; index < tile->cluster_count; index++) {
-        if (tile->clusters[index].present && may_show(tile, &tile->clusters[index], true)) {
-            drawn |= KERNEL(draw_cluster)(tile, index, true);
+    // In a deep stack most clusters lie far behind this layer, and one number says so.
+    enum { MISSES_BETWEEN_BOUNDS = 16 };
+    float bound = -INFINITY;
+    bool drawn = false, is_stale = false;
+    for (size_t index = tile->first_translucent, misses = 0; index < tile->cluster_count; index++) {
+        TileCluster *cluster = &tile->clusters[index];
+        if (!cluster->present || cluster->nearest < bound) {
+            continue;
+        }
+        if (may_show(tile, cluster, true)) {
+            bool won = KERNEL(draw_cluster)(tile, index, true);
+            drawn |= won, is_stale |= won;
+        } else if (++misses >= MISSES_BETWEEN_BOUNDS && is_stale) {
+            bound = farthest_open_depth(tile);
+            misses = 0, is_stale = false;
         }
     }
     return drawn;

@@ -87,7 +87,7 @@ INLINE bool fill_rows(Tile *tile, const Triangle *t, Filling how, bool by_spans)
         row[i] = t->a[i] * (Words)lane_x + t->b[i] * (Words)lane_y + t->c[i];
     }
     Floats row_x = to_floats(lane_x - t->origin_x * 8), y = to_floats(lane_y - t->origin_y * 8);
-    Mask won = ints_less(ints(0), ints(0));
+    Mask won = no_lanes();
     for (int line = top; line < t->cover.bottom; line++) {
         int from = by_spans ? starts[line] & -step : left,
             to = by_spans ? ends[line] : t->cover.right;

@@ -43,7 +43,7 @@ INLINE Mask belong_together(const Samples *s, int i, int j) {
 // Each sample that is not yet taken starts a fragment, and takes the later ones that belong to it.
 INLINE void group_samples(const Samples *s, unsigned lanes, Ints pixels,
                           Fragments lists[FRAGMENT_KINDS]) {
-    Mask none = ints_less(ints(0), ints(0)), taken[4] = {none, none, none, none};
+    Mask none = no_lanes(), taken[4] = {none, none, none, none};
 #pragma GCC unroll 4
     for (int first = 0; first < 4; first++) {
         unsigned starting = lanes & ~mask_bits(taken[first]);

@@ -153,6 +153,10 @@ INLINE void store_chosen(void *to, unsigned bits, Ints values) {
 }
 #endif
 
+INLINE Mask no_lanes(void) {
+    return ints_less(ints(0), ints(0));
+}
+
 INLINE Floats choose(Mask mask, Floats if_true, Floats if_false) {
     return (Floats)choose_ints(mask, (Ints)if_true, (Ints)if_false);
 }
