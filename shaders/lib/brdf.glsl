@@ -56,7 +56,7 @@ float GGX(vec3 n, vec3 v, vec3 l, float h2, float roughness) {
 float specular_lobe(Surface s, vec3 l, float h2) {
     float lobe = GGX(s.n, s.v, l, h2, s.roughness);
 #ifdef ANISOTROPY
-    mat3 frame = mat3(cross(s.bitangent, s.n), s.bitangent, s.n);
+    mat3 frame = mat3(cross(s.bitangent, s.smooth_normal), s.bitangent, s.n);
     float alpha = square(s.roughness);
     vec3 local_v = s.v * frame, local_l = l * frame;
     local_v.z = max(local_v.z, 1e-4);

@@ -43,7 +43,7 @@ void read_lobes(int index, vec3 color, float metallic, float raw_roughness, inou
     read_specular(first, third, color, metallic, s);
 #ifdef ANISOTROPY
     s.anisotropy = unpackHalf2x16(third.z).y;
-    s.bitangent = cross(s.n, unpack_normal(third.w));
+    s.bitangent = cross(s.smooth_normal, unpack_normal(third.w));
     s.bitangent *= inversesqrt(dot(s.bitangent, s.bitangent) + 1e-20);
 #endif
 #ifdef TRANSMISSION

@@ -210,3 +210,12 @@ def test_rough_glass_spreads_a_light_behind_it(service):
     model = sheet((1, 0.5, 0), transmission={"transmissionFactor": 1})
     expected = ggx(V, L, 0.25) * (1 - schlick(0.04, V, L)) * np.array([1, 0.5, 0])
     assert radiance(service, model, V, sun(L * [1, 1, -1])) == pytest.approx(expected, 0.02, 1e-4)
+
+
+def test_a_small_mirror_ball_does_not_sparkle(service):
+    """Each pixel spans several of the stripes, and so should show about their mean."""
+    room = panorama(np.broadcast_to(np.arange(256)[:, None] % 4 < 2, (128, 256, 3)))
+    ball = {"shape": "sphere", "material": {"color": "#fff", "metallic": 1, "roughness": 0}}
+    picture = service.render({"output": {"width": 24, "height": 24, "format": "npy"},
+                              "lights": room["lights"], "objects": [ball]}, room["files"])
+    assert linear(picture[7:17, 7:17, 0]) == pytest.approx(0.5, abs=0.1)

@@ -151,6 +151,29 @@ static void vary_materials(const Tile *tile, const LaneRecords *all, Ints materi
     }
 }
 
+// A polished surface that curves within a pixel would sparkle, so it is given at least the
+// roughness of that curve: Kaplanyan and others, "Filtering Distributions of Normals for Shading
+// Antialiasing", 2016. Nothing is made rougher than `most`, so most surfaces skip this.
+INLINE Ints with_curvature(Ints finish, const Interpolated *f) {
+    const float most = 0.25F;
+    const int32_t mask = (1 << ROUGHNESS_BITS) - 1;
+    if (!mask_bits(ints_less(finish & mask, unit_bits(floats(most), ROUGHNESS_BITS)))) {
+        return finish;
+    }
+    const Floats *planes = f->block + RECORD_NORMAL;
+    Floats scale = 1 / vectors_taxicab_length(f->normal);
+    Vectors normal = vectors_scale(f->normal, scale);
+    Floats turn2 = floats(0), length2 = vectors_dot(normal, normal);
+    for (int axis = 0; axis < 2; axis++) {
+        Vectors change = {planes[axis], planes[PLANE + axis], planes[2 * PLANE + axis]};
+        Vectors turn = vectors_cross(normal, vectors_scale(change, scale));
+        turn2 += vectors_dot(turn, turn);
+    }
+    Floats alpha = square_root(0.15F * turn2) / length2;
+    Ints least = unit_bits(clamped(square_root(alpha), 0, most), ROUGHNESS_BITS);
+    return (finish & ~mask) | ints_maximum(finish & mask, least);
+}
+
 void KERNEL(interpolate)(Tile *tile, const Fragments *fragments, GBufferSpan span, float *alphas) {
     const size_t texels = (size_t)tile->list->fragment_texels, count = padded_count(fragments);
     for (size_t first = 0; first < count; first += LANES) {
@@ -170,6 +193,7 @@ void KERNEL(interpolate)(Tile *tile, const Fragments *fragments, GBufferSpan spa
             values = varied;
             normal = pack_normal(values.normal);
         }
+        values.finish = with_curvature(values.finish, &f);
         store_interleaved(span.headers + first, (Ints[]){f.places, ints(0)}, 2);
         store_interleaved(span.texels + gbuffer_word(first, 0, texels),
                           (Ints[]){f.position, (Ints)f.view_depth, normal, values.finish}, 4);
