@@ -118,7 +118,7 @@ struct LayerData {
 // Slice k of the froxel grid lies at the distance near + scale · (exp(k · growth) − 1).
 struct FroxelData {
     float near, scale, growth;
-    float far;        // beyond which the rest of a ray is one step
+    float far;        // beyond which shaped layers need no more steps
     float sky_offset; // FROXEL_SLICES if the background has slices of its own, else 0
     float columns, rows;
     float column_spacing, row_spacing; // in pixels
@@ -133,7 +133,9 @@ struct LatticeData {
     VEC3 scale;
     float open_sides; // 0 if the fog goes on beyond them
     VEC3 first;
+    float thinning; // multiplies the densities that multiple scattering is solved for
     VEC3 step;
+    float deepening; // how many metres deeper a unit of optical depth lies for that
 };
 
 struct FogData {

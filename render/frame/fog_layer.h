@@ -9,7 +9,8 @@
 typedef struct GridPlace {
     Vec3 size; // in cells
     int offset;
-    Hash identity; // of its file
+    double typical; // its mean value, weighted by value
+    Hash identity;  // of its file
 } GridPlace;
 
 // What a layer's numbers are relative to.

@@ -119,10 +119,12 @@ static void plan_deep_shadows(FogLighting *plan, const PackedLayers *packed,
 }
 
 // The distance over which light forgets its direction.
-static double transport_path(const FogLayer *layer) {
+static double transport_path(const PackedLayer *packed) {
+    const FogLayer *layer = packed->layer;
+    double density = layer->density * (packed->grid ? packed->grid->typical : 1);
     const FogScattering *scattering = layer->scattering;
     double albedo = (scattering->albedo.x + scattering->albedo.y + scattering->albedo.z) / 3;
-    return 1 / greater(layer->density * (1 - albedo * scattering->anisotropy), 1e-6);
+    return 1 / greater(density * (1 - albedo * scattering->anisotropy), 1e-6);
 }
 
 // The lamps if there are any, as diffuse light changes fastest around them, and the camera.
@@ -163,11 +165,11 @@ static void plan_lattice(FogPlan *plan, const PackedLayers *packed, const FogInp
     double shortest_path = INFINITY, open_path = INFINITY, densest_volume = 0;
     for (const PackedLayer *next = packed->items; next < end; next++) {
         const FogLayer *layer = next->layer;
-        double path = layer->scattering ? transport_path(layer) : INFINITY;
+        double path = layer->scattering ? transport_path(next) : INFINITY;
         shortest_path = lesser(shortest_path, path);
         if (layer->scattering && layer->mode == FOG_VOLUME) {
             volumes = bounds_join(volumes, bounds_within(layer, eye, BOUNDS_EMPTY));
-            densest_volume = greater(densest_volume, layer->grid ? 0 : 1 / path);
+            densest_volume = greater(densest_volume, 1 / path);
         } else {
             open_path = lesser(open_path, path);
         }
@@ -186,7 +188,14 @@ static void plan_lattice(FogPlan *plan, const PackedLayers *packed, const FogInp
     }
     LatticeData *lattice = &plan->data.lattice;
     lattice->open_sides = has_open_fog ? 0 : 1;
-    lattice->empty_below = (float)(densest_volume / 100);
+    // Cells that light cannot cross would miss the bright skin of a very thick cloud. It reflects
+    // much as a moderately thick one does, so that is solved in its place.
+    Vec3 span = bounds_size(&domain);
+    double cell = greater(span.x, greater(span.y, span.z)) / LATTICE_SIZE;
+    bool is_seen_from_outside = !has_open_fog && bounds_distance(&volumes, all_axes(0)) > 0;
+    lattice->thinning = (float)(is_seen_from_outside ? lesser(1 / (densest_volume * cell), 1) : 1);
+    lattice->deepening = (float)(cell * (1 - lattice->thinning));
+    lattice->empty_below = (float)(lattice->thinning * densest_volume / 100);
     for (int axis = 0; axis < 3; axis++) {
         double finest = size > 0 ? clamp(shortest_path / 2, size / 20, size / 2) : shortest_path;
         plan_lattice_axis(lattice, axis, &domain, &focus, finest);

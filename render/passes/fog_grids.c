@@ -76,6 +76,16 @@ static void upload_gaps(const FogGrids *grids, const Grid *grid, int offset, Are
     }
 }
 
+static double typical_value(const Grid *grid) {
+    enum { STRIDE = 7 }; // a sample is enough
+    double sum = 1e-30, squares = 0;
+    for (size_t i = 0; i < grid_cell_count(grid); i += STRIDE) {
+        sum += grid->cells[i];
+        squares += (double)grid->cells[i] * grid->cells[i];
+    }
+    return squares / sum;
+}
+
 static bool upload(FogGrids *grids, const Grid *decoded, size_t count, Arena *scratch,
                    Error *error) {
     TargetShape shape = {.kind = GL_TEXTURE_3D};
@@ -83,6 +93,7 @@ static bool upload(FogGrids *grids, const Grid *decoded, size_t count, Arena *sc
         const Grid *grid = &decoded[i];
         grids->places[i].size = (Vec3){grid->width, grid->height, grid->depth};
         grids->places[i].offset = shape.depth;
+        grids->places[i].typical = typical_value(grid);
         shape.width = MAX(shape.width, grid->width);
         shape.height = MAX(shape.height, grid->height);
         shape.depth += roundup(grid->depth, GRID_BLOCK_SIZE);

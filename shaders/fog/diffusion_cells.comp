@@ -31,7 +31,8 @@ void add_to_sample(inout Medium m, inout Sample s) {
     if (HAS(m, LAYER_SCATTERS)) {
         vec3 below = s.point - vec3(0, 0.5 * s.extent, 0);
         float density = line_optical_depth(m, below, vec3(0, 1, 0), 0.0, s.extent) / s.extent;
-        vec3 extinction = vec3(extinction_of(m)) * min(density, 1e3 / s.extent) *
+        vec3 extinction = vec3(extinction_of(m)) *
+                          min(density * fog.lattice.thinning, 1e3 / s.extent) *
                           density_factor(m, s.point, s.extent);
         add_coefficients(s.all, extinction, m.layer.albedo, m.layer.anisotropy);
         if (!HAS(m, LAYER_EXP)) {
@@ -46,7 +47,7 @@ struct Source {
 
 void add_beam(inout Source source, Coefficients fog_here, vec3 irradiance, Attenuation lost,
               vec3 direction) {
-    irradiance *= exp(lost.peak - lost.depth);
+    irradiance *= exp((lost.peak - lost.depth) * fog.lattice.thinning);
     source.strength += fog_here.scattering * irradiance;
     source.drift += mean(fog_here.drift * irradiance) * direction;
 }

@@ -41,6 +41,22 @@ def test_a_slab_scatters_sunlight_once_as_the_closed_form_says(brume):
     assert np.allclose(at(render_light(brume, scene), pixels), expected, rtol=0.02)
 
 
+def test_a_very_thick_cloud_reflects_about_as_a_white_ball_does(brume):
+    sun = {"type": "directional", "direction": [0, 0, -1], "intensity": np.pi}
+    cloud = {"mode": "volume", "shape": "sphere", "scale": 6, "density": 300,
+             "scattering": {"albedo": 1, "anisotropy": 0.3, "multiple": True}}
+    scene = stage([], [0, 0, 30], [0, 0, 0], lights=[sun], fog=cloud)
+    assert 0.8 < render_light(brume, scene)[30:34, 46:50].mean() < 1.2
+
+
+def test_level_fog_stays_lit_up_to_the_horizon(brume):
+    scene = stage([], [0, 100, 0], [0, 90, -1000], lights=[DOWN],
+                  fog={**SLAB, "scattering": {"anisotropy": 0}})
+    scene["camera"]["fov"] = 1
+    column = render_light(brume, scene)[:, 48, 0]
+    assert column == pytest.approx(0.95 * 2 / (4 * np.pi), rel=0.05)
+
+
 def test_a_medium_dims_the_sun_on_surfaces(brume):
     scene = stage([FLOOR], [0, 1.5, 1], [0, 0, 0], lights=[DOWN])
     fogged = {**scene, "fog": {**SLAB, "scattering": {"albedo": 0}}}

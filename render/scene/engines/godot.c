@@ -41,7 +41,7 @@ static const Field ROWS[] = {
     ALBEDO_ROW("volumetric_fog_albedo", &SRGB_RGBA_FIELD),
     ANISOTROPY_ROW("volumetric_fog_anisotropy", 0.2),
     {"volumetric_fog_length", &NUMBER_FIELD, AT(volumetric.distance), .initial = {64}, POSITIVE,
-     METRES, .help = "The depth at which it ends.", .advanced = true},
+     .unit = "m", SLIDER(1, 1000), .help = "The depth at which it ends.", .advanced = true},
     {"volumetric_fog_ambient_inject", &NUMBER_FIELD, AT(volumetric.scattering.ambient),
      NOT_NEGATIVE, SLIDER(0, 16), .help = "Multiplies ambient light in it.", .advanced = true},
     {"volumetric_fog_sky_affect", &NUMBER_FIELD, AT(volumetric.layer.sky), .initial = {1}, FRACTION,

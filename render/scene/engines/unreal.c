@@ -52,7 +52,8 @@ static const Field ROWS[] = {
     {"VolumetricFogExtinctionScale", &NUMBER_FIELD, AT(volumetric.density_scale), .initial = {1},
      NOT_NEGATIVE, SLIDER(0.1, 10), .help = "Multiplies its density.", .advanced = true},
     {"VolumetricFogDistance", &NUMBER_FIELD, AT(volumetric.distance), .initial = {6000}, POSITIVE,
-     CENTIMETRES, .help = "Where the height fog takes over from it.", .advanced = true},
+     .unit = "cm", SLIDER(100, 50000), .help = "Where the height fog takes over from it.",
+     .advanced = true},
 };
 // clang-format on
 

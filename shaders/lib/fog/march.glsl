@@ -72,7 +72,8 @@ void limit_stride(inout Medium m, inout Stride stride) {
     if (HAS(m, LAYER_GRID)) {
         longest = max(longest, grid_gap(m.layer, point_on(m.ray, from), m.ray.direction));
     }
-    bool matters = span.y > from && m.opacity > 0;
+    // A shaped layer may never hide all, so its steps must end somewhere.
+    bool matters = span.y > from && m.opacity > 0 && !(HAS(m, LAYER_SHAPED) && from > slicing.w);
     // A step ends where a layer begins, unless that would leave next to nothing of it.
     bool waits = span.x > stride.from * 1.0001 + 0.02 * min(longest, span.y - span.x);
     stride.to = matters ? min(stride.to, waits ? span.x : min(from + longest, span.y)) : stride.to;
@@ -193,7 +194,7 @@ float add_scattered_light(Step step, float shafts, inout Integrals sums) {
 float march_step(inout Integrals sums, float from, float limit, bool hurried) {
     Stride stride = Stride(from, limit, coarseness(sums.attenuation));
     EACH_MEDIUM(limit_stride, stride)
-    bool hidden = stride.coarseness > 150 || from > slicing.w;
+    bool hidden = stride.coarseness > 150;
     float to = hurried || hidden ? limit : min(max(stride.to, from * 1.00001), limit);
 
     const Lobe none = Lobe(vec3(0), 0.0);

@@ -88,8 +88,8 @@ const float SHADOW_OVERSAMPLING = 2;
 float sunlit_share(SunShadow shadow, Step step, float shows) {
 #ifdef SUN_SHADOWS
     float by_length = (step.to - step.from) / (0.01 * (step.from + slicing.y / 8));
-    float count =
-        clamp(ceil(min(by_length, shows / 0.006) * SHADOW_OVERSAMPLING / step_scale), 1.0, min(most_samples, 32.0));
+    float count = clamp(ceil(min(by_length, shows / 0.006) * SHADOW_OVERSAMPLING / step_scale), 1.0,
+                        min(most_samples, 32.0));
     return sunlight_in_air(shadow, point_on(media_ray, step.from), point_on(media_ray, step.to),
                            count);
 #else
@@ -178,7 +178,8 @@ vec3 indirect_light_in(Step step, vec3 point, Attenuation view) {
 #ifdef MULTIPLE_SCATTERING
     // Fog that absorbs nothing is as bright as its surroundings, so only what is missing from that
     // is worked out: here what this step absorbs, and by the solver what all the rest does.
-    vec3 cell = lattice_cell(point);
+    float deeper = fog.lattice.deepening * min(mean(view.depth - view.peak), 3.0);
+    vec3 cell = lattice_cell(point + media_ray.direction * deeper);
     vec4 fluence = lattice_value(cell, 0);
     vec3 flux = lattice_value(cell, 1).xyz / fluence.w;
     fluence /= fluence.w;
