@@ -42,7 +42,8 @@ def main() -> None:
         pyopenvdb.write(file.name, grid)
         text = base64.b64encode(Path(file.name).read_bytes()).decode()
     scene = Path(__file__).with_suffix(".json")
-    scene.write_text(re.sub(r'"grid": "[^"]*"', f'"grid": "data:;base64,{text}"', scene.read_text()))
+    field = f'"grid": "data:;base64,{text}"'
+    scene.write_text(re.sub(r'"grid": "[^"]*"', field, scene.read_text()))
 
 
 if __name__ == "__main__":

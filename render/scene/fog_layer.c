@@ -160,8 +160,8 @@ static const Field LAYER_ROWS[] = {
      .help = "Makes it a real medium, which scatters and dims the light of all lights. `color`, "
              "`sun` and `lamps` then have no effect."},
     {"grid", &FILE_FIELD, AT(grid), .unset = "even density", FOR_MODES(BIT(FOG_VOLUME)),
-     .help = "A 3-D NPY array with the axes [z][y][x], or an OpenVDB file. It fills a box and "
-             "multiplies `density`.", .synonyms = WORDS("vdb", "texture")},
+     .help = "A 3-D NPY array with the axes `[z][y][x]`, or an OpenVDB file. It fills a box "
+             "and multiplies `density`.", .synonyms = WORDS("vdb", "texture")},
     {"forward_scattering", &OPTIONAL_FIELD, AT(forward), .table = &FORWARD_TABLE,
      .synonyms = WORDS("halo", "halos", "blur", "bloom"),
      .help = "For photos: spreads lamps into halos, and softens what is far."},

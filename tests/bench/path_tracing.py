@@ -1,8 +1,8 @@
 """Light in fog beside Blender's Cycles, at 720p and at equal error.
 
 Cycles's time grows with pixels and samples, and its noise falls with the root of the samples. So it
-is timed on a small picture, and scaled to the samples at which its error would equal Brume's. Brume's
-error is taken against the stored reference, whose own noise therefore counts against Brume.
+is timed on a small picture, and scaled to the samples at which its error would equal Brume's.
+Brume's error is taken against the stored reference, whose own noise therefore counts against Brume.
 """
 import shutil
 import statistics

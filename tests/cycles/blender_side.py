@@ -111,7 +111,8 @@ def grid_value(nodes: Nodes, path: str) -> Any:
                          extension="EXTEND")[0]
 
     low, high = in_slice(nodes.math("FLOOR", z)), in_slice(nodes.math("CEIL", z))
-    return nodes.math("MULTIPLY_ADD", nodes.math("SUBTRACT", high, low), nodes.math("FRACT", z), low)
+    rise = nodes.math("SUBTRACT", high, low)
+    return nodes.math("MULTIPLY_ADD", rise, nodes.math("FRACT", z), low)
 
 
 def medium(nodes: Nodes, layer: Json, density: Any) -> None:

@@ -61,7 +61,8 @@ def fence(material: Json) -> Json:
 def cloud(lights: list[Json], thickness: float, g: float, multiple: bool, kind: str = "grid",
           albedo: Any = 0.99) -> Json:
     """`thickness` is about the optical depth through the middle."""
-    form: Json = {"grid": "cloud.npy", "scale": 5} if kind == "grid" else {"shape": kind, "scale": 3.6}
+    form: Json = ({"grid": "cloud.npy", "scale": 5} if kind == "grid"
+                  else {"shape": kind, "scale": 3.6})
     return stage(lights, medium("volume", thickness / 3.6, albedo, g, multiple, **form), [],
                  [1.5, 1, 7], [0, 0, 0])
 

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from optics.compare import channel
-from optics.scenes import output, random_layer, random_scene, stage
+from optics.scenes import random_layer, random_scene, stage
 from support.exr import render_light
 from support.geometry import linear_color, to_linear
 
@@ -17,9 +17,10 @@ def test_it_is_the_light_of_the_picture(brume, compression):
 
 @pytest.mark.parametrize("samples", [1, 4])
 def test_light_above_white_is_kept_and_exposed(brume, samples):
-    lamp = {"scale": 3, "material": {"color": "#000000", "emissive": "#ff8040", "emissive_intensity": 900}}
-    scene = output(stage([lamp], [0, 0, 5], [0, 0, 0]), samples=samples, tone_mapping="aces", exposure=2)
-    assert np.allclose(render_light(brume, scene)[32, 48], 1800 * linear_color("#ff8040"), rtol=1e-3)
+    glow = {"color": "#000000", "emissive": "#ff8040", "emissive_intensity": 900}
+    scene = stage([{"scale": 3, "material": glow}], [0, 0, 5], [0, 0, 0])
+    light = render_light(brume, scene, samples=samples, tone_mapping="aces", exposure=2)
+    assert np.allclose(light[32, 48], 1800 * linear_color("#ff8040"), rtol=1e-3)
 
 
 def test_alpha_is_premultiplied(brume):

@@ -55,7 +55,8 @@ def test_transmittance_is_the_integral_of_the_trilinear_density(brume):
     scene = {**SCENE, "fog": [BOX, other, {**other, "position": [3, 0, 2]}]}
     pixels = some_pixels(scene, 400)
     rays = rays_through(scene, pixels)
-    expected = np.exp(-sum(optical_depths(layer, grids[layer["grid"]], rays) for layer in scene["fog"]))
+    expected = np.exp(-sum(optical_depths(layer, grids[layer["grid"]], rays)
+                           for layer in scene["fog"]))
     got = transmittance(brume, {name: npy(grid) for name, grid in grids.items()}, scene)
     assert expected.min() < 0.3 and np.abs(at(got, pixels) - expected).max() < 0.003
 
@@ -72,7 +73,8 @@ def test_the_picture_follows_the_transmittance(brume):
     lambda grid: np.where(grid > 0, grid, -1e-3),
 ], ids=["big-endian doubles", "halves", "bytes", "Fortran order", "further axes", "negative"])
 def test_every_way_to_save_an_array_gives_one_result(brume, save):
-    assert np.array_equal(transmittance(brume, npy(save(lumps()))), transmittance(brume, npy(lumps())))
+    assert np.array_equal(transmittance(brume, npy(save(lumps()))),
+                          transmittance(brume, npy(lumps())))
 
 
 def vdb(folder, half=False, **metadata):
@@ -91,7 +93,8 @@ def vdb(folder, half=False, **metadata):
 
 @pytest.mark.parametrize("half", [False, True])
 def test_a_vdb_is_its_active_voxels(brume, tmp_path, half):
-    assert np.array_equal(transmittance(brume, vdb(tmp_path, half)), transmittance(brume, npy(lumps())))
+    assert np.array_equal(transmittance(brume, vdb(tmp_path, half)),
+                          transmittance(brume, npy(lumps())))
 
 
 def test_a_damaged_vdb_never_fails_the_renderer(brume, tmp_path):

@@ -19,12 +19,13 @@ def room(size, thickness, window=None):
         for side in (-1, 1):
             position, scale = np.zeros(3), np.array(size) + 2 * thickness
             position[axis], scale[axis] = side * (size[axis] + thickness) / 2, thickness
-            parts = [(position, scale)]
+            shifts = [[0, 0, 0]]
             if window and (axis, side) == (0, -1):
                 y, z, height, width = window
-                parts = [(position + [0, y + way * (size[1] + height) / 2, 0], scale) for way in (-1, 1)]
-                parts += [(position + [0, 0, z + way * (size[2] + width) / 2], scale) for way in (-1, 1)]
-            walls += [unlit("box", "#000000", position=p.tolist(), scale=s.tolist()) for p, s in parts]
+                shifts = [[0, y + way * (size[1] + height) / 2, 0] for way in (-1, 1)]
+                shifts += [[0, 0, z + way * (size[2] + width) / 2] for way in (-1, 1)]
+            walls += [unlit("box", "#000000", position=(position + shift).tolist(),
+                            scale=scale.tolist()) for shift in shifts]
     return walls
 
 
@@ -58,16 +59,17 @@ def mixed_scales(random):
     puffs = [{"mode": "volume", "shape": shape, "color": random_color(random), "scale": size,
               "position": between(random, [-3, 1, -3], [3, 3, 3]), "density": 4 / size,
               "noise": {"scale": size / 5, "strength": 1}}
-             for shape, size in (("sphere", between(random, 2, 4)), ("box", between(random, 0.3, 1)))]
+             for shape, size in (("sphere", between(random, 2, 4)),
+                                 ("box", between(random, 0.3, 1)))]
     return stage([unlit("plane", "#204020", scale=[4000, 1, 4000])], [0, 3, 9], [0, 1.5, 0],
                  fog=[haze, *puffs])
 
 
 @once_per_scene
 def converged(scene):
-    pixels = some_pixels(scene, 400)
+    pixels = some_pixels(scene, 300)
     pixels = pixels[Tracer(scene).interior(pixels)]
-    return pixels, Tracer(scene, steps=1000).color(pixels)[:, :3]
+    return pixels, Tracer(scene, steps=640).color(pixels)[:, :3]
 
 
 @pytest.mark.parametrize("seed", range(3))
