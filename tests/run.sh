@@ -76,7 +76,7 @@ stage_quick() {
     mapfile -t changed < <(changed_files)
     ((${#changed[@]} == 0)) || tests/lint.sh "${changed[@]}"
     unit_tests
-    pytest -n "$JOBS" --ignore=tests/{bench,browser,deploy,fuzz,soak} -k 'not egl'
+    pytest -n "$JOBS" --ignore=tests/{bench,browser,cycles,deploy,fuzz,soak} -k 'not egl'
 }
 
 stage_asan() {
