@@ -21,10 +21,10 @@ function extent({ camera: { position, target }, bounds }) {
             Math.max(Math.abs(min[axis] - value), Math.abs(max[axis] - value)),
         ),
     );
-    const reach = rounded(Math.min(Math.max(toCorner, 2 * toTarget), 8 * toTarget), 2);
-    const low = Math.max(Math.min(min[1], position[1]), position[1] - reach);
-    const high = Math.min(Math.max(max[1], position[1]), position[1] + reach);
-    return { reach, low, high: Math.max(high, low + reach / 20) };
+    const farthest = rounded(Math.min(Math.max(toCorner, 2 * toTarget), 8 * toTarget), 2);
+    const low = Math.max(Math.min(min[1], position[1]), position[1] - farthest);
+    const high = Math.min(Math.max(max[1], position[1]), position[1] + farthest);
+    return { farthest, low, high: Math.max(high, low + farthest / 20) };
 }
 
 /**
@@ -33,8 +33,8 @@ function extent({ camera: { position, target }, bounds }) {
  * @param {Report} report
  */
 function photoExtent({ values }, { camera: { position } }) {
-    const reach = values.reduce((most, far) => (far > most && far < Infinity ? far : most), 1);
-    return { reach, low: position[1] - reach / 4, high: position[1] + reach / 4 };
+    const farthest = values.reduce((most, far) => (far > most && far < Infinity ? far : most), 1);
+    return { farthest, low: position[1] - farthest / 4, high: position[1] + farthest / 4 };
 }
 
 /**
@@ -44,21 +44,21 @@ function photoExtent({ values }, { camera: { position } }) {
  */
 async function measure({ renders }, scene) {
     const report = await renders.report(scene);
-    const { reach, low, high } = scene.photo
+    const { farthest, low, high } = scene.photo
         ? photoExtent(await renders.grid(scene, "distance"), report)
         : extent(report);
     const [sight, level] = raysOf(report.camera);
     const byDistance = [
-        { name: "line of sight", values: await alongRay(renders, scene, sight, reach) },
-        { name: "level", values: await alongRay(renders, scene, level, reach) },
+        { name: "line of sight", values: await alongRay(renders, scene, sight, farthest) },
+        { name: "level", values: await alongRay(renders, scene, level, farthest) },
     ];
     const byHeight = [];
-    for (const distance of [rounded(reach / 6, 1), rounded(reach / 2, 1)]) {
+    for (const distance of [rounded(farthest / 6, 1), rounded(farthest / 2, 1)]) {
         const values = await upWall(renders, scene, level, { distance, low, high });
         byHeight.push({ name: `${metres(distance)} out`, values });
     }
     return [
-        { places: steps(0, reach), series: byDistance },
+        { places: steps(0, farthest), series: byDistance },
         { places: steps(low, high), series: byHeight },
     ];
 }

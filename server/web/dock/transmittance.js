@@ -50,17 +50,17 @@ async function measure(renders, { fog, time, lights, name, seed }, { position, d
 }
 
 /**
- * The transmittance from the ray's start to each of `steps(0, reach)` metres along it.
+ * The transmittance from the ray's start to each of `steps(0, farthest)` metres along it.
  * @param {Renders} renders
  * @param {Scene} scene
  * @param {Ray} ray
- * @param {number} reach
+ * @param {number} farthest
  */
-export function alongRay(renders, scene, ray, reach) {
+export function alongRay(renders, scene, ray, farthest) {
     return measure(renders, scene, ray, {
         size: { width: SAMPLES, height: 1 },
         intrinsics: { fx: FOCAL_PIXELS, fy: FOCAL_PIXELS, cx: (SAMPLES - 1) / 2, cy: 0 },
-        patches: steps(0, reach).map((distance, column) => {
+        patches: steps(0, farthest).map((distance, column) => {
             const pixel = distance / FOCAL_PIXELS;
             const left = (column - SAMPLES / 2) * pixel;
             return [distance, left, left + pixel, -pixel, pixel];

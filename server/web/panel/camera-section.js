@@ -2,7 +2,7 @@
 import { byId } from "../lib/dom.js";
 import { rounded } from "../lib/numbers.js";
 import { part } from "../lib/parts.js";
-import { viewingDistance } from "../service/survey.js";
+import { viewingDistance } from "../viewport/survey.js";
 import { frameScene } from "../viewport/framing.js";
 import { action } from "./rows.js";
 

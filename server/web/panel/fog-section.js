@@ -4,17 +4,16 @@ import { rounded } from "../lib/numbers.js";
 import { part } from "../lib/parts.js";
 import { keyword } from "../service/renders.js";
 import { layerPath, layersOf, samePath } from "../state/selection.js";
-import { setAsideFor, succeed } from "../state/set-aside.js";
-import { engineSeeds, modeSeeds, noiseSeed, usualVisibility, VISIBLE_DEPTH } from "./fog-seeds.js";
+import { engineExtras, engineRow, newLayer } from "./fog-engines.js";
+import { modeSeeds, noiseSeed, VISIBLE_DEPTH } from "./fog-seeds.js";
 import { action, group } from "./rows.js";
 import { isRandom } from "./widgets.js";
 
-/** @import { Survey } from "../service/survey.js" */
+/** @import { Survey } from "../viewport/survey.js" */
 /** @import { Binding, Members } from "./binding.js" */
 /** @import { Extras, Form } from "./form.js" */
 
 const OPEN_LAYERS = 3;
-const USUAL_COLOR = "#dfe4ea";
 const EVEN_MODES = ["smoothstep", "linear", "exp", "exp2"]; // the same in every direction
 
 /** @type {(layer: Json) => Members} a bare name is a preset's */
@@ -31,7 +30,7 @@ function converse(layer, value) {
 }
 
 /**
- * Changes the mode. Even fog keeps the reach that it had; the density of fog that lies in one place
+ * Changes the mode. Even fog keeps the range that it had; the density of fog that lies in one place
  * means something else in another mode, and is fitted to the scene afresh.
  * @param {Binding} layer
  * @param {string} mode
@@ -41,11 +40,11 @@ function changeMode(layer, mode, view) {
     const seeds = modeSeeds(view, mode);
     const { end, visibility, density } = layer.inForce;
     const wasEven = EVEN_MODES.includes(layer.value("mode"));
-    const reach = wasEven && (end ?? visibility ?? converse(layer, density));
-    const keeps = reach > 0 && (EVEN_MODES.includes(mode) || mode === "height");
+    const range = wasEven && (end ?? visibility ?? converse(layer, density));
+    const keeps = range > 0 && (EVEN_MODES.includes(mode) || mode === "height");
     const dense = layer.fields.visibility["x-when"].mode.includes(mode);
     layer.choose("mode", mode, {
-        seeds: keeps ? { ...seeds, end: reach, visibility: reach } : seeds,
+        seeds: keeps ? { ...seeds, end: range, visibility: range } : seeds,
         changes: dense && !keeps ? { visibility: seeds.visibility } : {},
     });
 }
@@ -114,98 +113,6 @@ const objectsIn = (values) => Object.keys(values).filter((name) => isObject(valu
 
 /**
  * @param {Form} form
- * @param {Binding} layer
- * @param {string} engine
- * @returns {Extras}
- */
-function engineExtras(form, layer, engine) {
-    /** @type {(name: string, value: Json, view: Survey) => void} */
-    const choose = (name, value, view) => {
-        const seeds = engineSeeds(view, engine);
-        // In Godot's depth mode, the density is the greatest opacity.
-        const density = value === "FOG_MODE_DEPTH" ? 1 : seeds.fog_density;
-        layer.choose(name, value, {
-            seeds,
-            changes: name === "fog_mode" ? { fog_density: density } : {},
-        });
-    };
-    const selectors = Object.keys(layer.fields).filter((name) => layer.selects(name));
-    return {
-        fields: Object.fromEntries(
-            selectors.map((name) => [
-                name,
-                {
-                    set: (/** @type {Json} */ value) =>
-                        form.fitted((view) => choose(name, value, view)),
-                },
-            ]),
-        ),
-    };
-}
-
-/**
- * The space in which the layers other than one mix their colours, and so that one must too.
- * @param {Form} form
- * @param {number} at
- */
-function commonSpace({ studio: { resolver } }, at) {
-    return resolver.values.fog?.find(
-        (/** @type {Json} */ _, /** @type {number} */ other) => other !== at,
-    )?.space;
-}
-
-/**
- * @param {Form} form
- * @param {number} at
- * @param {Survey} view
- */
-function newLayer(form, at, view) {
-    const own = layersOf(form.studio.draft.scene).find((layer) => isObject(layer) && !layer.engine);
-    const space = commonSpace(form, at);
-    return {
-        mode: "exp",
-        visibility: usualVisibility(view),
-        color: own?.color ?? USUAL_COLOR,
-        ...(space === "srgb" && { space }),
-    };
-}
-
-/**
- * The layer under another engine, with each value that means the same there.
- * @param {Form} form
- * @param {{layer: Binding, at: number, engine: string}} change
- * @param {Survey} view
- * @returns {Members}
- */
-function underEngine(form, { layer, at, engine }, view) {
-    const fields = form.studio.schema.layerKinds.get(engine)?.properties ?? {};
-    const { given } = layer;
-    const kept = Object.entries(without(given, ["engine"])).filter(
-        ([name]) =>
-            name === "name" ||
-            JSON.stringify(fields[name]) === JSON.stringify(layer.fields[name] ?? null),
-    );
-    const next = Object.fromEntries(kept);
-    if (!engine) {
-        return { ...newLayer(form, at, view), ...next };
-    }
-    /** @type {(some: Record<string, Schema>) => string} */
-    const colorOf = (some) =>
-        Object.keys(some).find((name) => some[name]["x-kind"] === "color") ?? "";
-    const color = layer.value(colorOf(layer.fields));
-    const seeds = Object.entries(engineSeeds(view, engine)).filter(([name]) =>
-        Object.entries(fields[name]?.["x-when"] ?? {}).every(([selector, values]) =>
-            values.includes(selector in next ? layer.value(selector) : fields[selector].default),
-        ),
-    );
-    // Only a hexadecimal colour means the same to every engine.
-    seeds.push([colorOf(fields), /^#\w+$/.test(color) ? color : USUAL_COLOR]);
-    const space = commonSpace(form, at);
-    return { engine, ...Object.fromEntries(seeds), ...next, ...(space && { space }) };
-}
-
-/**
- * @param {Form} form
  * @param {number} at
  * @returns {Binding}
  */
@@ -229,8 +136,7 @@ export function bindLayer(form, at) {
  * @param {number} at
  */
 function layerRows(form, layer, at) {
-    const { draft, schema } = form.studio;
-    const kinds = schema.layerKinds;
+    const { draft } = form.studio;
     const engine = layer.fields.engine?.enum[0] ?? "";
     /** @type {(value: Json) => void} */
     const replace = (value) => draft.set(layerPath(draft.scene, at), value);
@@ -238,16 +144,6 @@ function layerRows(form, layer, at) {
         const field = { pointer: layer.pointer, value: layer.given, set: replace };
         return [form.jsonRow(field, "Random fog", "The scene's `seed` and `name` pick the draw.")];
     }
-    /** @type {(chosen: string, view: Survey) => void} */
-    const changeEngine = (chosen, view) => {
-        const old = layersOf(draft.scene)[at];
-        const next = { ...setAsideFor(old, `engine=${chosen}`) };
-        const fresh = underEngine(form, { layer, at, engine: chosen }, view);
-        const shared = Object.entries(fresh).filter(([name]) => layer.given[name] === fresh[name]);
-        const value =
-            Object.keys(next).length > 0 ? { ...next, ...Object.fromEntries(shared) } : fresh;
-        replace(succeed(old, value, { [`engine=${engine}`]: layer.given }));
-    };
     /** @type {(space: Json) => void} all layers must agree */
     const setSpace = (space) => {
         const all = layersOf(draft.scene).map((one) => ({
@@ -260,22 +156,7 @@ function layerRows(form, layer, at) {
         ? engineExtras(form, layer, engine)
         : layer.fields.mode && ownLayerExtras(form, layer, replace);
     return [
-        form.row({
-            pointer: `${layer.pointer}/engine`,
-            schema: {
-                title: "Engine",
-                description: "Whose parameters the layer takes: Brume's own, or an engine's.",
-                enum: [...kinds.keys()],
-                default: "",
-            },
-            names: Object.fromEntries(
-                [...kinds].map(([name, { title }]) => [name, name ? title : "Brume"]),
-            ),
-            value: engine,
-            given: engine !== "",
-            resettable: false,
-            set: (chosen) => form.fitted((view) => changeEngine(chosen, view)),
-        }),
+        engineRow(form, layer, at),
         ...form.parts(layer, {
             ...extras,
             omit: ["engine", ...(extras?.omit ?? [])],

@@ -1,7 +1,7 @@
 // What new fog starts at: thick enough to show in the scene at hand, and thin enough to see through.
 import { rounded, roundedTo } from "../lib/numbers.js";
 
-/** @import { Survey } from "../service/survey.js" */
+/** @import { Survey } from "../viewport/survey.js" */
 /** @import { Members } from "./binding.js" */
 
 export const VISIBLE_DEPTH = -Math.log(0.05); // the optical depth that defines visibility

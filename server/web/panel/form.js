@@ -3,7 +3,7 @@ import { byId } from "../lib/dom.js";
 import { isObject, valueAt } from "../lib/json.js";
 import { listOf } from "../lib/objects.js";
 import { part } from "../lib/parts.js";
-import { survey } from "../service/survey.js";
+import { survey } from "../viewport/survey.js";
 import { Binding } from "./binding.js";
 import { action, fieldRow, group, indented } from "./rows.js";
 import { component, isRandom, withComponent } from "./widgets.js";
@@ -11,7 +11,7 @@ import { component, isRandom, withComponent } from "./widgets.js";
 /** @import { Studio } from "../main.js" */
 /** @import { Members, Source } from "./binding.js" */
 /** @import { Part } from "../lib/parts.js" */
-/** @import { Survey } from "../service/survey.js" */
+/** @import { Survey } from "../viewport/survey.js" */
 /** @import { Field } from "./widgets.js" */
 
 const LONGEST_LIST = 32; // a longer one is left to the JSON editor

@@ -3,7 +3,7 @@ import { byId } from "../lib/dom.js";
 import { pointerKeys } from "../lib/json.js";
 import { Parts } from "../lib/parts.js";
 import { Tabs } from "../lib/tabs.js";
-import { viewingDistance } from "../service/survey.js";
+import { viewingDistance } from "../viewport/survey.js";
 import { preference, setPreference } from "../state/preferences.js";
 import { cameraSection } from "./camera-section.js";
 import { fogSection } from "./fog-section.js";

@@ -4,12 +4,12 @@ import { rounded, roundedTo } from "../lib/numbers.js";
 import { add, isVector, length } from "../lib/vector.js";
 import { keyword } from "../service/renders.js";
 import { part } from "../lib/parts.js";
-import { viewingDistance } from "../service/survey.js";
+import { viewingDistance } from "../viewport/survey.js";
 import { layersOf, samePath } from "../state/selection.js";
 import { bindLayer } from "./fog-section.js";
 import { action, group, hint } from "./rows.js";
 
-/** @import { Survey } from "../service/survey.js" */
+/** @import { Survey } from "../viewport/survey.js" */
 /** @import { Binding, Members } from "./binding.js" */
 /** @import { Form } from "./form.js" */
 /** @import { Field } from "./widgets.js" */

@@ -6,7 +6,7 @@ import { placementOf, unplace } from "../lib/placement.js";
 import { add, length, scaled, subtract } from "../lib/vector.js";
 import { movableObject } from "../viewport/movables.js";
 
-/** @import { Survey } from "../service/survey.js" */
+/** @import { Survey } from "../viewport/survey.js" */
 
 const APPARENT_SIZE = 1 / 12; // a new object's size over its distance
 

@@ -7,7 +7,7 @@ import { rounded } from "../lib/numbers.js";
 import { flatten, kindOf, lineage } from "../lib/objects.js";
 import { part } from "../lib/parts.js";
 import { placementOf } from "../lib/placement.js";
-import { survey } from "../service/survey.js";
+import { survey } from "../viewport/survey.js";
 import { duplicated, inserted, newObject, placedModel, removed, renamed } from "./object-edits.js";
 import { objectBar, objectTree } from "./object-tree.js";
 import { group } from "./rows.js";

@@ -54,12 +54,13 @@ function fit(view, half, { width, height }) {
     const slope = view.height === undefined ? Math.tan((view.fov * Math.PI) / 360) : Infinity;
     const points = corners({ scale: half.map((side) => 2 * side + length(half) / 1000) });
     /** @type {(point: Vector) => number} how much of the picture's height it takes to show */
-    const reach = (point) =>
+    const halfHeight = (point) =>
         Math.max(Math.abs(dot(point, above)), (Math.abs(dot(point, right)) * height) / width);
     return {
         distance:
-            MARGIN * Math.max(...points.map((point) => dot(point, back) + reach(point) / slope)),
-        height: MARGIN * 2 * Math.max(...points.map(reach)),
+            MARGIN *
+            Math.max(...points.map((point) => dot(point, back) + halfHeight(point) / slope)),
+        height: MARGIN * 2 * Math.max(...points.map(halfHeight)),
     };
 }
 

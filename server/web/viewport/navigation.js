@@ -1,6 +1,6 @@
 // Applies the viewport's gestures to the scene's camera.
 import { isVector } from "../lib/vector.js";
-import { viewingDistance } from "../service/survey.js";
+import { viewingDistance } from "./survey.js";
 import { succeed } from "../state/set-aside.js";
 import { sameView } from "./camera.js";
 import { placement } from "./orbit.js";

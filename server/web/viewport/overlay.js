@@ -113,12 +113,12 @@ export class Overlay {
      * @param {number} y
      */
     handleAt(x, y) {
-        const reach = matchMedia("(pointer: coarse)").matches ? 20 : 11;
+        const radius = matchMedia("(pointer: coarse)").matches ? 20 : 11;
         const point = [x * this.#size.width, y * this.#size.height];
         /** @type {(handle: Handle) => number} */
-        const rank = (handle) => gap(handle, point) + (handle.axis ? reach : 0);
+        const rank = (handle) => gap(handle, point) + (handle.axis ? radius : 0);
         return this.#handles
-            .filter((handle) => gap(handle, point) <= reach)
+            .filter((handle) => gap(handle, point) <= radius)
             .sort((a, b) => rank(a) - rank(b))
             .at(0);
     }

@@ -160,9 +160,9 @@ export class Preview {
         }
         const box = { width: size.width * share, height: size.height * share };
         const small = withValue(renders.within(full, box), ["output", "samples"], 1);
-        // Noise and light shafts are marched on a grid of their own, which must shrink too.
+        // Noise and light shafts are marched on a grid of their own, which costs more than the pixels.
         const { default: usual, minimum } = schema.fields("quality").fog_columns;
-        const columns = Math.round((full.quality?.fog_columns ?? usual) * share);
+        const columns = Math.round((full.quality?.fog_columns ?? usual) * share ** 1.5);
         return withValue(small, ["quality", "fog_columns"], Math.max(columns, minimum));
     }
 }

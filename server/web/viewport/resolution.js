@@ -1,6 +1,6 @@
 // Decides how much of a picture to ask for during a drag, from how long the last ones took.
 
-const SHARES = [0.5, 0.35, 0.25]; // of the full picture's side
+const SHARES = [0.5, 0.35, 0.25, 0.18]; // of the full picture's side
 const SLOW_MS = 40; // 25 frames a second
 const QUICK_MS = 19; // so that twice the pixels would not be slow
 const SLOW_FOG_MS = 120;

@@ -93,13 +93,13 @@ export class Selecting {
         const free = slides ? [0, 1, 0] : lens.back;
         const normal = axis ? cross(axis, cross(ray.direction, axis)) : free;
         /** @type {(ray: Ray) => number} */
-        const reach = ({ origin, direction }) =>
+        const hitDistance = ({ origin, direction }) =>
             dot(subtract(point, origin), normal) / dot(direction, normal);
-        const start = add(ray.origin, ray.direction, reach(ray));
+        const start = add(ray.origin, ray.direction, hitDistance(ray));
         return (toX, toY) => {
             const to = lens.ray(toX, toY);
-            if (reach(to) > 0 && reach(to) < FARTHEST_DRAG * reach(ray)) {
-                const shift = subtract(add(to.origin, to.direction, reach(to)), start);
+            if (hitDistance(to) > 0 && hitDistance(to) < FARTHEST_DRAG * hitDistance(ray)) {
+                const shift = subtract(add(to.origin, to.direction, hitDistance(to)), start);
                 const along = axis ? scaled(axis, dot(shift, axis)) : shift;
                 this.#move(movable, along, lens.heightAt(point) / 1000);
             }

@@ -1,7 +1,7 @@
 // Measures what the camera sees, so that new lights, layers and objects start where they show.
 import { without } from "../lib/json.js";
 import { add, isVector, length, subtract } from "../lib/vector.js";
-import { Lens } from "../viewport/lens.js";
+import { Lens } from "./lens.js";
 
 /** @import { Studio } from "../main.js" */
 
