@@ -7,7 +7,7 @@
 #include "image/npz.h"
 #include "model/ply/table.h"
 
-enum { FEWEST_COLUMNS = 3, MOST_COLUMNS = 8, PROBES = 4096 };
+enum { FEWEST_COLUMNS = 3, MOST_COLUMNS = 8, PROBES = 1024 };
 
 // Coordinates of a real sweep are 0 or lie between these; other bytes read as floats seldom do.
 static const double SMALLEST = 1e-12, LARGEST = 1e8;

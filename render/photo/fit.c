@@ -251,9 +251,10 @@ bool photo_fit_fog(const Photo *foggy, const Image *clear, FitSpace space, Arena
     FitSamples samples =
         fit_samples_gather(foggy, clear, clear ? PAIR_SAMPLES : SINGLE_SAMPLES, &scratch);
     double farthest = 0;
+    bool has_sky = samples.count && isinf(samples.items[samples.count - 1].distance);
     bool fitted = fit_samples(&samples, clear, space, &scratch, fit, &farthest, error);
     arena_free(&scratch);
-    if (fitted && fit->visibility > 5 * farthest) {
+    if (fitted && fit->visibility > (clear || has_sky ? 5 : 1) * farthest) {
         *LIST_PUSH(arena, warnings) = arena_printf(arena,
                                                    "the fitted visibility is unsure: the depth "
                                                    "reaches only %.3g m, where little fog shows",

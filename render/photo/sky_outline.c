@@ -4,6 +4,7 @@
 
 #include <sys/param.h>
 
+#include "base/parallel.h"
 #include "photo/shrink.h"
 
 enum {
@@ -132,7 +133,7 @@ static int tolerance_of(const SkySearch *search, const Nearest *nearest, const u
         return -1;
     }
     Surroundings around = look_around(search->cells, cells, column, row, sky);
-    if (outline && around.sky_lead > -16 &&
+    if (outline && around.sky_lead > (brightness < SKY_NIGHT_LEVEL ? -8 : -16) &&
         5 * around.darkest >= (around.sky_lead > 12 ? 3 : 4) * brightness && !swept) {
         return UINT8_MAX; // the sharp edge of a cloud
     }
@@ -142,29 +143,55 @@ static int tolerance_of(const SkySearch *search, const Nearest *nearest, const u
     return MAX(around.contrast * (blue ? 5 : 4) / 10, outline ? same / 2 : same);
 }
 
-uint8_t *sky_trace(const SkySearch *search, const uint8_t *cells, Arena *arena) {
-    Arena scratch = {0};
-    size_t width = (size_t)search->guide->width, height = (size_t)search->guide->height;
-    uint8_t *sky = ARENA_NEW(arena, uint8_t, width * height);
-    Nearest nearest = find_nearest(search->cells, cells, &scratch);
+typedef struct Tracing {
+    const SkySearch *search;
+    const uint8_t *cells;
+    Nearest nearest;
+    const size_t *columns, *rows; // the first pixel of each cell
+    uint8_t *sky;
+} Tracing;
+
+static void trace_row(void *context, size_t row) {
+    const Tracing *job = context;
+    const SkySearch *search = job->search;
     const Rgba *colors = search->guide->pixels;
-    const size_t *columns = run_starts((int)width, (int)nearest.width, &scratch);
-    const size_t *rows = run_starts((int)height, (int)nearest.height, &scratch);
     const uint8_t *firm = search->trust == TRUST_ALL ? search->evidence : NULL;
-    for (size_t row = 0; row < nearest.height; row++) {
-        for (size_t column = 0; column < nearest.width; column++) {
-            Block block = {columns[column], columns[column + 1], rows[row], rows[row + 1]};
-            int tolerance = tolerance_of(search, &nearest, cells, column, row, block);
-            Rgba color = nearest.color[row * nearest.width + column];
-            for (size_t y = block.top; y < block.bottom && tolerance >= 0; y++) {
-                for (size_t i = y * width + block.left; i < y * width + block.right; i++) {
-                    sky[i] = (tolerance == UINT8_MAX ||
-                              rgba_difference(colors[i], color) <= tolerance) &&
-                             !(firm && firm[i] == EVIDENCE_MEASURED);
-                }
+    size_t width = (size_t)search->guide->width;
+    for (size_t column = 0; column < job->nearest.width; column++) {
+        Block block = {job->columns[column], job->columns[column + 1], job->rows[row],
+                       job->rows[row + 1]};
+        int tolerance = tolerance_of(search, &job->nearest, job->cells, column, row, block);
+        Rgba color = job->nearest.color[row * job->nearest.width + column];
+        for (size_t y = block.top; y < block.bottom && tolerance >= 0; y++) {
+            for (size_t i = y * width + block.left; i < y * width + block.right; i++) {
+                job->sky[i] =
+                    (tolerance == UINT8_MAX || rgba_difference(colors[i], color) <= tolerance) &&
+                    !(firm && firm[i] == EVIDENCE_MEASURED);
             }
         }
     }
+}
+
+uint8_t *sky_trace(const SkySearch *search, const uint8_t *cells, Arena *arena) {
+    uint8_t *sky = ARENA_NEW(arena, uint8_t, image_area(search->guide));
+    const uint8_t *last = memrchr(cells, CELL_SKY, image_area(search->cells));
+    if (!last) {
+        return sky;
+    }
+    // Nothing under the last row that is not solid can be sky.
+    Image upper = *search->cells;
+    for (const uint8_t *cell = last; cell < cells + image_area(search->cells); cell++) {
+        last = *cell == CELL_SOLID ? last : cell;
+    }
+    upper.height = MIN(upper.height, (int)((last - cells) / upper.width) + 1 + OUTLINE_CELLS);
+    Arena scratch = {0};
+    Tracing job = {search,
+                   cells,
+                   find_nearest(&upper, cells, &scratch),
+                   run_starts(search->guide->width, search->cells->width, &scratch),
+                   run_starts(search->guide->height, search->cells->height, &scratch),
+                   sky};
+    parallel_for((size_t)upper.height, trace_row, &job);
     arena_free(&scratch);
     return sky;
 }

@@ -4,9 +4,11 @@
 
 #include <sys/param.h>
 
+#include "base/parallel.h"
 #include "photo/sweep.h"
 
 enum { LONGEST_COUNTED = 256, LONGEST_DROPOUT = 32 }; // pixels
+enum { BANDS = 3 };
 
 #define SAME_SURFACE 1.06F // a ratio of two depths that surely lie on one surface
 #define WIDEST_GAP 3.0F    // in usual gaps; a wider one is missing returns
@@ -75,7 +77,13 @@ static void join_along_ring(const Sweep *sweep, size_t index) {
     float *depths = sweep->map->pixels;
     const Rgba *colors = sweep->guide->pixels;
     const Sample *first = &sweep->samples[index];
-    Site from = sweep->sites[index], to = next_on_ring(sweep, from, first->inverse);
+    Site from = sweep->sites[index];
+    if (from.x + 2 >= sweep->map->width ||
+        (sweep->evidence[pixel_of(sweep, from) + 1] >= EVIDENCE_SURFACE &&
+         sweep->evidence[pixel_of(sweep, from) + 2] >= EVIDENCE_SURFACE)) {
+        return;
+    }
+    Site to = next_on_ring(sweep, from, first->inverse);
     size_t last = pixel_of(sweep, to);
     int spread = sweep->usual_gap > 20; // rows either side, since returns stray from the line
     for (int x = from.x + 1; x < to.x; x++) {
@@ -138,36 +146,54 @@ static void draw_run(const Sweep *sweep, const Patch *patch, size_t first, size_
     }
 }
 
-static void draw_triangle(const Sweep *sweep, const Triangle *triangle) {
+static int band_rows(const Sweep *sweep) {
+    return howmany(sweep->map->height, BANDS);
+}
+
+// Columns for each row along a side.
+static double slope_of(Site from, Site to) {
+    return (double)(to.x - from.x) / MAX(to.y - from.y, 1);
+}
+
+// Covers the pixels inside the triangle and on its sides, within one band of rows.
+static void draw_triangle(const Sweep *sweep, const Triangle *triangle, int band_top) {
+    const double slack = 1e-6;
+    Site at[3];
+    int top = 0, bottom = 0;
+    for (int i = 0; i < 3; i++) {
+        at[i] = sweep->sites[triangle->corner[i]];
+        top = at[i].y < at[top].y ? i : top;
+        bottom = at[i].y > at[bottom].y ? i : bottom;
+    }
+    if (at[bottom].y < band_top || at[top].y >= band_top + band_rows(sweep)) {
+        return;
+    }
     Patch patch = classify(sweep, triangle);
-    Site at[] = {sweep->sites[triangle->corner[0]], sweep->sites[triangle->corner[1]],
-                 sweep->sites[triangle->corner[2]]};
-    float whole = (float)site_area(at[0], at[1], at[2]);
-    int left = MIN(MIN(at[0].x, at[1].x), at[2].x), right = MAX(MAX(at[0].x, at[1].x), at[2].x);
-    int top = MIN(MIN(at[0].y, at[1].y), at[2].y), bottom = MAX(MAX(at[0].y, at[1].y), at[2].y);
-    for (int y = top; y <= bottom; y++) {
-        // A corner's share of a pixel is the area between the pixel and the opposite side.
-        int areas[3], steps[3];
-        int first = 0, last = right - left;
-        for (int i = 0; i < 3; i++) {
-            Site from = at[(i + 1) % 3], to = at[(i + 2) % 3];
-            areas[i] = (int)site_area(from, to, (Site){left, y});
-            steps[i] = from.y - to.y;
-            if (steps[i] > 0 && areas[i] < 0) {
-                first = MAX(first, (steps[i] - 1 - areas[i]) / steps[i]);
-            } else if (steps[i] < 0) {
-                last = MIN(last, areas[i] < 0 ? -1 : areas[i] / -steps[i]);
-            }
-        }
-        if (first <= last) {
-            float inverse = 0, step = 0;
-            for (int i = 0; i < 3; i++) {
-                inverse += (float)(areas[i] + first * steps[i]) * patch.inverse[i];
-                step += (float)steps[i] * patch.inverse[i];
-            }
-            draw_run(sweep, &patch, pixel_of(sweep, (Site){left + first, y}),
-                     (size_t)last - (size_t)first + 1, inverse / whole, step / whole);
-        }
+    double second = patch.inverse[1] - patch.inverse[0],
+           third = patch.inverse[2] - patch.inverse[0];
+    double scale = 1 / (double)site_area(at[0], at[1], at[2]);
+    double per_column = scale * (second * (at[2].y - at[0].y) - third * (at[1].y - at[0].y));
+    double per_row = scale * (third * (at[1].x - at[0].x) - second * (at[2].x - at[0].x));
+    Site high = at[top], middle = at[3 - top - bottom], low = at[bottom];
+    double whole = slope_of(high, low), upper = slope_of(high, middle),
+           lower = slope_of(middle, low);
+    for (int y = MAX(high.y, band_top); y <= MIN(low.y, band_top + band_rows(sweep) - 1); y++) {
+        double one = high.x + whole * (y - high.y);
+        double other = middle.x + (y < middle.y ? upper : lower) * (y - middle.y);
+        int first = (int)(lesser(one, other) + (1 - slack)),
+            end = (int)(greater(one, other) + (1 + slack));
+        double inverse =
+            patch.inverse[0] + per_column * (first - at[0].x) + per_row * (y - at[0].y);
+        draw_run(sweep, &patch, pixel_of(sweep, (Site){first, y}), (size_t)(end - first),
+                 (float)inverse, (float)per_column);
+    }
+}
+
+static void draw_band(void *context, size_t band) {
+    const Sweep *sweep = context;
+    int top = (int)band * band_rows(sweep);
+    for (size_t i = 0; i < sweep->triangles.count; i++) {
+        draw_triangle(sweep, &sweep->triangles.items[i], top);
     }
 }
 
@@ -212,9 +238,7 @@ void sparse_interpolate(const Image *map, const Image *guide, const Intrinsics *
     if (drop_hidden) {
         sweep_replace_strays(&sweep, lens->fy, &arena);
     }
-    for (size_t i = 0; i < sweep.triangles.count; i++) {
-        draw_triangle(&sweep, &sweep.triangles.items[i]);
-    }
+    parallel_for(BANDS, draw_band, &sweep);
     for (size_t i = 0; i < sweep.count; i++) {
         join_along_ring(&sweep, i);
     }

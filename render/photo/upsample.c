@@ -97,8 +97,29 @@ static ALWAYS_INLINE float vote(const Estimate *estimate, const F32x4 *inverse, 
     return total(weights[side]) / total(sums[side]);
 }
 
+// Most pixels lie between four of nearly one depth, which is then simply interpolated. Gives 0 if
+// not.
+static ALWAYS_INLINE float depth_if_level(const Image *coarse, const Span *column,
+                                          const Span *row) {
+    const float *above =
+        (const float *)coarse->pixels + (size_t)row->index[1] * (size_t)coarse->width;
+    const float *below =
+        (const float *)coarse->pixels + (size_t)row->index[2] * (size_t)coarse->width;
+    F32x4 depths = {above[column->index[1]], above[column->index[2]], below[column->index[1]],
+                    below[column->index[2]]};
+    F32x4 ratios = depths[0] / depths, gaps = ratios - 1;
+    float across = column->fraction, down = row->fraction;
+    F32x4 weights =
+        (F32x4){1 - across, across, 1 - across, across} * (F32x4){1 - down, 1 - down, down, down};
+    return total(gaps * gaps) < 4 * FLATNESS * FLATNESS ? depths[0] / total(weights * ratios) : 0;
+}
+
 static ALWAYS_INLINE float estimate_pixel(const Estimate *estimate, const Span *column,
                                           const Span *row, int32_t color) {
+    float level = depth_if_level(estimate->coarse_map, column, row);
+    if (level > 0) {
+        return level;
+    }
     F32x4 inverse[TAPS];
     for (int tap = 0; tap < TAPS; tap++) {
         inverse[tap] = 1 / (F32x4)gather(estimate->coarse_map, row->index[tap], column);
