@@ -13,7 +13,7 @@
 
 enum {
     PAIR_SAMPLES = 8000,
-    SINGLE_SAMPLES = 60000,
+    SINGLE_SAMPLES = 40000,
     BANDS = 32,
     FEWEST_IN_BAND = 12,
     DARKEST_PER_MILLE = 15,
@@ -42,14 +42,6 @@ typedef struct Solution {
     double visibility, loss;
     double gain[3], color[3];
 } Solution;
-
-static double to_space(FogSpace space, double encoded) {
-    return space == FOG_SPACE_SRGB ? encoded : srgb_to_linear(encoded);
-}
-
-static double encode(FogSpace space, double mixed) {
-    return space == FOG_SPACE_SRGB ? mixed : linear_to_srgb(greater(mixed, 0));
-}
 
 // A pair's rows are weighted so that their residuals are in encoded levels.
 static void add_pair_rows(Problem *problem, const FitSamples *samples, Arena *arena) {
@@ -201,42 +193,37 @@ static Solution search(const Problem *problem, double low, double high, Arena *a
     return best;
 }
 
-static bool fit_samples(const FitSamples *samples, bool is_pair, FitSpace choice, Arena *arena,
-                        FogFit *fit, double *farthest, Error *error) {
-    size_t finite = samples->count;
-    while (finite && isinf(samples->items[finite - 1].distance)) {
+// The fit in one mixing space.
+typedef struct Attempt {
+    FogFit fit;
+    double loss; // infinite if the depths span too little
+    double farthest;
+    bool has_sky;
+} Attempt;
+
+static Attempt attempt_in(FogSpace space, const Photo *foggy, const Image *clear, Arena *arena) {
+    FitSamples samples =
+        fit_samples_gather(foggy, clear, space, clear ? PAIR_SAMPLES : SINGLE_SAMPLES, arena);
+    size_t finite = samples.count;
+    while (finite && isinf(samples.items[finite - 1].distance)) {
         finite--;
     }
-    double near = finite ? samples->items[finite / 200].distance : 0;
-    double far = *farthest = finite ? samples->items[finite - 1 - finite / 200].distance : 0;
+    double near = finite ? samples.items[finite / 200].distance : 0;
+    double far = finite ? samples.items[finite - 1 - finite / 200].distance : 0;
     if (finite < 10 * FEWEST_IN_BAND || far < 1.5 * near) {
-        return FAIL_AT(error, "/photo/fit",
-                       "fog shows in how colours change with distance, but this photo has too few "
-                       "pixels with depth, or all at about one distance");
+        return (Attempt){.loss = INFINITY};
     }
-    double least = INFINITY;
-    for (FogSpace space = FOG_SPACE_LINEAR; space <= FOG_SPACE_SRGB; space++) {
-        if (choice == (space == FOG_SPACE_SRGB ? FIT_SPACE_LINEAR : FIT_SPACE_SRGB)) {
-            continue;
-        }
-        Problem problem = {.space = space, .is_pair = is_pair};
-        if (is_pair) {
-            add_pair_rows(&problem, samples, arena);
-        } else {
-            add_band_rows(&problem, samples, pow(far / near, 1.0 / BANDS), arena);
-        }
-        Solution best = search(&problem, near, 1000 * far, arena);
-        if (best.loss < least) {
-            least = best.loss;
-            const double *mixed = best.color;
-            *fit = (FogFit){best.visibility,
-                            {srgb_to_linear(encode(space, mixed[0])),
-                             srgb_to_linear(encode(space, mixed[1])),
-                             srgb_to_linear(encode(space, mixed[2]))},
-                            space};
-        }
+    Problem problem = {.space = space, .is_pair = clear};
+    if (clear) {
+        add_pair_rows(&problem, &samples, arena);
+    } else {
+        add_band_rows(&problem, &samples, pow(far / near, 1.0 / BANDS), arena);
     }
-    return true;
+    Solution best = search(&problem, near, 1000 * far, arena);
+    Color color = {srgb_to_linear(encode(space, best.color[0])),
+                   srgb_to_linear(encode(space, best.color[1])),
+                   srgb_to_linear(encode(space, best.color[2]))};
+    return (Attempt){{best.visibility, color, space}, best.loss, far, finite < samples.count};
 }
 
 bool photo_fit_fog(const Photo *foggy, const Image *clear, FitSpace space, Arena *arena,
@@ -248,17 +235,26 @@ bool photo_fit_fog(const Photo *foggy, const Image *clear, FitSpace space, Arena
                        clear->width, clear->height, foggy->color.width, foggy->color.height);
     }
     Arena scratch = {0};
-    FitSamples samples =
-        fit_samples_gather(foggy, clear, clear ? PAIR_SAMPLES : SINGLE_SAMPLES, &scratch);
-    double farthest = 0;
-    bool has_sky = samples.count && isinf(samples.items[samples.count - 1].distance);
-    bool fitted = fit_samples(&samples, clear, space, &scratch, fit, &farthest, error);
+    Attempt best = {.loss = INFINITY};
+    if (space != FIT_SPACE_SRGB) {
+        best = attempt_in(FOG_SPACE_LINEAR, foggy, clear, &scratch);
+    }
+    if (space != FIT_SPACE_LINEAR) {
+        Attempt other = attempt_in(FOG_SPACE_SRGB, foggy, clear, &scratch);
+        best = other.loss < best.loss ? other : best;
+    }
     arena_free(&scratch);
-    if (fitted && fit->visibility > (clear || has_sky ? 5 : 1) * farthest) {
+    if (isinf(best.loss)) {
+        return FAIL_AT(error, "/photo/fit",
+                       "fog shows in how colours change with distance, but this photo has too few "
+                       "pixels with depth, or all at about one distance");
+    }
+    *fit = best.fit;
+    if (fit->visibility > (clear || best.has_sky ? 5 : 1) * best.farthest) {
         *LIST_PUSH(arena, warnings) = arena_printf(arena,
                                                    "the fitted visibility is unsure: the depth "
                                                    "reaches only %.3g m, where little fog shows",
-                                                   farthest);
+                                                   best.farthest);
     }
-    return fitted;
+    return true;
 }

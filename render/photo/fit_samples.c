@@ -15,13 +15,16 @@ static bool is_at_edge(const float *depth, ptrdiff_t width) {
     return edge;
 }
 
-static void mean_around(const Image *image, size_t pixel, float *mean) {
+// The mean is taken as the fog was mixed, or fine texture would seem darker than it is.
+static void mean_around(const Image *image, size_t pixel, FogSpace space, float *mean) {
     size_t width = (size_t)image->width;
-    for (size_t i = 0; i < 9; i++) {
-        size_t at = 4 * (pixel - width - 1 + i / 3 * width + i % 3);
-        for (size_t channel = 0; channel < 3; channel++) {
-            mean[channel] += image_sample(image, at + channel) / (9 * sample_white(image->type));
+    for (size_t channel = 0; channel < 3; channel++) {
+        double sum = 0;
+        for (size_t i = 0; i < 9; i++) {
+            size_t at = 4 * (pixel - width - 1 + i / 3 * width + i % 3) + channel;
+            sum += to_space(space, image_sample(image, at) / sample_white(image->type));
         }
+        mean[channel] = (float)encode(space, sum / 9);
     }
 }
 
@@ -30,7 +33,8 @@ static int by_distance(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-FitSamples fit_samples_gather(const Photo *foggy, const Image *clear, size_t wanted, Arena *arena) {
+FitSamples fit_samples_gather(const Photo *foggy, const Image *clear, FogSpace space, size_t wanted,
+                              Arena *arena) {
     size_t width = (size_t)foggy->color.width, height = (size_t)foggy->color.height;
     size_t area = width * height, measured = 0;
     for (size_t i = 0; foggy->sources && i < area; i++) {
@@ -52,9 +56,9 @@ FitSamples fit_samples_gather(const Photo *foggy, const Image *clear, size_t wan
             Vec3 ray = {((double)x - lens->cx) / lens->fx, ((double)y - lens->cy) / lens->fy, 1};
             FitSample *sample = LIST_PUSH(arena, &samples);
             *sample = (FitSample){.distance = (float)(foggy->depth[i] * vec3_length(ray))};
-            mean_around(&foggy->color, i, sample->foggy);
+            mean_around(&foggy->color, i, space, sample->foggy);
             if (clear) {
-                mean_around(clear, i, sample->clear);
+                mean_around(clear, i, space, sample->clear);
             }
         }
     }

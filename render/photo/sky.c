@@ -115,7 +115,8 @@ static const Region *find_main_sky(const SkyRegions *cut) {
 static bool belongs_with(const SkyRegions *cut, const Region *region, const Region *main_sky) {
     int brightness = rgba_brightest(main_sky->color);
     bool same = rgba_difference(region->color, main_sky->color) < SAME_SKY;
-    if (region->top && same && 2 * region->solid < region->area &&
+    bool large_at_night = brightness < NIGHT && 50 * (size_t)region->area > cut->area;
+    if ((region->top || large_at_night) && same && 2 * region->solid < region->area &&
         (brightness < NIGHT || !is_supported(cut, region))) {
         return true;
     }
@@ -217,7 +218,7 @@ static void keep_unlit_surfaces(const SkyRegions *cut) {
         for (size_t row = cut->height; row-- > 0;) {
             size_t cell = row * cut->width + column;
             Evidence evidence = cut->evidence[cell];
-            if (evidence != EVIDENCE_NONE) {
+            if (evidence != EVIDENCE_NONE && evidence != EVIDENCE_NEARBY) {
                 depth = evidence == EVIDENCE_NO_RETURN
                             ? INFINITY
                             : search->depths[sky_regions_pixel(cut, column, row)];

@@ -61,6 +61,16 @@ def test_a_pair_may_differ_in_exposure_and_have_only_a_sweep(service, street):
                         fields), 70, 0.05)
 
 
+def test_texture_as_fine_as_the_pixels(service):
+    clear = np.random.default_rng(0).integers(0, 256, (120, 160, 3), np.uint8)
+    depth = np.linspace(100, 5, 120)[:, None].repeat(160, 1)
+    foggy = np.uint8(fogged(clear, transmittance(depth, 80), COLOR).round())
+    scene = {"photo": {"color": "a", "depth": "b", "fit": {"clear": "c"}},
+             "output": {"format": "json"}}
+    files = {"a": pil_file(foggy), "b": npy_file(depth), "c": pil_file(clear)}
+    assert_fits(service.request(scene, files), 80, 0.02)
+
+
 @pytest.mark.parametrize("visibility", [40, 120])
 @pytest.mark.parametrize("space", ["linear", "srgb"])
 def test_a_single_photo(service, street, space, visibility):

@@ -2,9 +2,12 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdlib.h>
 
 #include <cmocka.h>
 
+#include "base/memory.h"
+#include "photo/cloud.h"
 #include "photo/complete.h"
 #include "photo/delaunay.h"
 
@@ -116,10 +119,47 @@ static void triangulation_is_delaunay(void **state) {
     }
 }
 
+#define PCD_HEADER "VERSION .7\nFIELDS x y z\nSIZE 4 4 4\nTYPE F F F\nCOUNT 1 1 1\nPOINTS 2\nDATA "
+#define TWO_POINTS "AAAABBBBCCCCDDDDAAAABBBB"
+
+// A cloud that is accepted lies within its file, which a sanitizer then checks.
+static void damaged_clouds_are_refused_or_readable(void **state) {
+    (void)state;
+    static const char *const files[] = {
+        PCD_HEADER "ascii\n1 2 3\n4 5 6\n", PCD_HEADER "binary\n" TWO_POINTS,
+        PCD_HEADER "binary_compressed\n12345678\3AAAA\340\13\3",
+        "ply\nformat binary_little_endian 1.0\nelement vertex 2\nproperty float x\n"
+        "property float y\nproperty float z\nend_header\n" TWO_POINTS,
+        TWO_POINTS};
+    uint32_t seed = 5;
+    for (uint32_t trial = 0; trial < 20000; trial++) {
+        const char *whole = files[trial % COUNT_OF(files)];
+        bool intact = trial < COUNT_OF(files);
+        size_t size = strlen(whole) - (intact || trial % 3 ? 0 : next_random(&seed, 20));
+        uint8_t *file = memcpy(memory_zeroed(size, 1), whole, size);
+        for (uint32_t changes = intact ? 0 : next_random(&seed, 3); changes; changes--) {
+            file[next_random(&seed, (uint32_t)size)] =
+                (uint8_t)(trial % 2 ? '0' + next_random(&seed, 10) : next_random(&seed, 256));
+        }
+        Arena arena = {0};
+        Error error = {0};
+        Cloud cloud = {0};
+        bool read = cloud_read((Bytes){file, size}, 0, &LIMITS_DEFAULT, &arena, &cloud, &error);
+        assert_true(read ? !intact || cloud.count == 2 : !intact && error.detail[0]);
+        for (size_t i = 0; read && i < cloud.count; i++) {
+            Vec3 point = cloud_point(&cloud, i);
+            assert_true(!intact || point.x + point.y + point.z > 0);
+        }
+        arena_free(&arena);
+        free(file);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(completion_invents_no_depth_outside_the_given_range),
         cmocka_unit_test(completion_of_wild_depths_leaves_no_hole),
-        cmocka_unit_test(triangulation_is_delaunay)};
+        cmocka_unit_test(triangulation_is_delaunay),
+        cmocka_unit_test(damaged_clouds_are_refused_or_readable)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
