@@ -1,4 +1,4 @@
-// Chooses how each channel is stored. docs/datasets.md documents the encodings.
+// Chooses how each channel is stored. docs/photos.md documents the encodings.
 #include "image/encode.h"
 
 #include <math.h>

@@ -59,7 +59,7 @@ bool halo_pass(const Drawing *drawing, Error *error) {
                      .width = (float)(drawing->frame->view.lens.fy * radians(forward->angle) / 2),
                      .lamps = (float)forward->lamps};
     int last = data.last_level =
-        (int)clamp(ceil(log2(WIDEST * data.width / HALO_CELL)), 0, HALO_LEVELS - 1);
+        (int)clamp(ceilf(log2f(WIDEST * data.width / HALO_CELL)), 0, HALO_LEVELS - 1);
     bool good = run(drawing, (Step){"HALO_SOURCE", .result = blurs}, data, error);
     for (int level = 1; level <= last && good; level++) {
         good = run(drawing, (Step){"HALO_DOWN", &blurs[level - 1], NULL, &blurs[level], level},

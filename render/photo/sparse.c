@@ -165,7 +165,7 @@ static void draw_triangle(const Sweep *sweep, const Triangle *triangle, int band
         top = at[i].y < at[top].y ? i : top;
         bottom = at[i].y > at[bottom].y ? i : bottom;
     }
-    if (at[bottom].y < band_top || at[top].y >= band_top + band_rows(sweep)) {
+    if (top == bottom || at[bottom].y < band_top || at[top].y >= band_top + band_rows(sweep)) {
         return;
     }
     Patch patch = classify(sweep, triangle);

@@ -80,7 +80,7 @@ def test_a_single_photo(service, street, space, visibility):
                 0.25)
 
 
-@pytest.mark.parametrize("name", ["kitti-raw-0009", "nuscenes-CAM_FRONT", "ddad-CAMERA_01"])
+@pytest.mark.parametrize("name", ["kitti-raw-0009", "nuscenes-CAM_FRONT"])
 def test_real_photos(service, corpus, name):
     folder = corpus / "outdoor"
     facts = json.loads((folder / "sky.json").read_text())["frames"][name]

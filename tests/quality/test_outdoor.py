@@ -16,7 +16,7 @@ def test_marked_sky_and_surfaces(outdoor):
 
 @pytest.mark.parametrize("data_set", SETS)
 def test_withheld_points_beat_linear_interpolation(outdoor, data_set):
-    ours, baseline = outdoor.withheld(data_set, tenths=2 if data_set == "kitti" else 10)
+    ours, baseline = outdoor.withheld(data_set, tenths=10 if data_set == "nuscenes" else 2)
     assert ours < baseline
 
 
