@@ -197,6 +197,38 @@ static void samples_and_layers_are_those_of_exact_arithmetic(void **state) {
     }
 }
 
+// How far outside a line's rectangle or a point's square a place lies, in pixels.
+static double outside_by(const Stage *stage, size_t first, Vec3 place) {
+    Vec3 from = vec3_load(stage->positions.items + 3 * first), offset = vec3_sub(place, from);
+    if (stage->mesh.topology == TOPOLOGY_POINTS) {
+        return greater(fabs(offset.x), fabs(offset.y)) - 3; // so few points get the largest size
+    }
+    Vec3 line = vec3_sub(vec3_load(stage->positions.items + 3 * first + 3), from);
+    double length = hypot(line.x, line.y), along = (offset.x * line.x + offset.y * line.y) / length;
+    double aside = fabs(offset.x * line.y - offset.y * line.x) / length;
+    return greater(aside - 0.5, greater(-along, along - length));
+}
+
+static void check_outlines(const Stage *stage, int index) {
+    double least = INFINITY;
+    for (size_t first = 0; first < stage->indices.count;
+         first += topology_corners(stage->mesh.topology)) {
+        least = lesser(least, outside_by(stage, first, sample_place(stage, index)));
+    }
+    assert_true(fabs(least) < 1.0 / SUBPIXELS || (least < 0) == (stage->seen[index] != NOTHING));
+}
+
+static void lines_are_a_pixel_wide_and_points_are_square(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 6; seed++) {
+        Stage *stage = stage_create(seed, true);
+        stage->material.flat = false;
+        stage->mesh.topology = seed % 2 ? TOPOLOGY_LINES : TOPOLOGY_POINTS;
+        add_flat_triangles(stage); // whose corners serve as ends and points
+        draw_and_check(stage, check_outlines);
+    }
+}
+
 // A lumpy ball round the camera, turned at random, whose triangles cross every clip plane.
 static void add_shell(Stage *stage, int rings, double radius) {
     int around = 2 * rings;
@@ -349,6 +381,7 @@ static void fragments_are_the_same_for_any_threads_and_width(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(samples_and_layers_are_those_of_exact_arithmetic),
+        cmocka_unit_test(lines_are_a_pixel_wide_and_points_are_square),
         cmocka_unit_test(a_closed_mesh_covers_each_sample_once),
         cmocka_unit_test(clipped_depths_are_those_of_a_ray_caster),
         cmocka_unit_test(fragments_are_the_same_for_any_threads_and_width),
