@@ -83,7 +83,7 @@ stage_asan() {
     build_sanitized asan all address,undefined
     unit_tests
     pytest -n "$JOBS" tests/{service,scene,models,images,photos,soak} \
-        tests/optics/test_{known_faults,ground_truth,shortcuts}.py -k 'not egl'
+        tests/optics/test_{drawing,known_faults,ground_truth,shortcuts}.py -k 'not egl'
 }
 
 stage_tsan() {
