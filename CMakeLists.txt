@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(brume VERSION 0.1.0 DESCRIPTION "A render service for exact fog" LANGUAGES C CXX)
+project(brume VERSION 0.2.0 DESCRIPTION "A render service for exact fog" LANGUAGES C CXX)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -31,7 +31,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: brume
-          image: registry.example.com/brume:0.1.0
+          image: registry.example.com/brume:0.2.0
           args:
             - dataset
             - /photos/clear

@@ -6,4 +6,4 @@ resources: [deployment.yaml, service.yaml, scaling.yaml, assets.yaml]
 images:
   - name: brume
     newName: registry.example.com/brume
-    newTag: 0.1.0
+    newTag: 0.2.0

@@ -49,7 +49,8 @@ static const Field OUTPUT_ROWS[] = {
 
 static const Field QUALITY_ROWS[] = {
     {"detail", &KEYWORD_FIELD, offsetof(Quality, detail), .keywords = WORDS("auto", "full"),
-     .help = "`full` draws every triangle, even those too small or too fogged to see."},
+     .help = "`full` tessellates curved shapes more finely, and draws objects that the fog hides. "
+             "A model's triangles are never simplified."},
     {"shadow_size", &INTEGER_FIELD, offsetof(Quality, shadow_size), .initial = {1024},
      RANGE(256, 4096), SLIDER(256, 4096),
      .help = "Texels along a side of a shadow map. Many lamps share the texels of two."},
