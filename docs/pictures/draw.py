@@ -18,7 +18,7 @@ def main() -> None:
     stage = json.loads((FOLDER / "stage.json").read_text())
     scenes = {name: stage | json.loads(example)
               for name, example in EXAMPLE.findall((FOLDER.parent / "fog.md").read_text())}
-    scenes["valley.webp"] = json.loads((FOLDER.parent / "examples/valley.json").read_text())
+    scenes["hall.webp"] = json.loads((FOLDER.parent / "examples/hall.json").read_text())
     for name, scene in scenes.items():
         subprocess.run([brume, "render", "-", "-o", str(FOLDER / name)],
                        input=json.dumps(scene).encode(), check=True)

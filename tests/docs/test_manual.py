@@ -31,8 +31,10 @@ def prose(page):
 
 @pytest.fixture
 def folder(tmp_path):
-    """A copy of the example files, to work in."""
-    return shutil.copytree(ROOT / "docs/examples", tmp_path / "examples")
+    """A copy of the example files, to work in. The README names them from the checkout's root."""
+    copy = shutil.copytree(ROOT / "docs/examples", tmp_path / "examples")
+    shutil.copytree(ROOT / "docs/examples", copy / "docs/examples")
+    return copy
 
 
 @pytest.fixture(scope="module")
