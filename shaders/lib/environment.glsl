@@ -25,10 +25,10 @@ vec3 panorama_radiance(vec3 direction, float roughness) {
 // The studio's round soft boxes, each with its axis and its brightness in units of the walls': the key,
 // fill, rim and top lights, and a black flag that gives polished metal something dark to mirror.
 #define SOFT_BOXES(X)                                                                              \
-    (X(normalize(vec3(-0.45, 0.55, 0.7)), 3.7) + X(normalize(vec3(0.9, 0.1, 0.42)), 1.6) +         \
-     X(normalize(vec3(-0.35, 0.3, -0.9)), 3.6) + X(normalize(vec3(0.25, 1, -0.1)), 2.1) +          \
+    (X(normalize(vec3(-0.45, 0.55, 0.7)), 19.0) + X(normalize(vec3(0.9, 0.1, 0.42)), 10.0) +         \
+     X(normalize(vec3(-0.35, 0.3, -0.9)), 15.0) + X(normalize(vec3(0.25, 1, -0.1)), 11.0) +          \
      X(normalize(vec3(0.75, -0.05, -0.65)), -0.45))
-const float BOX_SIZE = 0.065; // 1 − cos of its angular radius
+const float BOX_SIZE = 0.03; // 1 − cos of its angular radius
 
 // Roughness widens and dims the boxes, and keeps their power.
 float studio_radiance(vec3 direction, float roughness) {
