@@ -98,8 +98,9 @@ def test_data_channels_ignore_the_detail_setting(brume, name):
 
 @pytest.mark.parametrize("fields", [
     {"max_opacity": 0.8}, {"opacity": 0.8}, {"cutoff_distance": 50}, {"end_distance": 12},
-    {"sky": 0}, {"sky_distance": 20}, {"extinction": [1, 1, 0]}, {"start_distance": 99}, {"curve": 40},
-    {"end": 120}, {"mode": "exp2", "start": None, "end": None, "density": 0.01}, {},
+    {"sky": 0}, {"sky_distance": 20}, {"extinction": [1, 1, 0]}, {"start_distance": 99},
+    {"curve": 40}, {"end": 120}, {"mode": "exp2", "start": None, "end": None, "density": 0.01},
+    {},
 ], ids=str)
 def test_fog_culls_only_what_it_hides(brume, fields):
     scene = stage([unlit("box", "#0000ff", position=[0, 0, -100], scale=20)], background="#008000",
@@ -109,7 +110,7 @@ def test_fog_culls_only_what_it_hides(brume, fields):
 
 
 def test_fog_culls_what_it_hides(brume):
-    """A texture is read only when something in view has it, so a damaged one shows what is drawn."""
+    """Only what is drawn has its textures read, so a damaged one tells."""
     far = {"position": [0, 0, -100], "scale": 20, "material": {"emissive_texture": "damaged.png"}}
     for end, status in ((30, 200), (120, 422)):
         scene = stage([far], fog={"mode": "linear", "start": 5, "end": end})
