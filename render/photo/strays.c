@@ -64,6 +64,43 @@ static bool replace_between(const Sweep *sweep, size_t index, const int32_t *pai
     return true;
 }
 
+// The index of the first site at or after a place, in the order of pixels.
+static size_t first_site_from(const Sweep *sweep, int x, int y) {
+    size_t low = 0, high = sweep->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        Site site = sweep->sites[middle];
+        bool before = site.y < y || (site.y == y && site.x < x);
+        low = before ? middle + 1 : low;
+        high = before ? high : middle;
+    }
+    return low;
+}
+
+// Only some points along a car's top have a triangle that reaches down to it. Those between one of
+// them and the next few to its right are hidden too, or the outline would be a comb.
+static void close_gaps_in_outline(const Sweep *sweep, const float *cars, size_t index) {
+    int rows = (int)sweep->usual_gap;
+    Site from = sweep->sites[index], to = from;
+    for (int y = from.y - rows; y <= from.y + rows; y++) {
+        for (size_t i = first_site_from(sweep, from.x + 1, y);
+             i < sweep->count && sweep->sites[i].y == y && sweep->sites[i].x < from.x + 5 * rows;
+             i++) {
+            to = cars[i] > 0 && sweep->sites[i].x > to.x ? sweep->sites[i] : to;
+        }
+    }
+    for (int y = MIN(from.y, to.y) - 1; y <= from.y + rows; y++) {
+        for (size_t i = first_site_from(sweep, from.x + 1, y);
+             i < sweep->count && sweep->sites[i].y == y && sweep->sites[i].x < to.x; i++) {
+            const Sample *sample = &sweep->samples[i];
+            if (cars[index] > HIDING_RATIO * sample->inverse &&
+                rgba_difference(sample->color, sweep->samples[index].color) < ALIKE_LEVELS) {
+                replace_sample(sweep, i, cars[index]);
+            }
+        }
+    }
+}
+
 // `far` says which of the two kinds to replace.
 static void replace_strays(const Sweep *sweep, bool far, double focal, Arena *arena) {
     // A smaller step in inverse depth has too little parallax to carry a point past a ring.
@@ -87,6 +124,7 @@ static void replace_strays(const Sweep *sweep, bool far, double focal, Arena *ar
     for (size_t i = 0; i < sweep->count; i++) {
         if (cars[i] > 0) {
             replace_sample(sweep, i, cars[i]);
+            close_gaps_in_outline(sweep, cars, i);
         } else if (!replace_between(sweep, i, flanks[i].index + 2, far ? 0.9F : 1.2F) && far) {
             // Only far ones: a near point between two far ones of its own ring is a pole.
             replace_between(sweep, i, flanks[i].index, 0.5F);

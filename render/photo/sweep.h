@@ -20,7 +20,7 @@ typedef struct Sweep {
     const Image *map, *guide;
     const Ground *ground;
     uint8_t *evidence;
-    Site *sites;
+    Site *sites; // in the order of their pixels
     Sample *samples;
     size_t count;
     Triangles triangles;
