@@ -1,8 +1,7 @@
 """What users wrote and stored with release 0.1.0 still works.
 
-release-0.1.0/scenes.json has the scenes of that release's manual, by page, and store/ is a data
-folder that its server wrote. Its data set folders are tested in photos/test_dataset_runs.py, and
-its saved drafts in browser/flows-work.mjs.
+In release-0.1.0, scenes.json has the scenes of that release's manual, by page. That release's own
+program wrote store/ and dataset/foggy/. Its saved drafts are tested in browser/flows-work.mjs.
 """
 import json
 import shutil
@@ -66,3 +65,21 @@ def test_the_asset_store_opens_whole(tmp_path):
     drawn = run("render", "-", "--data-dir", store, input=json.dumps(scenes[0]).encode(),
                 check=True)
     np.testing.assert_allclose(decode(drawn.stdout)[8, 8, :3], BLUE, atol=1)
+
+
+def test_a_data_set_folder_is_drawn_again_with_the_same_files(tmp_path):
+    old = RELEASE / "dataset/foggy"
+    work = shutil.copytree(old.parent, tmp_path / "dataset")
+    command = ["dataset", "drive", "-o", "foggy", "--visibility", "20,50", "--fov", 45,
+               "--channels", "depth"]
+    run(*command, cwd=work, check=True)
+
+    new = work / "foggy"
+    before, after = (json.loads((at / "manifest.json").read_text()) for at in (old, new))
+    assert set(after) >= set(before) and after["version"] == before["version"]
+    assert after["pairs"][0].items() >= before["pairs"][0].items()
+    for file in before["pairs"][0]["files"]:
+        np.testing.assert_allclose(*(decode((at / file["file"]).read_bytes()).astype(float)
+                                     for at in (new, old)), atol=1)
+    assert not list(new.rglob("*.stale"))
+    assert b"1 up to date" in run(*command, cwd=work, check=True).stderr
