@@ -117,7 +117,13 @@ float lamplight_at(LightData lamp, vec3 place) {
 #endif
 }
 
-// `offset` is from the lamp, and `distance` its length.
+// `offset` is from the lamp, and `distance` its length. Near a lamp its texels are finer than the
+// camera's mesh, which may lie up to half a pixel inside the true shape.
 float lamplight_on_surface(LightData lamp, vec3 offset, float distance, vec3 normal) {
-    return lamplight_at(lamp, (offset + normal * (1.5 * lamp.shadow_texel * distance)) * lamp_axes(lamp));
+    float pixel = length(ray_across);
+#ifndef ORTHOGRAPHIC
+    pixel *= length(lamp.position + offset);
+#endif
+    float lift = max(1.5 * lamp.shadow_texel * distance, 0.6 * pixel);
+    return lamplight_at(lamp, (offset + normal * lift) * lamp_axes(lamp));
 }

@@ -13,6 +13,9 @@ try:
 except ImportError:  # its name since OpenVDB 12
     import openvdb
 
+# Files are read alike on both back ends.
+pytestmark = pytest.mark.parametrize("backend", ["osmesa"], indirect=True, scope="package")
+
 BOX = {"mode": "volume", "grid": "grid", "position": [0.5, 1, 0], "rotation": [20, 35, 10],
        "scale": [7, 5, 6], "density": 0.5}
 SCENE = stage([], background="#000000", fog=BOX)

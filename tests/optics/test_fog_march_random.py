@@ -7,6 +7,9 @@ from optics.reference.tracer import Tracer
 from optics.scenes import output, random_color, stage, unlit
 from support.geometry import psnr
 
+# These compile many programs, and test_fog_marched.py runs the same shaders on the other back end.
+pytestmark = pytest.mark.parametrize("backend", ["osmesa"], indirect=True, scope="package")
+
 
 def between(random, low, high):
     return np.round(random.uniform(low, high), 3).tolist()
@@ -78,6 +81,16 @@ def test_reaches_40_db(brume, kind, seed):
     scene = output(kind(np.random.default_rng(seed)), width=960, height=540)
     pixels, expected = converged(scene)
     assert psnr(at(brume.render(scene), pixels), expected) >= 40
+
+
+def test_the_glow_behind_an_object_has_no_bands(brume):
+    lamp = {"type": "point", "position": [0, 2, -10], "intensity": 200, "shadows": True}
+    fog = {"mode": "exp", "visibility": 80, "scattering": {"anisotropy": 0.85}}
+    scene = output(stage([unlit("box", "#000000", position=[0, 1.2, 0], scale=2.4)], [0, 1.7, 12],
+                         [0, 2, 0], background="#000000", lights=[lamp], fog=fog),
+                   width=320, height=200)
+    fine = brume.render({**scene, "quality": {"fog_steps": 256}}).astype(int)
+    assert np.percentile(np.abs(brume.render(scene) - fine), 99.9) <= 3
 
 
 PAINTED = {"mode": "exp", "density": 0.06, "color": "#000000", "sun": {"shafts": True}, "lamps": {}}

@@ -178,7 +178,7 @@ float add_scattered_light(Step step, float shafts, inout Integrals sums) {
 #ifdef FOG_LAMPS
     int lamp = fog.sun_count;
     do {
-        sums.glow += lamplight_in(step, lamp, matters, met);
+        sums.glow += lamplight_in(step, lamp, matters ? contrast : 0.0, met);
     } while (++lamp < fog.light_count);
 #endif
     if (ANY(LAYER_SCATTERS)) {

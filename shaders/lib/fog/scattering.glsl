@@ -83,13 +83,18 @@ const float SHADOW_OVERSAMPLING = 1;
 const float SHADOW_OVERSAMPLING = 2;
 #endif
 
-// The share of a step that a sun reaches. Shadows are finer than steps, so it is sampled many
-// times: the more, the more its sunlight shows, on a scale on which white is 1.
+// Shadows are finer than steps, so a step is sampled many times: the more, the more its light
+// `shows`, on a scale on which white is 1. `metres` is the length that is lit.
+float shadow_samples(Step step, float metres, float shows) {
+    float by_length = metres / (0.01 * (step.from + slicing.y / 8));
+    return min(by_length, shows / 0.006) * SHADOW_OVERSAMPLING / step_scale;
+}
+
+// The share of a step that a sun reaches.
 float sunlit_share(SunShadow shadow, Step step, float shows) {
 #ifdef SUN_SHADOWS
-    float by_length = (step.to - step.from) / (0.01 * (step.from + slicing.y / 8));
-    float count = clamp(ceil(min(by_length, shows / 0.006) * SHADOW_OVERSAMPLING / step_scale), 1.0,
-                        min(most_samples, 32.0));
+    float count =
+        clamp(ceil(shadow_samples(step, step.to - step.from, shows)), 1.0, min(most_samples, 32.0));
     return sunlight_in_air(shadow, point_on(media_ray, step.from), point_on(media_ray, step.to),
                            count);
 #else
@@ -102,13 +107,20 @@ int light_bit(int index, float share) {
     return share > 0 ? 1 << (index & 15) : 0;
 }
 
-// Adds the lamp to `met` if it reaches the step.
-vec3 lamplight_in(Step step, int index, bool matters, inout int met) {
+vec3 scattered_from_lamp(Step step, float cosine, Attenuation view, Attenuation light) {
+    vec3 sum = scattered_by_media(step, cosine, view, light);
+    if (has_lobe(PAINTED_LOBE)) {
+        Lobe lobe = step.lobes[PAINTED_LOBE];
+        sum += lobe.scattering * exp(-view.depth - light.depth) * henyey_greenstein(lobe.g, cosine);
+    }
+    return sum;
+}
+
+// Adds the lamp to `met` if it reaches the step. `contrast` is how much a unit of light shows.
+vec3 lamplight_in(Step step, int index, float contrast, inout int met) {
     LightData lamp = lighting.lights[index];
     Arc arc = arc_past(lamp, media_ray, step.from, step.to);
-    float rate = (lamp.shadow >= 0 ? 50 : 12) / (step_scale * sqrt(coarseness(step.before)));
-    float count = matters ? clamp(ceil(arc.angle * rate), 1.0, most_samples) : 1.0;
-    float turn = 0.5 * arc.angle / count, per_metre = 1 / max(step.to - step.from, 1e-9);
+    float per_metre = 1 / max(step.to - step.from, 1e-9);
     vec3 to_closest = point_on(media_ray, arc.closest) - lamp.position.xyz;
 
     // The light's attenuation is found once, and taken to grow with the distance from the lamp.
@@ -116,6 +128,18 @@ vec3 lamplight_in(Step step, int index, bool matters, inout int met) {
     float middle_radius = arc.miss / max(middle.x, 1e-6);
     Attenuation to_middle = lamp_attenuation(
         index, lamp, to_closest / middle_radius + media_ray.direction * middle.y, middle_radius);
+
+    float wanted =
+        arc.angle * (lamp.shadow >= 0 ? 50 : 12) / (step_scale * sqrt(coarseness(step.before)));
+#ifdef LAMP_SHADOWS
+    // Towards the lamp the angle is small, but fog that scatters forwards is brightest there.
+    vec3 unshadowed = lamp.color * scattered_from_lamp(step, -middle.y, step.before, to_middle) *
+                      (arc.angle / arc.miss * per_metre);
+    float shows = lamp.shadow >= 0 ? 2 * contrast * largest(unshadowed) : 0.0;
+    wanted = max(wanted, shadow_samples(step, 2 * (arc.span.y - arc.span.x), shows));
+#endif
+    float count = contrast > 0 ? clamp(ceil(wanted), 1.0, most_samples) : 1.0;
+    float turn = 0.5 * arc.angle / count;
 
     mat3 axes = lamp_axes(lamp);
     vec3 seen_closest = to_closest * axes, seen_direction = media_ray.direction * axes;
@@ -136,12 +160,7 @@ vec3 lamplight_in(Step step, int index, bool matters, inout int met) {
                                        step.before.peak + step.within.peak * into);
         Attenuation light = Attenuation(to_middle.depth * (radius / middle_radius),
                                         to_middle.peak * (radius / middle_radius));
-        sum += share * scattered_by_media(step, -heading.y, view, light);
-        if (has_lobe(PAINTED_LOBE)) {
-            Lobe lobe = step.lobes[PAINTED_LOBE];
-            sum += share * lobe.scattering * exp(-view.depth - light.depth) *
-                   henyey_greenstein(lobe.g, -heading.y);
-        }
+        sum += share * scattered_from_lamp(step, -heading.y, view, light);
         heading = whole_step * heading;
     } while (--left > 0);
     bool in_reach = arc.span.y > arc.span.x;
