@@ -3,21 +3,6 @@
 #include "base/memory.h"
 #include "gl/context.h"
 
-static GLuint create_unfiltered_shadow_sampler(void) {
-    static const GLint settings[][2] = {{GL_TEXTURE_MIN_FILTER, GL_NEAREST},
-                                        {GL_TEXTURE_MAG_FILTER, GL_NEAREST},
-                                        {GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE},
-                                        {GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE},
-                                        {GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE},
-                                        {GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL}};
-    GLuint sampler = 0;
-    gl.CreateSamplers(1, &sampler);
-    for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        gl.SamplerParameteri(sampler, (GLenum)settings[i][0], settings[i][1]);
-    }
-    return sampler;
-}
-
 Device device_create(void) {
     Device device = {.programs = programs_create(context_has_disk_cache())};
     gl.CreateFramebuffers(1, &device.framebuffer);
@@ -26,7 +11,6 @@ Device device_create(void) {
     gl.CreateVertexArrays(1, &no_vertices);
     gl.BindVertexArray(no_vertices);
     gl.CreateBuffers(BLOCK_COUNT, device.blocks);
-    device.unfiltered_shadows = create_unfiltered_shadow_sampler();
     return device;
 }
 

@@ -8,7 +8,7 @@ enum { BLOCK_COUNT = 8 };
 
 typedef struct Device {
     Programs programs;
-    GLuint framebuffer, blocks[BLOCK_COUNT], unfiltered_shadows;
+    GLuint framebuffer, blocks[BLOCK_COUNT];
 } Device;
 
 // Needs a current context.
