@@ -1,7 +1,8 @@
 """What users wrote and stored with release 0.1.0 still works.
 
 In release-0.1.0, scenes.json has the scenes of that release's manual, by page. That release's own
-program wrote store/ and dataset/foggy/. Its saved drafts are tested in browser/flows-work.mjs.
+program wrote store/, dataset/foggy/ and pictures.png, which has the scenes of PLACED one below
+another. Its saved drafts are tested in browser/flows-work.mjs.
 """
 import json
 import shutil
@@ -11,10 +12,15 @@ import jsonschema
 import numpy as np
 import pytest
 
+from support.geometry import psnr
 from support.service import Service, decode, run
 
 RELEASE = Path(__file__).parent / "release-0.1.0"
-SCENES = json.loads((RELEASE / "scenes.json").read_text())
+WRITTEN = json.loads((RELEASE / "scenes.json").read_text())
+SCENES = {name: WRITTEN["stage.json"] | scene if name.startswith("fog.md") else scene
+          for name, scene in WRITTEN.items()}
+# Automatic framing has changed since, so only these scenes can be compared.
+PLACED = [name for name, scene in SCENES.items() if "position" in scene.get("camera", {})]
 SAIL = b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
 
 # The store has a PNG of this colour, and a ZIP of a square OBJ with that PNG as its texture.
@@ -40,6 +46,15 @@ def test_a_scene_of_the_manual_renders(service, validator, name):
         assert reply.json()["fog"]
     else:
         assert decode(reply.content).shape[:2] == (36, 64)
+
+
+@pytest.mark.parametrize("name", PLACED)
+def test_a_scene_with_its_own_camera_looks_as_it_did(service, name):
+    old = decode((RELEASE / "pictures.png").read_bytes()).reshape(len(PLACED), 36, 64, 3)
+    output = SCENES[name].get("output", {}) | {"width": 64, "height": 36, "format": "png"}
+    new = service.render(SCENES[name] | {"output": output})
+    # At this size, aliasing alone keeps 0.1.0 about 30 dB from its own larger picture.
+    assert psnr(new[..., :3], old[PLACED.index(name)]) > 27
 
 
 def test_the_asset_store_opens_whole(tmp_path):
