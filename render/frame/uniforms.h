@@ -43,10 +43,6 @@ static inline vec4 pack_vector(Vec3 v, double w) {
     return pack_numbers(v.x, v.y, v.z, w);
 }
 
-static inline vec4 pack_color(Color color, double w) {
-    return pack_numbers(color.r, color.g, color.b, w);
-}
-
 static inline void pack_rows(vec4 rows[3], const Transform *t) {
     rows[0] = pack_numbers(t->x.x, t->y.x, t->z.x, t->origin.x);
     rows[1] = pack_numbers(t->x.y, t->y.y, t->z.y, t->origin.y);

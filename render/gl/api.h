@@ -7,20 +7,18 @@
 
 // clang-format off
 #define GL_FUNCTIONS(X) \
-    X(AttachShader) X(BindBufferBase) X(BindFramebuffer) X(BindImageTexture) X(BindSampler) \
-    X(BindTextureUnit) X(BindVertexArray) X(ClearTexImage) \
-    X(CompileShader) X(CreateBuffers) X(CreateFramebuffers) X(CreateProgram) \
-    X(CreateSamplers) X(CreateShader) X(CreateTextures) X(CreateVertexArrays) \
-    X(DeleteBuffers) X(DeleteProgram) X(DeleteShader) X(DeleteTextures) \
-    X(DetachShader) X(Disable) X(DispatchCompute) X(DrawArrays) \
-    X(Finish) X(Flush) X(GetAttachedShaders) X(GetError) \
+    X(AttachShader) X(BindBufferBase) X(BindFramebuffer) X(BindImageTexture) X(BindTextureUnit) \
+    X(BindVertexArray) X(ClearTexImage) X(CompileShader) X(CreateBuffers) X(CreateFramebuffers) \
+    X(CreateProgram) X(CreateShader) X(CreateTextures) X(CreateVertexArrays) X(DeleteBuffers) \
+    X(DeleteProgram) X(DeleteShader) X(DeleteTextures) X(DetachShader) X(Disable) \
+    X(DispatchCompute) X(DrawArrays) X(Finish) X(Flush) X(GetAttachedShaders) X(GetError) \
     X(GetProgramInfoLog) X(GetProgramiv) X(GetShaderInfoLog) X(GetShaderiv) \
-    X(GetTextureLevelParameteriv) X(LinkProgram) X(MapNamedBufferRange) X(MemoryBarrier) \
-    X(NamedBufferData) X(NamedBufferStorage) X(NamedFramebufferTexture) \
-    X(NamedFramebufferDrawBuffers) X(NamedFramebufferTextureLayer) \
-    X(PixelStorei) X(ReadPixels) X(SamplerParameteri) X(ShaderSource) X(TextureBuffer) \
-    X(TextureParameteri) X(TextureStorage2D) X(TextureStorage3D) X(TextureSubImage2D) \
-    X(TextureSubImage3D) X(GetTextureSubImage) X(ReleaseShaderCompiler) X(Uniform4f) X(UseProgram) X(Viewport)
+    X(GetTextureLevelParameteriv) X(GetTextureSubImage) X(LinkProgram) X(MapNamedBufferRange) \
+    X(MemoryBarrier) X(NamedBufferData) X(NamedBufferStorage) X(NamedFramebufferDrawBuffers) \
+    X(NamedFramebufferTexture) X(NamedFramebufferTextureLayer) X(PixelStorei) X(ReadPixels) \
+    X(ReleaseShaderCompiler) X(ShaderSource) X(TextureBuffer) X(TextureParameteri) \
+    X(TextureStorage2D) X(TextureStorage3D) X(TextureSubImage2D) X(TextureSubImage3D) X(Uniform4f) \
+    X(UseProgram) X(Viewport)
 // clang-format on
 
 typedef struct GlFunctions {

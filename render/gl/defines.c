@@ -4,10 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void append(Defines *features, const char *before, const char *text, const char *after) {
+static void add_line(Defines *features, const char *line) {
     size_t room = sizeof features->text - features->length;
-    size_t added =
-        (size_t)snprintf(features->text + features->length, room, "%s%s%s", before, text, after);
+    size_t added = (size_t)snprintf(features->text + features->length, room, "#define %s\n", line);
     if (added >= room) {
         abort(); // the limits on layers and maps keep every program's features far shorter
     }
@@ -20,15 +19,11 @@ void defines_add(Defines *features, const char *format, ...) {
     va_start(arguments, format);
     (void)vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    append(features, "#define ", line, "\n");
+    add_line(features, line);
 }
 
 void defines_flag(Defines *features, const char *name, bool wanted) {
     if (wanted) {
-        append(features, "#define ", name, "\n");
+        add_line(features, name);
     }
-}
-
-void defines_join(Defines *features, const Defines *more) {
-    append(features, "", more->text, "");
 }

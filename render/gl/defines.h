@@ -14,4 +14,3 @@ typedef struct Defines {
 __attribute__((format(printf, 2, 3))) void defines_add(Defines *features, const char *format, ...);
 
 void defines_flag(Defines *features, const char *name, bool wanted);
-void defines_join(Defines *features, const Defines *more);

@@ -51,7 +51,6 @@ static void add_blurred_levels(GLuint map, const Image *sharp, Arena *arena) {
     GLuint textures[] = {create_source(sharp, arena),
                          create_texture(GL_RGBA32F, 1, levels.width, levels.height)};
     gl.ClearTexImage(textures[1], 0, GL_RGBA, GL_FLOAT, NULL);
-    gl.BindSampler(0, 0);
     gl.BindTextureUnit(0, textures[0]);
     gl.BindImageTexture(0, textures[1], 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA32F);
     gl.DispatchCompute(howmany(BLURRED_COLUMNS, ENVIRONMENT_GROUP), ENVIRONMENT_BLURRED_ROWS, 1);

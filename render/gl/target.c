@@ -31,7 +31,7 @@ void texture_require_storage(GLuint texture) {
     memory_require(width ? &width : NULL);
 }
 
-bool target_has_shape(const Target *target, TargetShape shape) {
+static bool target_has_shape(const Target *target, TargetShape shape) {
     return memcmp(&target->shape, &shape, sizeof shape) == 0;
 }
 

@@ -22,8 +22,6 @@ static inline TargetShape target_picture(GLenum format, int width, int height) {
     return (TargetShape){GL_TEXTURE_2D, format, width, height, 1};
 }
 
-bool target_has_shape(const Target *target, TargetShape shape);
-
 // Gives the target at least this shape, and says whether it had to be made anew. A side that is a
 // power of two gets one more texel, or llvmpipe would compile its readers again. Arrays are exact.
 bool target_ensure(Target *target, TargetShape shape);

@@ -147,7 +147,6 @@ static bool add_instance(Builder *builder, const Object *object, const Inherited
     world->lobes |= material->lobes;
     world->any_refracting |= material_refracts(material);
     world->any_clear_of_fog |= material->clear_of_fog;
-    world->any_blended |= material->alpha_mode == ALPHA_BLEND;
     *LIST_PUSH(builder->arena, &world->instances) =
         (Instance){.transform = part->transform,
                    .material = world->materials.count - 1,
@@ -247,11 +246,10 @@ static bool add_object(Builder *builder, const Object *object, const Inherited *
                        Error *error) {
     World *world = builder->world;
     Mark mark = {world->instances.count, world->lights.count, world->copies.count};
-    size_t name = world->names.count;
     world->object_count++;
     if (object->name) {
         *LIST_PUSH(builder->arena, &world->names) =
-            (NamedObject){object->name, world->object_count, 0};
+            (NamedObject){object->name, world->object_count};
     }
     Copy placed = {transform_of(&object->placement), 1};
     Material material =
@@ -266,9 +264,6 @@ static bool add_object(Builder *builder, const Object *object, const Inherited *
     if (inherited.number > mark.copy) {
         world->copies.items[mark.copy].descendants =
             (uint32_t)(world->copies.count - mark.copy - 1);
-    }
-    if (object->name) {
-        world->names.items[name].last_id = world->object_count;
     }
     if (object->instances.items && !make_instances(builder, mark, &object->instances, error)) {
         error_locate(error, "/instances");

@@ -31,10 +31,10 @@ typedef struct ObjectCopy {
     bool is_labelled;     // the object is named or copied
 } ObjectCopy;
 
-// Ids count objects from 1, depth first, so a group's instances have those from `id` to `last_id`.
+// Ids count objects from 1, depth first.
 typedef struct NamedObject {
     const char *name;
-    uint32_t id, last_id;
+    uint32_t id;
 } NamedObject;
 
 typedef struct World {
@@ -48,7 +48,7 @@ typedef struct World {
     uint32_t object_count;
     Bounds bounds;
     unsigned lobes; // the LOBE bits of all its materials
-    bool any_clear_of_fog, any_blended, any_refracting;
+    bool any_clear_of_fog, any_refracting;
 } World;
 
 typedef struct WorldSources {
