@@ -50,17 +50,8 @@ static bool open_once(void *context, const char *name, const char *referrer, Are
     return !answer->refusal || FAIL(error, answer->refusal, "%s", answer->detail);
 }
 
-static void leave_in_arena(void *answer) {
-    (void)answer;
-}
-
-static void forget_answers(void *answers) {
-    cache_destroy(answers);
-}
-
 FileSource resolver_create(FileSource host, Arena *arena) {
     Resolver *resolver = ARENA_NEW(arena, Resolver, 1);
-    *resolver = (Resolver){host, arena, cache_create(0, leave_in_arena)};
-    arena_defer(arena, forget_answers, resolver->answers);
+    *resolver = (Resolver){host, arena, cache_create_index_in(arena)};
     return (FileSource){open_once, resolver};
 }

@@ -15,3 +15,8 @@ static inline bool bytes_start_with(Bytes bytes, const char *prefix) {
     size_t length = strlen(prefix);
     return bytes.size >= length && memcmp(bytes.data, prefix, length) == 0;
 }
+
+// Text without the byte order mark that some editors put before UTF-8.
+static inline Bytes bytes_without_bom(Bytes text) {
+    return bytes_start_with(text, "\xef\xbb\xbf") ? (Bytes){text.data + 3, text.size - 3} : text;
+}

@@ -36,6 +36,20 @@ void cache_destroy(Cache *cache) {
     free(cache);
 }
 
+Cache *cache_create_index(void) {
+    return cache_create(0, NULL);
+}
+
+static void destroy_index(void *cache) {
+    cache_destroy(cache);
+}
+
+Cache *cache_create_index_in(Arena *arena) {
+    Cache *cache = cache_create_index();
+    arena_defer(arena, destroy_index, cache);
+    return cache;
+}
+
 void *cache_get(Cache *cache, Hash key) {
     Entry *entry = NULL;
     LIST_FOREACH(entry, &cache->buckets[key.low % BUCKET_COUNT], in_bucket) {
@@ -64,7 +78,9 @@ void cache_trim(Cache *cache) {
         LIST_REMOVE(entry, in_bucket);
         TAILQ_REMOVE(&cache->oldest_first, entry, by_age);
         cache->total -= entry->cost;
-        cache->release(entry->value);
+        if (cache->release) {
+            cache->release(entry->value);
+        }
         free(entry);
         entry = next;
     }

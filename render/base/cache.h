@@ -4,13 +4,21 @@
 
 #include <stddef.h>
 
+#include "base/arena.h"
 #include "base/hash.h"
 
 typedef struct Cache Cache;
 
-// `budget` is in the unit of the costs given to cache_put. `release` frees a value that leaves.
+// `budget` is in the unit of the costs given to cache_put. `release` frees a value that leaves,
+// and may be NULL.
 Cache *cache_create(size_t budget, void (*release)(void *value));
 void cache_destroy(Cache *cache);
+
+// A cache that is only a hash table: it does not own its values, and is never trimmed.
+Cache *cache_create_index(void);
+
+// The same, which is destroyed with `arena`.
+Cache *cache_create_index_in(Arena *arena);
 
 // NULL if absent.
 void *cache_get(Cache *cache, Hash key);

@@ -1,5 +1,6 @@
 #include "base/hash.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <xxhash.h>
 
@@ -17,4 +18,9 @@ Hash hash_bytes(const void *data, size_t size) {
 Hash hash_more(Hash before, const void *data, size_t size) {
     Hash pair[] = {before, hash_bytes(data, size)};
     return hash_bytes(pair, sizeof pair);
+}
+
+const char *hash_fingerprint(Bytes bytes, Arena *arena) {
+    XXH128_hash_t hash = XXH3_128bits(bytes.data, bytes.size);
+    return arena_printf(arena, "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
 }

@@ -6,6 +6,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/arena.h"
+#include "base/bytes.h"
+
 typedef struct Hash {
     uint64_t low, high;
 } Hash;
@@ -23,3 +26,7 @@ Hash hash_more(Hash before, const void *data, size_t size);
 static inline bool hash_equal(Hash a, Hash b) {
     return a.low == b.low && a.high == b.high;
 }
+
+// Unlike those, this is the same in every process, so it may be stored or sent: 32 hexadecimal
+// digits in `arena`.
+const char *hash_fingerprint(Bytes bytes, Arena *arena);

@@ -76,9 +76,7 @@ size_t json_text_memory(Bytes text) {
 }
 
 static json_t *parse(Bytes text, size_t flags, const Limits *limits, Error *error) {
-    if (bytes_start_with(text, "\xef\xbb\xbf")) {
-        text = (Bytes){text.data + 3, text.size - 3};
-    }
+    text = bytes_without_bom(text);
     if (!json_check_start(text, error) || !check_structure(text, limits, error)) {
         return NULL;
     }

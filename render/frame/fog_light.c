@@ -1,9 +1,5 @@
 #include "frame/fog_light.h"
 
-static Vec3 unpack(vec3 v) {
-    return (Vec3){v.x, v.y, v.z};
-}
-
 static Vec3 all_axes(double value) {
     return (Vec3){value, value, value};
 }
@@ -113,8 +109,8 @@ static void plan_deep_shadows(FogLighting *plan, const PackedLayers *packed,
                                           511.0 / MAX(plan->deep_shadows, 1))));
     for (size_t i = 0; i < (size_t)plan->deep_shadows; i++) {
         const LightData *light = &lighting->data.lights[i];
-        data->maps[i] = i < lighting->suns ? sun_map(unpack(light->direction), bounds)
-                                           : lamp_map(unpack(light->position), bounds);
+        data->maps[i] = i < lighting->suns ? sun_map(unpack_vec3(light->direction), bounds)
+                                           : lamp_map(unpack_vec3(light->position), bounds);
     }
 }
 
@@ -132,7 +128,7 @@ static Bounds lattice_focus(const Lighting *lighting, const Bounds *volumes) {
     Bounds focus = bounds_are_empty(volumes) ? (Bounds){{0, 0, 0}, {0, 0, 0}} : *volumes;
     Bounds lamps = BOUNDS_EMPTY;
     for (size_t i = lighting->suns; i < lighting->count; i++) {
-        Vec3 position = unpack(lighting->data.lights[i].position);
+        Vec3 position = unpack_vec3(lighting->data.lights[i].position);
         lamps = bounds_with(bounds_with(lamps, position), vec3_scale(position, 0.6));
     }
     // A volume that the camera is inside may be far larger than what is seen of it.
@@ -204,10 +200,11 @@ static void plan_lattice(FogPlan *plan, const PackedLayers *packed, const FogInp
 
 static bool has_surroundings(const Lighting *lighting) {
     const LightingData *data = &lighting->data;
-    return lighting->panorama ||
-           vec3_length(unpack(data->ambient)) + vec3_length(unpack(data->sky.zenith)) +
-                   vec3_length(unpack(data->sky.horizon)) + vec3_length(unpack(data->sky.ground)) >
-               0;
+    return lighting->panorama || vec3_length(unpack_vec3(data->ambient)) +
+                                         vec3_length(unpack_vec3(data->sky.zenith)) +
+                                         vec3_length(unpack_vec3(data->sky.horizon)) +
+                                         vec3_length(unpack_vec3(data->sky.ground)) >
+                                     0;
 }
 
 void fog_plan_light(FogPlan *plan, const PackedLayers *packed, const FogInputs *inputs) {

@@ -22,7 +22,7 @@ static int map_size(const Lighting *lighting, const Quality *quality) {
 
 // As lamp_axes in lib/shadow.glsl.
 static void find_axes(vec3 direction, Vec3 axes[3]) {
-    Vec3 n = vec3_unit((Vec3){direction.x, direction.y, direction.z});
+    Vec3 n = vec3_unit(unpack_vec3(direction));
     double side = n.z < 0 ? -1 : 1, a = -1 / (side + n.z), b = n.x * n.y * a;
     axes[0] = (Vec3){1 + side * n.x * n.x * a, side * b, -side * n.x};
     axes[1] = (Vec3){b, side + n.y * n.y * a, -n.y};

@@ -31,6 +31,10 @@ static inline vec3 pack_vec3(Vec3 v) {
     return (vec3){(float)v.x, (float)v.y, (float)v.z};
 }
 
+static inline Vec3 unpack_vec3(vec3 v) {
+    return (Vec3){v.x, v.y, v.z};
+}
+
 static inline vec3 pack_rgb(Color color) {
     return (vec3){(float)color.r, (float)color.g, (float)color.b};
 }

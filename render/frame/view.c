@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "frame/fog_layer.h"
 #include "frame/framing.h"
 
 static bool is_set(Vec3 v) {
@@ -47,8 +48,7 @@ static Bounds subject_of(const Scene *scene, const World *world) {
     for (size_t i = 0; i < scene->fog.count && !world->instances.count; i++) {
         const FogLayer *layer = &scene->fog.items[i];
         if (layer->mode == FOG_VOLUME) {
-            Transform placed = transform_of(&layer->placement);
-            subject = bounds_join(subject, bounds_transform(&UNIT_CUBE, &placed));
+            subject = bounds_join(subject, volume_bounds(layer));
         }
     }
     if (bounds_are_empty(&subject)) {

@@ -15,15 +15,10 @@ static void release(void *program) {
     free(program);
 }
 
-static void release_nothing(void *value) {
-    (void)value;
-}
-
 Programs programs_create(bool has_disk_cache) {
     return (Programs){.loaded = cache_create(MOST_LOADED, release),
                       .passing = cache_create(0, release),
-                      .on_disk =
-                          has_disk_cache ? cache_create(MOST_ON_DISK, release_nothing) : NULL};
+                      .on_disk = has_disk_cache ? cache_create(MOST_ON_DISK, NULL) : NULL};
 }
 
 void programs_destroy(Programs *programs) {

@@ -36,7 +36,7 @@ static bool has_statement(Bytes text, const char *keyword) {
 }
 
 static bool read_model(Import *import, Bytes file) {
-    Bytes text = text_trim(text_start(file));
+    Bytes text = text_trim(bytes_without_bom(file));
     Bytes head = {text.data, text.size < SNIFFED_BYTES ? text.size : SNIFFED_BYTES};
     Bytes first_word = text_take_word(&(Bytes){head.data, head.size});
     bool has_header = !stl_is_binary(file) || has_statement(head, "format");
@@ -49,7 +49,7 @@ static bool read_model(Import *import, Bytes file) {
     }
     if (bytes_start_with(file, "Kaydara FBX") ||
         (is_text && has_statement(head, "fbxheaderextension:"))) {
-        return fbx_read(import, text_start(file));
+        return fbx_read(import, bytes_without_bom(file));
     }
     if (bytes_start_with(text, "<") &&
         memmem(head.data, head.size, "<COLLADA", strlen("<COLLADA"))) {
@@ -120,8 +120,14 @@ static bool read_zip(Import *import, Bytes bytes, const char *entry, bool is_inn
 bool formats_read(const ModelRequest *request, const Limits *limits, Arena *arena, Rig *rig,
                   Error *error) {
     Error fault = {0};
-    Import import = {limits, request->files,         request->referrer,           rig,
-                     arena,  .seen = import_index(), .variant = request->variant, .error = &fault};
+    Import import = {limits,
+                     request->files,
+                     request->referrer,
+                     rig,
+                     arena,
+                     .seen = cache_create_index(),
+                     .variant = request->variant,
+                     .error = &fault};
     Bytes bytes = request->file.bytes;
     bool read = false;
     if (is_zip(bytes)) {

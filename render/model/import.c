@@ -80,14 +80,6 @@ bool import_lone_mesh(Import *import, MeshDraft *draft, const Surface *surface, 
     return primitive.mesh != NULL;
 }
 
-static void leave_alone(void *value) {
-    (void)value;
-}
-
-Cache *import_index(void) {
-    return cache_create(0, leave_alone);
-}
-
 const char *import_name(Import *import, const char *name) {
     if (!name) {
         return NULL;

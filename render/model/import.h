@@ -40,9 +40,6 @@ Node *import_node(Import *import, size_t parent);
 // Finishes a mesh, and gives it a node of its own at `place`.
 bool import_lone_mesh(Import *import, MeshDraft *draft, const Surface *surface, Vec3 place);
 
-// A new cache that only indexes values: it neither frees them nor is ever trimmed.
-Cache *import_index(void);
-
 // A copy in the rig's arena, fit for a message. NULL stays NULL.
 const char *import_name(Import *import, const char *name);
 

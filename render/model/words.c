@@ -10,12 +10,6 @@ static void skip(Bytes *text, size_t count) {
     *text = (Bytes){text->data + count, text->size - count};
 }
 
-Bytes text_start(Bytes file) {
-    static const char mark[] = "\xef\xbb\xbf";
-    skip(&file, bytes_start_with(file, mark) ? strlen(mark) : 0);
-    return file;
-}
-
 bool text_take_line(Bytes *text, Bytes *line) {
     if (!text->size) {
         return false;

@@ -6,9 +6,6 @@
 // For "%.*s", short enough for a message.
 #define SHOWN(bytes) (int)((bytes).size < 60 ? (bytes).size : 60), (const char *)(bytes).data
 
-// Without a UTF-8 byte order mark.
-Bytes text_start(Bytes file);
-
 // Takes a line off the front, which may end in LF, CR LF or CR. False if there is no text left.
 bool text_take_line(Bytes *text, Bytes *line);
 

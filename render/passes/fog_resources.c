@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "base/memory.h"
+
 // Names the planes of the froxel grid in `defines`, which may be NULL, and counts them.
 static int add_planes(Defines *defines, const FogPlan *plan) {
     const struct {
@@ -16,7 +18,7 @@ static int add_planes(Defines *defines, const FogPlan *plan) {
         {"PEAK", plan->lighting.multiple},
     };
     int count = 0;
-    for (size_t i = 0; i < sizeof planes / sizeof *planes; i++) {
+    for (size_t i = 0; i < COUNT_OF(planes); i++) {
         if (planes[i].needed && defines) {
             defines_add(defines, "%s_PLANE %d", planes[i].name, count);
         }
@@ -113,7 +115,7 @@ void fog_release(FogResources *resources) {
                          &resources->lattice,       &resources->diffusion,
                          &resources->grids.cells,   &resources->grids.gaps,
                          &resources->radiances,     &resources->faces};
-    for (size_t i = 0; i < sizeof targets / sizeof targets[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
         target_release(targets[i]);
     }
     resources->grids = (FogGrids){0};

@@ -6,6 +6,7 @@
 
 #include "image/simd.h"
 #include "photo/depth.h"
+#include "photo/intrinsics.h"
 #include "photo/level_ground.h"
 #include "photo/propagate.h"
 #include "photo/shrink.h"
@@ -54,12 +55,6 @@ VECTORISED static uint8_t *mark_holes(const Image *map, uint8_t hole, uint8_t ot
         marks[i] = isnan(depths[i]) ? hole : other;
     }
     return marks;
-}
-
-static Intrinsics scale_lens(Intrinsics lens, const Image *from, const Image *to) {
-    double across = (double)to->width / from->width, down = (double)to->height / from->height;
-    return (Intrinsics){lens.fx * across, lens.fy * down, (lens.cx + 0.5) * across - 0.5,
-                        (lens.cy + 0.5) * down - 0.5};
 }
 
 static void clean_and_join(Filling *filling) {
@@ -147,11 +142,13 @@ static const uint8_t *fill(const Image *map, const Image *small_guide, const Com
                            Arena *arena) {
     Arena scratch = {0};
     const PhotoUse *use = completion->use;
+    const Image *guide = completion->guide;
     Filling filling = {.use = use,
                        .map = *map,
                        .guide = *small_guide,
-                       .lens = scale_lens(completion->lens, completion->guide, map),
-                       .sky = resample_marks(completion->sky, completion->guide, map, &scratch),
+                       .lens = intrinsics_scale(completion->lens, (double)map->width / guide->width,
+                                                (double)map->height / guide->height),
+                       .sky = resample_marks(completion->sky, guide, map, &scratch),
                        .scratch = &scratch};
     filling.ground = ground_level(&filling.lens, use->camera_height, use->camera_pitch);
     clean_and_join(&filling);

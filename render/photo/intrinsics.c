@@ -48,12 +48,9 @@ static const UsualCamera *find_usual(DepthPreset preset, const Image *photo) {
     return found;
 }
 
-static Intrinsics resized(const UsualCamera *camera, const Image *photo) {
-    double x = (double)photo->width / camera->width;
-    double y = (double)photo->height / camera->height;
-    const Intrinsics *lens = &camera->lens;
-    return (Intrinsics){lens->fx * x, lens->fy * y, (lens->cx + 0.5) * x - 0.5,
-                        (lens->cy + 0.5) * y - 0.5};
+Intrinsics intrinsics_scale(Intrinsics lens, double across, double down) {
+    return (Intrinsics){lens.fx * across, lens.fy * down, (lens.cx + 0.5) * across - 0.5,
+                        (lens.cy + 0.5) * down - 0.5};
 }
 
 Intrinsics intrinsics_infer(const Scene *scene, const Image *photo, double focal, Arena *arena,
@@ -73,7 +70,8 @@ Intrinsics intrinsics_infer(const Scene *scene, const Image *photo, double focal
     }
     const UsualCamera *usual = find_usual(preset, photo);
     if (usual) {
-        return resized(usual, photo);
+        return intrinsics_scale(usual->lens, (double)photo->width / usual->width,
+                                (double)photo->height / usual->height);
     }
     *LIST_PUSH(arena, warnings) = arena_printf(
         arena,

@@ -9,6 +9,9 @@
 Intrinsics intrinsics_infer(const Scene *scene, const Image *photo, double focal, Arena *arena,
                             Warnings *warnings);
 
+// The same camera, for a picture resized by these factors.
+Intrinsics intrinsics_scale(Intrinsics lens, double across, double down);
+
 // Warns if they seem to be those of a picture of another size.
 void intrinsics_check(const Intrinsics *intrinsics, const Image *photo, Arena *arena,
                       Warnings *warnings);

@@ -2,8 +2,8 @@
 
 #include <sys/param.h>
 
+#include "base/components.h"
 #include "image/simd.h"
-#include "photo/components.h"
 
 VECTORISED static void measure_roughness(const Rgba *colors, size_t width, size_t area,
                                          uint8_t *restrict roughness, uint8_t *restrict steps) {

@@ -2,8 +2,8 @@
 
 #include <sys/param.h>
 
+#include "base/components.h"
 #include "image/simd.h"
-#include "photo/components.h"
 #include "photo/guide.h"
 
 enum { PIXELS_PER_SPECKLE = 2000, BORDER_ROWS = 4 };

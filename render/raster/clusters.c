@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "base/components.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/sort.h"
@@ -57,13 +58,6 @@ static void find_morton_codes(void *context, size_t block) {
     }
 }
 
-static uint32_t find_root(uint32_t *parents, uint32_t vertex) {
-    while (parents[vertex] != vertex) {
-        vertex = parents[vertex] = parents[parents[vertex]];
-    }
-    return vertex;
-}
-
 // Triangles that share a vertex share its normal and texture coordinates, so a smooth surface is a
 // connected component. Vertex colours can hold a picture finer than a pixel, and do not count.
 static const uint32_t *find_surfaces(const Mesh *mesh, Arena *scratch) {
@@ -75,9 +69,9 @@ static const uint32_t *find_surfaces(const Mesh *mesh, Arena *scratch) {
         parents[vertex] = vertex;
     }
     for (size_t i = 0; i < mesh->index_count; i += 3) {
-        uint32_t a = find_root(parents, mesh->indices[i]);
-        uint32_t b = find_root(parents, mesh->indices[i + 1]);
-        uint32_t c = find_root(parents, mesh->indices[i + 2]);
+        uint32_t a = component_root(parents, mesh->indices[i]);
+        uint32_t b = component_root(parents, mesh->indices[i + 1]);
+        uint32_t c = component_root(parents, mesh->indices[i + 2]);
         parents[a] = parents[b] = parents[c] = MIN(a, MIN(b, c));
     }
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {

@@ -4,6 +4,11 @@
 // Poses are often printed with three or four decimals.
 static const double POSE_TOLERANCE = 0.005;
 
+json_t *matrix_to_json(const Transform *t) {
+    return json_pack("[[ffff][ffff][ffff]]", t->x.x, t->y.x, t->z.x, t->origin.x, t->x.y, t->y.y,
+                     t->z.y, t->origin.y, t->x.z, t->y.z, t->z.z, t->origin.z);
+}
+
 bool matrix_read(Reader *reader, const Field *field, const json_t *json, double *matrix) {
     size_t count = json_array_size(json);
     if (count == 12 || count == 16) {

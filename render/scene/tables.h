@@ -40,6 +40,9 @@ bool matrix_read(Reader *reader, const Field *field, const json_t *json, double 
 json_t *matrix_describe(const Field *field, json_t *definitions);
 Span matrix_span(const Field *field, const void *slot);
 
+// Three rows of four numbers, as `matrix_read` takes them. NULL if one is not finite.
+json_t *matrix_to_json(const Transform *t);
+
 // Refuses a scale that flattens.
 bool placement_check(Reader *reader, const Placement *placement);
 

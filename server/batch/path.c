@@ -185,8 +185,8 @@ static json_t *sample(const CameraPath *path, size_t row, double time) {
         return ROWS[row].type == &VEC3_FIELD ? json_pack("[fff]", v.x, v.y, v.z) : json_real(v.x);
     }
     Transform m = moves ? turn_between(from->pose, from[1].pose, t) : *from->pose;
-    return json_pack("[[ffff][ffff][ffff]]", m.x.x, m.y.x, m.z.x, v.x, m.x.y, m.y.y, m.z.y, v.y,
-                     m.x.z, m.y.z, m.z.z, v.z);
+    m.origin = v;
+    return matrix_to_json(&m);
 }
 
 json_t *path_camera(const CameraPath *path, double time) {

@@ -37,8 +37,7 @@ static bool is_model(const char *path, Bytes content) {
     if (path_has_extension(path, "json")) {
         return false;
     }
-    const char *text = (const char *)content.data;
-    text += bytes_start_with(content, "\xEF\xBB\xBF") ? 3 : 0;
+    const char *text = (const char *)bytes_without_bom(content).data;
     text += strspn(text, " \t\r\n");
     return *text ? !strchr("{[/`'\"\xFF\xFE", *text) : content.size > 0 && !content.data[0];
 }

@@ -94,9 +94,7 @@ static bool read_token_file(const char *path, Arena *arena, const char **token, 
     if (!local_read(path, arena, &content, error)) {
         return false;
     }
-    const char *text = (const char *)content.data;
-    text += bytes_start_with(content, "\xEF\xBB\xBF") ? 3 : 0;
-    *token = text;
+    *token = (const char *)bytes_without_bom(content).data;
     return true;
 }
 

@@ -141,7 +141,7 @@ static bool read_kitti(const char *path, const Pair *pair, Arena *arena, json_t 
         return false;
     }
     long frame = strtol(path_name(pair->photo->path), NULL, 10);
-    char *rest = (char *)text.data + (bytes_start_with(text, "\xEF\xBB\xBF") ? 3 : 0);
+    char *rest = (char *)bytes_without_bom(text).data;
     for (size_t number = 1; rest; number++) {
         char *line = strsep(&rest, "\n");
         line[strcspn(line, "\r")] = '\0';

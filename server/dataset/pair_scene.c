@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "dataset/json.h"
+#include "scene/tables.h"
 
 #define AIRLIGHT_PREFIX "airlight/"
 
@@ -34,11 +35,6 @@ static void offer(json_t *object, const char *key, json_t *value) {
         json_object_set(object, key, value);
     }
     json_decref(value);
-}
-
-static json_t *rows_of(const Transform *t) {
-    return json_pack("[[ffff][ffff][ffff]]", t->x.x, t->y.x, t->z.x, t->origin.x, t->x.y, t->y.y,
-                     t->z.y, t->origin.y, t->x.z, t->y.z, t->z.z, t->origin.z);
 }
 
 static void fill_files(const Pair *pair, FogNeeds needs, json_t *photo) {
@@ -106,7 +102,7 @@ static void fill_place(const Calibration *calibration, FogNeeds needs, json_t *p
     if (needs.pose && isfinite(pose.origin.x) && !has(photo, "camera_height") &&
         !has(photo, "camera_pitch") && !has(camera, "target")) {
         pose.origin.y = isnan(calibration->height) ? usual_height : calibration->height;
-        offer(camera, "pose", rows_of(&pose));
+        offer(camera, "pose", matrix_to_json(&pose));
     } else {
         offer(photo, "camera_height", json_real(calibration->height));
         offer(photo, "camera_pitch", json_real(calibration->pitch));
@@ -129,7 +125,7 @@ void pair_fill_scene(const Pair *pair, const Calibration *calibration, FogNeeds 
         Transform to_pixels = {
             {lens->fx, 0, 0}, {0, lens->fy, 0}, {lens->cx, lens->cy, 1}, {0, 0, 0}};
         Transform projection = transform_compose(&to_pixels, &calibration->lidar_to_camera);
-        offer(photo, "projection", rows_of(&projection));
+        offer(photo, "projection", matrix_to_json(&projection));
     }
     if (!has(camera, "fov")) {
         offer(camera, "intrinsics",

@@ -2,17 +2,12 @@
 
 #include <inttypes.h>
 #include <sys/stat.h>
-#include <xxhash.h>
 
+#include "base/hash.h"
 #include "files/local.h"
 
-static const char *hash_text(Bytes bytes, Arena *arena) {
-    XXH128_hash_t hash = XXH3_128bits(bytes.data, bytes.size);
-    return arena_printf(arena, "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
-}
-
 const char *fingerprint_of(const char *text, Arena *arena) {
-    return hash_text((Bytes){(const uint8_t *)text, strlen(text)}, arena);
+    return hash_fingerprint((Bytes){(const uint8_t *)text, strlen(text)}, arena);
 }
 
 // A file that cannot be read fails when it is rendered, with the cause.
@@ -21,7 +16,7 @@ static const char *hash_file(const char *path, Arena *arena) {
     Bytes content;
     Error error;
     const char *hash =
-        local_read(path, &scratch, &content, &error) ? hash_text(content, arena) : "";
+        local_read(path, &scratch, &content, &error) ? hash_fingerprint(content, arena) : "";
     arena_free(&scratch);
     return hash;
 }

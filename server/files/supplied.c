@@ -4,13 +4,13 @@
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
 #include "assets/file_set.h"
+#include "assets/uri.h"
 #include "files/disk.h"
 #include "json/owned.h"
 
@@ -144,8 +144,7 @@ static bool find_for_scene(SuppliedFiles *files, const char *name, SharedFile *f
 
 bool supplied_pin(void *context, const char *name, Error *error) {
     SuppliedFiles *files = context;
-    if (strncasecmp(name, "data:", strlen("data:")) == 0 ||
-        json_object_get(files->pinned_by_name, name)) {
+    if (uri_is_data(name) || json_object_get(files->pinned_by_name, name)) {
         return true;
     }
     if (files->pinned.count == MAX_PINNED_ASSETS) {

@@ -10,7 +10,7 @@
 extern const EmbeddedFile web_files[];
 
 static bool reply_fixed(Request *request, const char *media_type, Bytes body) {
-    if (!reply_is_cached(request, reply_tag(request, body), "no-cache")) {
+    if (!reply_is_cached(request, hash_fingerprint(body, &request->arena), "no-cache")) {
         reply_bytes(request, media_type, body);
     }
     return true;

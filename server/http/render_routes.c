@@ -19,10 +19,10 @@ enum {
 // The same scene and files give the same bytes, so the tag is known before any work is done.
 static const char *tag_of(Request *request, Bytes packed, const SuppliedFiles *files) {
     Hash added = supplied_fingerprint(files);
-    const char *all = arena_printf(&request->arena, "%s %s %" PRIx64 " %" PRIx64,
-                                   request->service->options.renderer, reply_tag(request, packed),
-                                   added.low, added.high);
-    return reply_tag(request, (Bytes){(const uint8_t *)all, strlen(all)});
+    const char *all = arena_printf(
+        &request->arena, "%s %s %" PRIx64 " %" PRIx64, request->service->options.renderer,
+        hash_fingerprint(packed, &request->arena), added.low, added.high);
+    return hash_fingerprint((Bytes){(const uint8_t *)all, strlen(all)}, &request->arena);
 }
 
 static void add_timing(Request *request, double parse_seconds, const JobResult *result) {

@@ -1,9 +1,7 @@
 #include "http/request.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <xxhash.h>
 
 #include "base/clock.h"
 #include "json/owned.h"
@@ -73,11 +71,6 @@ bool reply_is_cached(Request *request, const char *tag, const char *cache_contro
     }
     request->reply.status = cached ? STATUS_NOT_MODIFIED : 0;
     return cached;
-}
-
-const char *reply_tag(Request *request, Bytes bytes) {
-    XXH128_hash_t hash = XXH3_128bits(bytes.data, bytes.size);
-    return arena_printf(&request->arena, "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
 }
 
 // Headers are ASCII, and clients join repeated ones with commas.

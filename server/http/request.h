@@ -67,8 +67,5 @@ void reply_json(Request *request, const char *media_type, json_t *json);
 // Sets the ETag. True if the client has that version already, and the reply is then a 304.
 bool reply_is_cached(Request *request, const char *tag, const char *cache_control);
 
-// An ETag for these bytes, which is the same in every process.
-const char *reply_tag(Request *request, Bytes bytes);
-
 // Adds a Brume-Warning header for each.
 void reply_warnings(Request *request, const Warnings *warnings);

@@ -57,9 +57,13 @@ static void read_3mf_part(Bytes input) {
     Arena arena = {0};
     Rig rig = {0};
     Error error = {0};
-    Import import = {
-        &FUZZ_LIMITS,   &(FileSource){open_input, &input}, "", &rig, &arena, .seen = import_index(),
-        .error = &error};
+    Import import = {&FUZZ_LIMITS,
+                     &(FileSource){open_input, &input},
+                     "",
+                     &rig,
+                     &arena,
+                     .seen = cache_create_index(),
+                     .error = &error};
     if (!part_read(&import, &(File){.name = "part", .bytes = input})) {
         require_explained(&error);
     }

@@ -78,13 +78,9 @@ static bool clean_cells(Grid *grid, Error *error) {
     return finite || FAIL(error, ERROR_INVALID, "it holds NaN or infinity in place of a density");
 }
 
-static bool begins_with(Bytes file, const char *magic) {
-    return file.size >= strlen(magic) && memcmp(file.data, magic, strlen(magic)) == 0;
-}
-
 bool grid_decode(Bytes file, Arena *arena, Grid *grid, Error *error) {
-    bool is_vdb = begins_with(file, " BDV");
-    if (!is_vdb && !begins_with(file, "\x93NUMPY")) {
+    bool is_vdb = bytes_start_with(file, " BDV");
+    if (!is_vdb && !bytes_start_with(file, "\x93NUMPY")) {
         return FAIL(error, ERROR_INVALID, "it is neither an NPY nor an OpenVDB file");
     }
     Arena scratch = {0};

@@ -5,6 +5,7 @@
 #include <sys/param.h>
 #include <zlib.h>
 
+#include "base/memory.h"
 #include "image/array.h"
 #include "image/grid/grid.h"
 
@@ -272,7 +273,7 @@ static bool skip_transform(Vdb *vdb) {
                 {"ScaleTranslateMap", 18},
                 {"UniformScaleTranslateMap", 18}};
     Bytes name = take_string(vdb);
-    for (size_t i = 0; i < sizeof maps / sizeof *maps; i++) {
+    for (size_t i = 0; i < COUNT_OF(maps); i++) {
         if (is(name, maps[i].name)) {
             take(vdb, maps[i].doubles * sizeof(double));
             return true;

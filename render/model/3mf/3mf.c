@@ -78,7 +78,7 @@ static bool place_objects(const Package *package, const ModelPart *home, const O
 }
 
 bool three_mf_read(Import *import, const Zip *zip) {
-    Package package = {import, zip_member_of_kind(zip, "model")->name, import_index()};
+    Package package = {import, zip_member_of_kind(zip, "model")->name, cache_create_index()};
     const ModelPart *root =
         xml_read(import, zip_member_named(zip, RELATIONSHIPS), find_root, &package)
             ? open_part(&package, package.root)

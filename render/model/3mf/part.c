@@ -281,14 +281,9 @@ static void visit(void *context, const Element *element) {
     }
 }
 
-static void forget_resources(void *resources) {
-    cache_destroy(resources);
-}
-
 const ModelPart *part_read(Import *import, const File *file) {
     ModelPart *part = ARENA_NEW(&import->scratch, ModelPart, 1);
-    *part = (ModelPart){import_index(), .unit = 0.001};
-    arena_defer(&import->scratch, forget_resources, part->resources);
+    *part = (ModelPart){cache_create_index_in(&import->scratch), .unit = 0.001};
     Reading reading = {.import = import, .part = part};
     bool read = xml_read(import, file, visit, &reading);
     arena_free(&reading.mesh_arena);

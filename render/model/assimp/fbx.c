@@ -215,10 +215,10 @@ bool fbx_read(Import *import, Bytes file) {
     bool has_carrier = carrying.data != file.data && root->mNumChildren;
     Fbx fbx = {import,
                scene,
-               import_index(),
+               cache_create_index(),
                ARENA_NEW(&import->scratch, Match, scene->mNumMeshes),
                has_carrier ? root->mChildren[root->mNumChildren - 1] : NULL,
-               import_index()};
+               cache_create_index()};
     match_children(&fbx, scene->mRootNode, &outline->root, &(size_t){0});
     warn_of_losses(import, outline);
     bool read = assimp_read_scene(

@@ -200,7 +200,7 @@ static void read_text(Reading *reading, Bytes text) {
 
 const FbxOutline *fbx_outline_read(Bytes file, Arena *arena) {
     FbxOutline *outline = ARENA_NEW(arena, FbxOutline, 1);
-    Reading reading = {outline, import_index(), .arena = arena};
+    Reading reading = {outline, cache_create_index(), .arena = arena};
     cache_put(reading.by_id, key_of(0), &outline->root, 0);
     if (!bytes_start_with(file, "Kaydara FBX")) {
         read_text(&reading, file);

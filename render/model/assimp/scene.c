@@ -178,7 +178,7 @@ static void add_clip(Reading *reading, const struct aiAnimation *animation) {
 
 bool assimp_read_scene(Import *import, const AssimpScene *source) {
     const struct aiScene *scene = source->scene;
-    Reading reading = {import, source, .by_name = import_index(),
+    Reading reading = {import, source, .by_name = cache_create_index(),
                        .meshes = arena_alloc(&import->scratch, scene->mNumMeshes, sizeof(Node[2])),
                        .materials =
                            ARENA_NEW(&import->scratch, PhongMaterial *, scene->mNumMaterials)};

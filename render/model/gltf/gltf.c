@@ -117,7 +117,7 @@ bool gltf_read(Import *import, Bytes file) {
                       too_large ? "too large" : "damaged or cut short", import->error->detail);
     }
     gltf.root = root;
-    gltf.made = import_index();
+    gltf.made = cache_create_index();
     if (check_version(&gltf) && check_extensions(&gltf) && gltf_choose_variant(&gltf) &&
         gltf_read_nodes(&gltf)) {
         gltf_read_animations(&gltf);

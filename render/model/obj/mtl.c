@@ -35,7 +35,7 @@ static bool index_library(Import *import, const char *name, Cache *definitions) 
     }
     char *folder = path_tidy(name, scratch);
     folder[path_name(folder) - folder] = '\0';
-    Definition definition = {file.name, folder, text_start(file.bytes), 0,
+    Definition definition = {file.name, folder, bytes_without_bom(file.bytes), 0,
                              phong_is_from_blender(file.bytes)};
     for (Bytes line; text_take_line(&definition.text, &line);) {
         definition.line++;

@@ -134,7 +134,7 @@ static bool add_batches(Obj *obj) {
 }
 
 bool obj_read(Import *import, Bytes file) {
-    Obj obj = {.import = import, .definitions = import_index()};
+    Obj obj = {.import = import, .definitions = cache_create_index()};
     bool read = obj_parse(import, file, &obj.content) && add_batches(&obj);
     cache_destroy(obj.definitions);
     return read;

@@ -160,7 +160,7 @@ static bool is_garbled(Bytes key) {
 static bool read_statement(Parser *parser, Bytes line) {
     static const char *const vertices[] = {"v", "vt", "vn"};
     static const char *const elements[] = {"f", "l", "p"};
-    Bytes key = text_start(text_take_word(&line)); // files may have been joined
+    Bytes key = bytes_without_bom(text_take_word(&line)); // files may have been joined
     for (size_t i = 0; i < COUNT_OF(vertices); i++) {
         if (word_is(key, vertices[i])) {
             return read_vertex(parser, i, without_comment(line));
@@ -280,11 +280,11 @@ static bool add_points(Parser *parser, Bytes text) {
 
 bool obj_parse(Import *import, Bytes file, ObjContent *content) {
     *content = (ObjContent){0};
-    Parser parser = {import, content, .batch_indices = import_index()};
+    Parser parser = {import, content, .batch_indices = cache_create_index()};
     for (ObjKind kind = 0; kind < OBJ_KIND_COUNT; kind++) {
         push_values(&parser, &content->values[kind], (double[3]){0}, kind == OBJ_UV ? 2 : 3);
     }
-    bool read = text_check(import, file) && read_lines(&parser, text_start(file)) &&
+    bool read = text_check(import, file) && read_lines(&parser, bytes_without_bom(file)) &&
                 (parser.elements ? check_whole(&parser, file) : add_points(&parser, file));
     cache_destroy(parser.batch_indices);
     if (parser.has_curves) {

@@ -90,7 +90,7 @@ static bool check_length(PlyTable *table) {
 }
 
 bool ply_open(Import *import, Bytes file, PlyTable *table) {
-    *table = (PlyTable){import, .rest = text_start(file)};
+    *table = (PlyTable){import, .rest = bytes_without_bom(file)};
     size_t number = 1;
     bool crlf = false;
     for (Bytes line; text_take_line(&table->rest, &line); number++) {
