@@ -168,6 +168,14 @@ const Scene *scene_parse(Bytes text, const Limits *limits, Arena *arena, Error *
     return scene;
 }
 
+const Scene *scene_with_objects(const Scene *scene, const Objects *objects, const Limits *limits,
+                                Arena *arena, Error *error) {
+    Scene *whole = arena_copy(arena, scene, sizeof *scene);
+    whole->objects = *objects;
+    Reader reader = {limits, arena, .error = error};
+    return !whole->default_lights || read_default_lights(&reader, whole) ? whole : NULL;
+}
+
 Bytes scene_pack(const Scene *scene, Arena *arena) {
     return table_pack(&SCENE_TABLE, scene, arena);
 }

@@ -51,6 +51,11 @@ const Scene *scene_read(const json_t *json, const Limits *limits, Arena *arena, 
 // The same from JSON text as people save it.
 const Scene *scene_parse(Bytes text, const Limits *limits, Arena *arena, Error *error);
 
+// A copy of a scene that was read without its objects, as if it had been read with these. It shares
+// what the arguments point to, and the rest lives in `arena`.
+const Scene *scene_with_objects(const Scene *scene, const Objects *objects, const Limits *limits,
+                                Arena *arena, Error *error);
+
 // A scene as one block of bytes, for another process of the same build, so that JSON is read once.
 // Equal scenes give equal bytes.
 Bytes scene_pack(const Scene *scene, Arena *arena);

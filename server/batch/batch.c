@@ -32,9 +32,7 @@ const Scene *batch_scene(const Batch *batch, size_t index, Arena *arena, Error *
     if (!rest) {
         return read_patched(batch, batch->scene, patch, arena, error);
     }
-    Scene *scene = arena_copy(arena, rest, sizeof *rest);
-    scene->objects = batch->shared_objects;
-    return scene;
+    return scene_with_objects(rest, &batch->shared_objects, &batch->limits, arena, error);
 }
 
 json_t *batch_drawn_fog(const Batch *batch, size_t index) {

@@ -125,12 +125,8 @@ static const Scene *read_around(Request *request, Bytes text, Bytes listed) {
     memcpy(joined + head, stand_in, sizeof stand_in - 1);
     memcpy(joined + size - tail, listed.data + listed.size, tail);
     const Scene *rest = parse_scene(request, (Bytes){joined, size}, &(Error){0});
-    if (!rest) {
-        return NULL;
-    }
-    Scene *scene = arena_copy(arena, rest, sizeof *rest);
-    scene->objects = *objects;
-    return scene;
+    return rest ? scene_with_objects(rest, objects, &service->options.limits, arena, &(Error){0})
+                : NULL;
 }
 
 const Scene *submission_scene(Request *request, const Submission *submission, Error *error) {

@@ -1,4 +1,8 @@
 """The light that a lone model gets, and the contact shadow."""
+import io
+import json
+import zipfile
+
 import numpy as np
 import pytest
 
@@ -18,6 +22,24 @@ def test_only_a_lone_model_without_a_sky_stands_in_the_studio(service):
     model = {"model": "m"}
     assert is_neutral([model]) and is_neutral([model], background="transparent")
     assert not is_neutral([model], background="sky") and not is_neutral([model, model])
+
+
+def test_a_lone_model_stays_in_the_studio_when_its_objects_are_known(service):
+    """The server keeps a long `objects` text as it was read, and then reads only the rest."""
+    model = {"model": service.upload(sheet((0.5, 0.5, 0.5)))}
+    for rest in ({}, {"background": "sky"}, {"lights": [{"type": "ambient"}]}, {}):
+        scene = {"output": OUTPUT, **rest, "objects": [model]}
+        padded = json.dumps(scene)[:-2] + " " * 2000 + "]}"
+        assert service.post("/v1/render", data=padded).content == service.request(scene).content
+
+
+def test_a_lone_model_stands_in_the_studio_in_a_batch_too(service):
+    scene = {"output": OUTPUT, "objects": [{"model": service.upload(sheet((0.5, 0.5, 0.5)))}]}
+    variants = [{}, {"background": "sky"}, {"lights": [{"type": "ambient"}]}, {"time": 1}]
+    reply = service.post("/v1/batch", json={"scene": scene, "variants": variants})
+    archive = zipfile.ZipFile(io.BytesIO(reply.content))
+    for index, variant in enumerate(variants):
+        assert archive.read(f"{index:04}.npy") == service.request({**scene, **variant}).content
 
 
 def test_blur_keeps_the_studio_s_light_and_a_mirror_has_contrast(service):
