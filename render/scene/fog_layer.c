@@ -53,7 +53,7 @@ static const Field LAMPS_ROWS[] = {
 
 static const Field SCATTERING_ROWS[] = {
     {"albedo", &SCALE_FIELD, offsetof(FogScattering, albedo), .initial = {0.95, 0.95, 0.95},
-     FRACTION, .help = "The share of the light taken that is scattered and not absorbed: one "
+     FRACTION, .help = "The share of the extinction that is scattered and not absorbed: one "
                        "number, or linear red, green and blue."},
     {"anisotropy", &NUMBER_FIELD, offsetof(FogScattering, anisotropy), .initial = {0.6}, ANISOTROPY,
      .help = "The Henyey-Greenstein g: 0 scatters evenly, and water droplets have about 0.85.",
@@ -173,7 +173,7 @@ static const Field LAYER_ROWS[] = {
      SLIDER(0, 4), .help = "Multiplies the optical depth of red, green and blue.",
      .advanced = true},
     {"inscattering", &SCALE_FIELD, AT(inscattering), .unset = "as `extinction`", NOT_NEGATIVE,
-     SLIDER(0, 4), .help = "The same factors, for the light that the fog adds.",
+     SLIDER(0, 4), .help = "Factors like those of `extinction`, for the light that the fog adds.",
      .advanced = true},
     {"opacity", &NUMBER_FIELD, AT(opacity), .initial = {1}, FRACTION, .advanced = true,
      .help = "Multiplies the layer's opacity."},

@@ -15,7 +15,7 @@ static const Field TERRAIN_ROWS[] = {
     {"octaves", &INTEGER_FIELD, offsetof(Terrain, octaves), .initial = {5}, RANGE(1, 10),
      SLIDER(1, 10), .help = "Levels of ever finer detail.", NOISE_ONLY},
     {"gain", &NUMBER_FIELD, offsetof(Terrain, gain), .initial = {0.5}, FRACTION, NOISE_ONLY,
-     .help = "Each octave's height over the one before."},
+     .help = "Each octave's height, as a share of the one before."},
     {"valley", &NUMBER_FIELD, offsetof(Terrain, valley), FRACTION,
      .help = "How deeply a valley along Z is cut."},
 };

@@ -31,7 +31,7 @@ static const Field OBJECT_ROWS[] = {
      SLIDER(0.01, 0.5), WHEN("shape", BIT(SHAPE_TORUS)),
      .help = "Width of the torus's tube, as a share of the whole."},
     {"mesh", &OPTIONAL_FIELD, AT(mesh), .table = &MESH_TABLE, .excludes = WORDS("shape"),
-     .help = "Triangles written out."},
+     .help = "Triangles that are listed in the scene itself."},
     {"model", &FILE_FIELD, AT(model.file), .excludes = WORDS("shape", "mesh"),
      .help = "A model file, or a ZIP of one with its files.",
      .synonyms = WORDS("file", "url", "src", "path")},
@@ -63,7 +63,7 @@ static const Field OBJECT_ROWS[] = {
     {"fog", &BOOLEAN_FIELD, AT(fog), .initial = {true},
      .help = "`false` keeps the object and its children clear of fog."},
     {"cast_shadow", &BOOLEAN_FIELD, AT(cast_shadow), .initial = {true},
-     .help = "Whether it blocks the sun."},
+     .help = "Whether it casts shadows, from the lights that have `shadows`."},
 };
 // clang-format on
 

@@ -53,7 +53,7 @@ static const Field QUALITY_ROWS[] = {
              "A model's triangles are never simplified."},
     {"shadow_size", &INTEGER_FIELD, offsetof(Quality, shadow_size), .initial = {1024},
      RANGE(256, 4096), SLIDER(256, 4096),
-     .help = "Texels along a side of a shadow map. Many lamps share the texels of two."},
+     .help = "Texels along a side of a shadow map. All lamps together get at most as many texels as two point lights would."},
     {"fog_steps", &INTEGER_FIELD, offsetof(Quality, fog_steps), .initial = {48}, RANGE(16, 256),
      SLIDER(16, 256), .help = "Steps along each ray, for noise, grids, shadows and `scattering`."},
     {"fog_columns", &INTEGER_FIELD, offsetof(Quality, fog_columns), .initial = {112},
@@ -87,5 +87,5 @@ static bool check_output(Reader *reader, UNUSED const json_t *json, void *value)
 const Table OUTPUT_TABLE = {"output", "Output", "What the render gives back.",
                             TABLE_OF(Output, OUTPUT_ROWS), .check = check_output};
 
-const Table QUALITY_TABLE = {"quality", "Quality", "Trades time against fineness.",
+const Table QUALITY_TABLE = {"quality", "Quality", "Trades render time against detail.",
                              TABLE_OF(Quality, QUALITY_ROWS)};

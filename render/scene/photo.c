@@ -61,7 +61,7 @@ static const Table REFINE_TABLE = {
 
 static const Field PHOTO_ROWS[] = {
     {"color", &FILE_FIELD, AT(color), .required = true, .synonyms = WORDS("image", "rgb"),
-     .help = "The photo: PNG, JPEG or WebP."},
+     .help = "The photo: PNG, JPEG, WebP, TIFF, BMP, TGA, GIF, PPM or NPY."},
     {"depth", &FILE_FIELD, AT(depth), .help = "Its depth map: PNG, TIFF, PFM, NPY, NPZ or EXR."},
     {"points", &FILE_FIELD, AT(points), .needs = "projection", .excludes = WORDS("depth"),
      .synonyms = WORDS("lidar", "point_cloud", "velodyne", "sweep"),
@@ -127,9 +127,9 @@ static const Field PHOTO_ROWS[] = {
     {"fit", &OPTIONAL_FIELD, AT(fit), .table = &FIT_TABLE, .advanced = true,
      .help = "For a foggy photo: puts the layer that matches its fog into the report."},
     {"camera_height", &NUMBER_FIELD, AT(camera_height), .initial = {1.5}, .unit = "m",
-     SLIDER(0, 20), .help = "For height fog, when the camera has no position or pose."},
+     SLIDER(0, 20), .help = "The camera's height above the ground, when it has no position or pose."},
     {"camera_pitch", &NUMBER_FIELD, AT(camera_pitch), RANGE(-90, 90), .unit = "°",
-     SLIDER(-90, 90), .help = "How far above the horizon the camera looks, likewise."},
+     SLIDER(-90, 90), .help = "How far above the horizon the camera looks, when it has no position or pose."},
 };
 // clang-format on
 

@@ -21,7 +21,7 @@ enum { CONSTANT_COLOR, SKY_COLOR };
     {"colorSpace", &CONSTANT_FIELD, AT(variant), .initial = {SPACE_LINEAR}, .codes = CODES(0, 1),  \
      .keywords = WORDS("Gamma", "Linear"), .help = "The project's colour space."},                 \
     {"nearClipPlane", &NUMBER_FIELD, AT(layer.start_distance), .initial = {0.3}, NOT_NEGATIVE,     \
-     .unit = "m", SLIDER(0, 10), .help = "The camera's, from which Unity measures depth."},        \
+     .unit = "m", SLIDER(0, 10), .help = "The camera's near plane, from which Unity measures depth."},        \
     ENABLED_ROW("fog")
 
 static const Field BUILT_IN_ROWS[] = {ENGINE_ROW("unity"), RENDER_SETTINGS_ROWS};
