@@ -88,7 +88,12 @@ export class Binding {
                     this.fields[other]["x-kind"] === "optional" &&
                     this.fields[other]["x-excludes"]?.includes(name),
             );
+            // An engine's feature that is not translated can only be off.
+            const fixed = this.fields[name].anyOf?.every(
+                (/** @type {Schema} */ form) => "const" in form,
+            );
             return (
+                !fixed &&
                 !replaced &&
                 (!needed || begins || (given[needed] ?? undefined) !== undefined) &&
                 Object.keys(when).every((other) => among(when, other, this.#chosen(other)))

@@ -1,6 +1,5 @@
 // Saves the scene, or its result at the size and in the format that the scene asks for.
 import { byId, confirmed, element } from "../lib/dom.js";
-import { without } from "../lib/json.js";
 import { assetsIn } from "../service/assets.js";
 import { keyword } from "../service/renders.js";
 import { bundle } from "./bundle.js";
@@ -47,7 +46,7 @@ async function saveScene({ draft: { text, scene }, assets }) {
  */
 function inChannel(scene, channel) {
     const format = keyword(scene.output?.format) === "npy" ? "npy" : "png";
-    return { ...scene, output: { ...without(scene.output ?? {}, ["dtype"]), channel, format } };
+    return { ...scene, output: { ...scene.output, channel, format } };
 }
 
 /**
