@@ -157,6 +157,19 @@ static json_t *resolve_fog(Reader *reader, const json_t *scene, json_t *aliases)
     return layers;
 }
 
+// The default lights follow from the background and a lone object, if those can be read.
+static const Scene *read_without_lights(const Reader *reader, const json_t *scene) {
+    json_t *objects = json_object_get(scene, "objects");
+    json_t *deciding =
+        json_pack("{sO* sO*}", "objects", json_array_size(objects) == 1 ? objects : NULL,
+                  "background", json_object_get(scene, "background"));
+    const Scene *read = scene_read(deciding, reader->limits, reader->arena, reader->error);
+    json_object_clear(deciding);
+    read = read ? read : scene_read(deciding, reader->limits, reader->arena, reader->error);
+    json_decref(deciding);
+    return read;
+}
+
 static json_t *resolve_lights(Reader *reader, const json_t *scene) {
     json_t *lights = json_array();
     if (is_given(scene, "lights")) {
@@ -166,9 +179,7 @@ static json_t *resolve_lights(Reader *reader, const json_t *scene) {
         }
         return lights;
     }
-    json_t *empty = json_object();
-    const Scene *usual = scene_read(empty, reader->limits, reader->arena, reader->error);
-    json_decref(empty);
+    const Scene *usual = read_without_lights(reader, scene);
     for (size_t i = 0; usual && i < usual->lights.count; i++) {
         json_array_append_new(lights, write_struct(&LIGHT_TABLE, &usual->lights.items[i], NULL));
     }

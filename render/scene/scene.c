@@ -197,6 +197,7 @@ json_t *scene_schema(void) {
     json_object_update_new(schema, table_schema(&SCENE_TABLE, definitions));
     json_t *lights = json_object_get(json_object_get(schema, "properties"), "lights");
     json_object_set_new(lights, "default", json_loads(DAYLIGHT, 0, NULL));
+    json_object_set_new(lights, "x-studio", json_loads(STUDIO, 0, NULL));
     json_t *fog = json_object_get(json_object_get(schema, "properties"), "fog");
     json_array_append_new(json_object_get(fog, "anyOf"), random_fog_describe(definitions));
     json_object_set_new(schema, "$defs", definitions);

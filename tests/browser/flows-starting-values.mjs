@@ -44,6 +44,15 @@ export default function startingFlows(flow) {
         assert.deepEqual(studio.asked.lights[2], { type: "ambient" });
     });
 
+    flow("a new lamp joins the studio light of a lone model", async ({ studio }) => {
+        const model = `data:;base64,${btoa("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")}`;
+        await studio.open({ output, objects: [{ model }] });
+        await studio.click("Light", "tab");
+        await studio.click("Add light");
+        assert.deepEqual(studio.asked.lights[0], { type: "environment", studio: true });
+        assert.equal(studio.asked.lights.length, 3);
+    });
+
     for (const size of [0.2, 900]) {
         flow(
             `every mode and engine shows at ${size} m, beside another layer`,

@@ -40,6 +40,15 @@ def test_defaults_that_follow_from_other_fields(service):
     assert [light["type"] for light in values["lights"]] == ["environment", "directional"]
 
 
+def test_only_a_lone_model_has_the_studio_s_lights(service):
+    def in_studio(**scene):
+        return resolve(service, scene)["values"]["lights"][0]["studio"]
+    model = {"model": "m.glb"}
+    assert in_studio(objects=[model])
+    assert not in_studio(objects=[model], background="sky")
+    assert not in_studio(objects=[model, model]) and not in_studio(objects=[{"model": 3}])
+
+
 def test_a_fault_is_named_and_the_rest_still_resolved(service):
     fog = [{"engine": "unity", "m_FogDensity": -1, "m_FogMode": 2}]
     resolution = resolve(service, {"fog": fog})

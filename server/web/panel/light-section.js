@@ -167,11 +167,12 @@ function lightRows(form, light) {
 
 /** @param {Form} form */
 export function lightSection(form) {
-    const { draft, schema, selection } = form.studio;
-    const { items, default: daylight } = schema.root.properties.lights;
+    const { draft, resolver, schema, selection } = form.studio;
+    const { items, "default": daylight, "x-studio": studio } = schema.root.properties.lights;
+    const usual = resolver.values.lights?.[0]?.studio ? studio : daylight;
     const fields = schema.members(items);
     /** @type {() => Json[]} */
-    const all = () => (Array.isArray(draft.scene.lights) ? draft.scene.lights : daylight);
+    const all = () => (Array.isArray(draft.scene.lights) ? draft.scene.lights : usual);
     /** @type {(at: number, value: Json, options?: object) => void} */
     const write = (at, value, options) =>
         draft.set(["lights"], withValue(all(), [at], value), options);

@@ -1,5 +1,6 @@
 // Learns from the server which values are in force in the draft, and whether it would be refused.
 import { without } from "../lib/json.js";
+import { listOf } from "../lib/objects.js";
 import { Problem } from "./problem.js";
 
 /** @import { Draft } from "../state/draft.js" */
@@ -53,9 +54,15 @@ export class Resolver {
         return { ...rest, problem: problem && new Problem(problem) };
     }
 
-    /** Objects may be many, and nothing else follows from them. */
+    /** Objects may be many and large, and all that follows from them is a lone model's light. */
     get #question() {
-        return JSON.stringify(without(this.#draft.scene, ["objects", "time"]));
+        const { scene } = this.#draft;
+        const [first, ...rest] = listOf(scene.objects);
+        const lone = !scene.lights && first?.model && rest.length === 0;
+        return JSON.stringify({
+            ...without(scene, ["objects", "time"]),
+            objects: lone ? [{ ...first, model: "model" }] : undefined,
+        });
     }
 
     /** A drag changes only values that are given, so it need not be followed. */
