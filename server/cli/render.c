@@ -142,9 +142,9 @@ int render_main(int argc, char **argv) {
     CommandLine line = {
         .usage = "render FILE -o OUTPUT [flags]",
         .description =
-            "Renders a scene, or a model in daylight. FILE may be -, standard input.\n"
+            "Renders a scene, or a model in studio light. FILE may be -, standard input.\n"
             "File names in a scene are relative to it. Unless the scene names a format, the\n"
-            "output's extension does: .png, .jpg, .webp, .npy or .json.\n",
+            "output's extension does: .png, .jpg, .webp, .npy, .exr or .json.\n",
         .groups = {conversion_flags(&conversion),
                    {flags, &changes, .has_twins = false},
                    render_settings_flags(&conversion.settings)},

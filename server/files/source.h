@@ -15,7 +15,7 @@ typedef struct SharedFile {
 } SharedFile;
 
 typedef struct JobFiles {
-    // As FileSource.open in file/file.h. The descriptor stays open as long as `arena`.
+    // As FileSource.open in assets/file.h. The descriptor stays open as long as `arena`.
     bool (*open)(const void *context, const char *name, const char *referrer, Arena *arena,
                  SharedFile *file, Error *error);
     const void *context;
