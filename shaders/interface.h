@@ -43,7 +43,7 @@
 
 // The G-buffer is a list of fragments, drawn as rows of GBUFFER_WIDTH. Each has texels of four
 // words. A group of fragments has all its first texels, then all its second, and so on.
-//   0: position, view depth, normal, finish
+//   0: position, view depth, normal, ORM
 //   1: red, green and blue of the base colour, normal without the normal map
 //   2: red, green and blue of the emitted light, specular colour
 // In a frame with lobes there are three more, mostly of half floats in pairs:
@@ -61,12 +61,12 @@
 #define BASIC_TEXELS 2
 #define EXTENDED_TEXELS 3
 #define LOBED_TEXELS 6
-// The finish has these, from its low bits up.
+// The ORM word packs occlusion, roughness and metallic. It has these, from its low bits up.
 #define ROUGHNESS_BITS 12
 #define METALLIC_BITS 10
 #define OCCLUSION_BITS 8
-#define FINISH_UNLIT 0x40000000u
-#define FINISH_CLEAR 0x80000000u // of fog
+#define ORM_UNLIT 0x40000000u
+#define ORM_CLEAR 0x80000000u // of fog
 // The specular colour has the square roots of red, green and blue.
 #define SPECULAR_BITS 10
 #define SPECULAR_GIVEN 0x40000000

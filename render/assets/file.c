@@ -3,7 +3,7 @@
 #include "assets/uri.h"
 
 bool file_from_data_uri(const char *uri, Arena *arena, File *file, Error *error) {
-    *file = (File){.name = "a data: URI", .identity = hash_bytes(uri, strlen(uri))};
+    *file = (File){.name = "a data: URI", .key = hash_bytes(uri, strlen(uri))};
     return uri_decode_data(uri, arena, &file->bytes, error);
 }
 

@@ -9,7 +9,7 @@
 typedef struct File {
     const char *name; // short enough for a message; for a path, the one that was found
     Bytes bytes;
-    Hash identity; // equal identities mean equal bytes
+    Hash key; // equal keys mean equal bytes
 } File;
 
 typedef struct FileSource {

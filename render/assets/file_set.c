@@ -68,7 +68,7 @@ const FileSetEntry *file_set_find(const FileSet *set, const char *name, const ch
             best_rank = own_rank;
             best = entry;
             rival = NULL;
-        } else if (best && own_rank == best_rank && !hash_equal(best->identity, entry->identity)) {
+        } else if (best && own_rank == best_rank && !hash_equal(best->key, entry->key)) {
             rival = entry;
         }
     }

@@ -8,7 +8,7 @@
 typedef struct FileSetEntry {
     const char *name;
     const char *folded; // from path_fold
-    Hash identity;      // equal identities mean equal bytes
+    Hash key;           // equal keys mean equal bytes
     size_t index;       // the owner's number for the file
     bool is_alias;      // a second name of a file, which yields to another file's first name
 } FileSetEntry;

@@ -1,4 +1,4 @@
-// 128-bit identities for cache keys. They are seeded anew in each process, so that a client
+// 128-bit hashes for cache keys. They are seeded anew in each process, so that a client
 // cannot craft a collision: never store one or send it to another process.
 #pragma once
 
@@ -15,7 +15,7 @@ typedef struct Hash {
 
 Hash hash_bytes(const void *data, size_t size);
 
-// The identity of `data` following whatever `before` stands for.
+// The hash of `data` following whatever `before` stands for.
 Hash hash_more(Hash before, const void *data, size_t size);
 
 // The same for a struct's members from `first` to its end. Stray bytes in its padding can only make

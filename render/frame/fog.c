@@ -103,7 +103,7 @@ static PackedLayers pack_layers(FogPlan *plan, const FogInputs *inputs, Arena *a
         plan->sky_is_near |= !isnan(layer->sky_distance);
         plan->is_srgb = layer->space == FOG_SPACE_SRGB;
         if (layer->grid) {
-            plan->grids = hash_more(plan->grids, &inputs->grids[i].identity, sizeof(Hash));
+            plan->grids = hash_more(plan->grids, &inputs->grids[i].key, sizeof(Hash));
         }
     }
     // Of a lone layer that only has a colour, the march needs no more than the bare optical depth.

@@ -29,7 +29,7 @@ typedef struct FogPlan {
     // bit for each slice in front of every volume that is too small for the grid.
     const uint32_t *resolved_slices;
     FogLighting lighting;
-    Hash grids;           // the identity of all density grids
+    Hash grids;           // the key of all density grids
     double hidden_beyond; // the view depth past which nothing shows through, or infinity
 } FogPlan;
 

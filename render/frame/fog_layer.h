@@ -10,7 +10,7 @@ typedef struct GridPlace {
     Vec3 size; // in cells
     int offset;
     double typical; // its mean value, weighted by value
-    Hash identity;  // of its file
+    Hash key;       // of its file
 } GridPlace;
 
 // What a layer's numbers are relative to.

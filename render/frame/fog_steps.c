@@ -162,7 +162,7 @@ static Workload workload_of(const FogPlan *plan) {
 }
 
 bool fog_limit_steps(FogPlan *plan, Error *error) {
-    enum { MOST_TURNS = 60000, MOST_STEPS = 2000, MOST_SAMPLES = 64, GLOW_RADIANS = 6 };
+    enum { MOST_ITERATIONS = 60000, MOST_STEPS = 2000, MOST_SAMPLES = 64, GLOW_RADIANS = 6 };
     enum { SKYLIGHT_SAMPLES = 31 * 10 };
     FogData *data = &plan->data;
     const FogLighting *lighting = &plan->lighting;
@@ -174,17 +174,17 @@ bool fog_limit_steps(FogPlan *plan, Error *error) {
                             (2 + noise + load.volumes + load.dimming)
                       : 0;
     int lights = 1 + (lighting->by_suns ? data->sun_count : 0) + (lighting->by_lamps ? lamps : 0);
-    double needed = FROXEL_SLICES + 40 / data->step_scale, turns = MOST_TURNS - glow;
+    double needed = FROXEL_SLICES + 40 / data->step_scale, iterations = MOST_ITERATIONS - glow;
     double fixed = 3 + 2 * load.volumes + noise + lights * (2 + load.dimming);
-    data->most_samples = (int)clamp((turns / (2 * needed) - fixed) / lights, 4, MOST_SAMPLES);
-    data->most_steps = (int)lesser(turns / (fixed + lights * data->most_samples), MOST_STEPS);
+    data->most_samples = (int)clamp((iterations / (2 * needed) - fixed) / lights, 4, MOST_SAMPLES);
+    data->most_steps = (int)lesser(iterations / (fixed + lights * data->most_samples), MOST_STEPS);
     data->most_exact_steps =
-        MOST_TURNS / (3 + 2 * plan->layer_count + 3 * noise + 2 * load.volumes);
+        MOST_ITERATIONS / (3 + 2 * plan->layer_count + 3 * noise + 2 * load.volumes);
     bool skylight_fits =
         !lighting->skylight || !(plan->bits & LAYER_HETEROGENEOUS) ||
         SKYLIGHT_SAMPLES * (1 + load.octaves + load.dimming * (1 + load.volume_octaves)) <
-            MOST_TURNS;
-    if (turns > 0 && skylight_fits &&
+            MOST_ITERATIONS;
+    if (iterations > 0 && skylight_fits &&
         (!(plan->bits & LAYER_MARCHED) || data->most_steps >= needed)) {
         return true;
     }

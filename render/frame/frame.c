@@ -3,7 +3,7 @@
 // Fog is no part of it, unless it dims lamps or hides what is far. So a change of fog or of channel
 // finds the surfaces already drawn.
 static Hash surface_key(const Frame *frame, Hash environment_key) {
-    Hash key = hash_more(frame->world->identity, &frame->view, sizeof frame->view);
+    Hash key = hash_more(frame->world->key, &frame->view, sizeof frame->view);
     key = hash_more(key, &frame->drawing, sizeof frame->drawing);
     if (frame->is_data) {
         return key;

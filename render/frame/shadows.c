@@ -143,7 +143,7 @@ static void plan_sun(const ShadowInputs *inputs, const Light *light, SunShadowDa
 
 static void set_keys(const ShadowMaps *maps, const ShadowInputs *inputs) {
     const Detail *detail = &inputs->quality->detail;
-    Hash world = hash_more(inputs->world->identity, detail, sizeof *detail);
+    Hash world = hash_more(inputs->world->key, detail, sizeof *detail);
     for (size_t i = 0; i < maps->count; i++) {
         maps->items[i].key = hash_more(world, &maps->items[i].view, sizeof(View));
     }

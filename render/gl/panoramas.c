@@ -42,8 +42,8 @@ static const Panorama *upload(Cache *cache, Programs *programs, Hash key, const 
 
 const Panorama *panorama_load(Cache *cache, Programs *programs, const File *image,
                               const Limits *limits, Error *error) {
-    Hash lighting_key = hash_more(image->identity, "environment", strlen("environment"));
-    Hash key = programs ? lighting_key : hash_more(image->identity, "panorama", strlen("panorama"));
+    Hash lighting_key = hash_more(image->key, "environment", strlen("environment"));
+    Hash key = programs ? lighting_key : hash_more(image->key, "panorama", strlen("panorama"));
     const Panorama *panorama = arena_cache_get(cache, lighting_key);
     if (panorama || (panorama = arena_cache_get(cache, key))) {
         return panorama;

@@ -90,13 +90,13 @@ const char *import_name(Import *import, const char *name) {
 }
 
 const File *import_image(Import *import, const char *name, Bytes bytes) {
-    Hash identity = hash_bytes(bytes.data, bytes.size);
-    File *image = cache_get(import->seen, identity);
+    Hash key = hash_bytes(bytes.data, bytes.size);
+    File *image = cache_get(import->seen, key);
     if (!image && import_unpack(import, bytes.size, 1)) {
         image = ARENA_NEW(import->arena, File, 1);
         bytes.data = arena_copy(import->arena, bytes.data, bytes.size);
-        *image = (File){import_name(import, name), bytes, identity};
-        cache_put(import->seen, identity, image, 0);
+        *image = (File){import_name(import, name), bytes, key};
+        cache_put(import->seen, key, image, 0);
     }
     return image;
 }

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "model/mesh.h"
 
-Hash inline_mesh_identity(const InlineMesh *source) {
+Hash inline_mesh_key(const InlineMesh *source) {
     const Numbers lists[] = {source->positions, source->indices, source->normals, source->uvs,
                              source->colors};
     Hash hash = {0};

@@ -4,5 +4,5 @@
 #include "model/model.h"
 #include "scene/object.h"
 
-Hash inline_mesh_identity(const InlineMesh *source);
+Hash inline_mesh_key(const InlineMesh *source);
 const Mesh *inline_mesh_build(const InlineMesh *source, Arena *arena, Error *error);

@@ -21,7 +21,7 @@ typedef struct Entry {
     Hash key;
     Rig rig;
     Lookups lookups;
-    Hash contents; // the identity of the file together with its side files
+    Hash contents; // the key of the file together with its side files
     Model model;
 } Entry;
 
@@ -51,7 +51,7 @@ static Entry *keep_if(bool filled, ModelLibrary *library, Hash key, Entry *entry
         entry_free(entry);
         return NULL;
     }
-    entry->key = entry->model.identity = key;
+    entry->key = entry->model.key = key;
     cache_put(library->cache, key, entry, sizeof *entry + entry->arena.bytes);
     return entry;
 }
@@ -67,7 +67,7 @@ static Entry *keep_mesh(ModelLibrary *library, Hash key, Entry *entry, const Mes
 }
 
 static Entry *load_mesh(ModelLibrary *library, const InlineMesh *source, Error *error) {
-    Hash key = inline_mesh_identity(source);
+    Hash key = inline_mesh_key(source);
     Entry *entry = cache_get(library->cache, key);
     if (!entry) {
         entry = memory_zeroed(1, sizeof *entry);
@@ -87,7 +87,7 @@ static Entry *load_terrain(ModelLibrary *library, const Terrain *terrain, const 
         error_locate(error, "/terrain/height_map");
         return NULL;
     }
-    Hash key = terrain_identity(terrain, map);
+    Hash key = terrain_key(terrain, map);
     Entry *entry = cache_get(library->cache, key);
     if (!entry) {
         entry = memory_zeroed(1, sizeof *entry);
@@ -111,8 +111,7 @@ static Entry *read_file(ModelLibrary *library, Hash key, const ModelRequest *req
     bool read = formats_read(&recorded, &library->limits, &entry->arena, &entry->rig, error);
     entry->contents = key;
     for (size_t i = 0; i < entry->lookups.count; i++) {
-        const Hash *identity = &entry->lookups.items[i].identity;
-        entry->contents = hash_more(entry->contents, identity, sizeof *identity);
+        entry->contents = hash_more(entry->contents, &entry->lookups.items[i].key, sizeof(Hash));
     }
     return keep_if(read, library, key, entry);
 }
@@ -126,7 +125,7 @@ static Entry *load_file(ModelLibrary *library, const ModelUse *use, const FileSo
         return NULL;
     }
     request.referrer = is_data ? "" : request.file.name;
-    Hash key = is_data ? hash_bytes(use->file, strlen(use->file)) : request.file.identity;
+    Hash key = is_data ? hash_bytes(use->file, strlen(use->file)) : request.file.key;
     key = hash_more(key, use->entry, use->entry ? strlen(use->entry) + 1 : 0);
     key = hash_more(key, use->variant, use->variant ? strlen(use->variant) + 1 : 0);
     // The same file with other side files is kept under a key that follows from the difference.

@@ -6,7 +6,7 @@ static bool open_and_note(void *context, const char *name, const char *referrer,
     const FileSource *source = recorder->source;
     bool found = source->open(source->context, name, referrer, arena, file, error);
     *LIST_PUSH(recorder->arena, recorder->lookups) =
-        (Lookup){arena_printf(recorder->arena, "%s", name), found ? file->identity : (Hash){0}};
+        (Lookup){arena_printf(recorder->arena, "%s", name), found ? file->key : (Hash){0}};
     return found;
 }
 
@@ -22,10 +22,10 @@ bool lookups_still_hold(const Lookups *lookups, const FileSource *source, const 
         Error error;
         const Lookup *lookup = &lookups->items[i];
         bool found = source->open(source->context, lookup->name, referrer, &scratch, &file, &error);
-        Hash identity = found ? file.identity : (Hash){0};
+        Hash found_key = found ? file.key : (Hash){0};
         arena_free(&scratch);
-        if (!hash_equal(identity, lookup->identity)) {
-            *key = hash_more(hash_more(*key, &i, sizeof i), &identity, sizeof identity);
+        if (!hash_equal(found_key, lookup->key)) {
+            *key = hash_more(hash_more(*key, &i, sizeof i), &found_key, sizeof found_key);
             return false;
         }
     }

@@ -6,7 +6,7 @@
 
 typedef struct Lookup {
     const char *name;
-    Hash identity; // zero: there was no such file
+    Hash key; // zero: there was no such file
 } Lookup;
 
 typedef LIST_OF(Lookup) Lookups;

@@ -215,7 +215,7 @@ bool mesh_seal(Mesh *mesh, Error *error) {
         size_t count = *stream.values ? mesh->vertex_count * stream.width : 0;
         hash = hash_more(hash, *stream.values, count * sizeof(float));
     }
-    mesh->identity = hash;
+    mesh->key = hash;
     return true;
 }
 

@@ -33,7 +33,7 @@ typedef struct MeshDraft {
 // normals. The result, and the carried arrays, are copies in `arena`.
 const Mesh *mesh_finish(MeshDraft *draft, Arena *arena, Error *error);
 
-// Sets the bounds and the identity. Fails if a position is not finite.
+// Sets the bounds and the key. Fails if a position is not finite.
 bool mesh_seal(Mesh *mesh, Error *error);
 
 // Gives each normal unit length. One with no direction takes that of the triangles around it.

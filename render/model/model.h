@@ -15,7 +15,7 @@ enum { MESH_UV_SETS = 4 };
 
 // Triangles face the side from which they wind anticlockwise.
 typedef struct Mesh {
-    Hash identity; // equal identities mean equal meshes
+    Hash key; // equal keys mean equal meshes
     Topology topology;
     size_t vertex_count, index_count;
     const uint32_t *indices;        // always present
@@ -41,7 +41,7 @@ typedef struct ModelCamera {
 
 // Y is up, and transforms, cameras and lights are in the model's own space.
 typedef struct Model {
-    Hash identity; // of all the files and options that it came from
+    Hash key; // of all the files and options that it came from
     const Part *parts;
     size_t part_count;
     const ModelCamera *cameras;

@@ -68,7 +68,7 @@ static const bool *map_holes(const Image *rgba, Arena *arena) {
 
 // An image that cannot be decoded fails the import.
 static Survey survey_image(Import *import, const File *file) {
-    Hash key = hash_more(file->identity, "survey", strlen("survey"));
+    Hash key = hash_more(file->key, "survey", strlen("survey"));
     Survey *survey = cache_get(import->seen, key);
     if (survey) {
         return *survey;

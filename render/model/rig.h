@@ -97,6 +97,6 @@ Transform trs_transform(const Trs *trs);
 // By name, or else by index in digits.
 const Clip *rig_find_clip(const Rig *rig, const char *name, Error *error);
 
-// Fills all but the identity. The model shares what does not move with the rig.
+// Fills all but the key. The model shares what does not move with the rig.
 bool rig_pose(const Rig *rig, const Pose *pose, const Limits *limits, Arena *arena, Model *model,
               Error *error);

@@ -15,10 +15,10 @@ typedef struct Grid {
     float *positions;
 } Grid;
 
-Hash terrain_identity(const Terrain *terrain, const File *height_map) {
+Hash terrain_key(const Terrain *terrain, const File *height_map) {
     const double numbers[] = {terrain->resolution, terrain->seed, terrain->frequency,
                               terrain->octaves,    terrain->gain, terrain->valley};
-    return hash_more(height_map ? height_map->identity : (Hash){0}, numbers, sizeof numbers);
+    return hash_more(height_map ? height_map->key : (Hash){0}, numbers, sizeof numbers);
 }
 
 static double map_sample(const Image *map, size_t index) {

@@ -6,7 +6,7 @@
 #include "scene/object.h"
 
 // `height_map` is NULL for noise.
-Hash terrain_identity(const Terrain *terrain, const File *height_map);
+Hash terrain_key(const Terrain *terrain, const File *height_map);
 const Mesh *terrain_build(const Terrain *terrain, const File *height_map, const Limits *limits,
                           Arena *arena, Warnings *warnings, Error *error);
 

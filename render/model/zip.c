@@ -63,8 +63,7 @@ static bool read_member(Zip *zip, struct archive *reader, const char *name, size
         return refuse_damaged(zip, reader);
     }
     File member = {name, {data, size}, hash_bytes(data, size)};
-    file_set_add(&zip->names,
-                 (FileSetEntry){name, .identity = member.identity, .index = zip->members.count},
+    file_set_add(&zip->names, (FileSetEntry){name, .key = member.key, .index = zip->members.count},
                  scratch);
     *LIST_PUSH(scratch, &zip->members) = member;
     return true;

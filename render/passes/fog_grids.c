@@ -133,7 +133,7 @@ static bool upload(FogGrids *grids, const Grid *decoded, size_t count, Arena *sc
 typedef struct GridFiles {
     File files[MOST_GRIDS];
     size_t first_layers[MOST_GRIDS], count;
-    Hash identity;
+    Hash key;
 } GridFiles;
 
 static void locate(Error *error, const Fog *fog, size_t layer) {
@@ -144,9 +144,9 @@ static void locate(Error *error, const Fog *fog, size_t layer) {
     error_locate(error, "/fog");
 }
 
-static size_t index_of(const GridFiles *named, Hash identity) {
+static size_t index_of(const GridFiles *named, Hash key) {
     size_t index = 0;
-    while (index < named->count && !hash_equal(named->files[index].identity, identity)) {
+    while (index < named->count && !hash_equal(named->files[index].key, key)) {
         index++;
     }
     return index;
@@ -158,20 +158,20 @@ static bool decode_and_upload(FogGrids *grids, const GridFiles *named, const Fog
     Grid decoded[MOST_GRIDS];
     bool good = true;
     size_t count = 0;
-    grids->identity = (Hash){0};
+    grids->key = (Hash){0};
     // Once there are too many cells, upload() says so.
     for (size_t cells = 0; good && count < named->count && cells <= MOST_TEXELS; count++) {
         good = grid_decode(named->files[count].bytes, &scratch, &decoded[count], error);
         if (good) {
             cells += grid_cell_count(&decoded[count]);
-            grids->places[count].identity = named->files[count].identity;
+            grids->places[count].key = named->files[count].key;
         } else {
             error_explain(error, "the grid %s", named->files[count].name);
             locate(error, fog, named->first_layers[count]);
         }
     }
     good = good && upload(grids, decoded, count, &scratch, error);
-    grids->identity = good ? named->identity : (Hash){0};
+    grids->key = good ? named->key : (Hash){0};
     arena_free(&scratch);
     return good;
 }
@@ -189,9 +189,9 @@ const GridPlace *fog_grids_load(FogGrids *grids, const Fog *fog, const FileSourc
             locate(error, fog, i);
             return NULL;
         }
-        places[i].identity = file.identity;
-        if (index_of(&named, file.identity) == named.count) {
-            named.identity = hash_more(named.identity, &file.identity, sizeof(Hash));
+        places[i].key = file.key;
+        if (index_of(&named, file.key) == named.count) {
+            named.key = hash_more(named.key, &file.key, sizeof(Hash));
             named.first_layers[named.count] = i;
             named.files[named.count++] = file;
         }
@@ -199,13 +199,11 @@ const GridPlace *fog_grids_load(FogGrids *grids, const Fog *fog, const FileSourc
     if (!named.count) {
         return places;
     }
-    if (!hash_equal(grids->identity, named.identity) &&
-        !decode_and_upload(grids, &named, fog, error)) {
+    if (!hash_equal(grids->key, named.key) && !decode_and_upload(grids, &named, fog, error)) {
         return NULL;
     }
     for (size_t i = 0; i < fog->count; i++) {
-        places[i] =
-            fog->items[i].grid ? grids->places[index_of(&named, places[i].identity)] : places[i];
+        places[i] = fog->items[i].grid ? grids->places[index_of(&named, places[i].key)] : places[i];
     }
     gl.BindTextureUnit(GRID_CELLS_UNIT, grids->cells.texture);
     gl.BindTextureUnit(GRID_GAPS_UNIT, grids->gaps.texture);

@@ -9,7 +9,7 @@ enum { MOST_GRIDS = VOLUME_SLOTS };
 
 // The latest scene's grids, one above the other in one texture. It starts zeroed.
 typedef struct FogGrids {
-    Hash identity;
+    Hash key;
     GridPlace places[MOST_GRIDS];
     Target cells, gaps;
 } FogGrids;

@@ -21,8 +21,8 @@ static Hash hash_fields(Hash before, const Table *table, const void *value, Aren
 
 static Hash photo_key(const Scene *scene, const PhotoFiles *files, Arena *arena) {
     int size[] = {scene->output.width, scene->output.height};
-    Hash others[] = {files->depth.identity, files->points.identity, files->sky_mask.identity};
-    Hash key = hash_more(files->color.identity, others, sizeof others);
+    Hash others[] = {files->depth.key, files->points.key, files->sky_mask.key};
+    Hash key = hash_more(files->color.key, others, sizeof others);
     key = hash_fields(key, &PHOTO_TABLE, scene->photo, arena);
     key = hash_fields(key, &CAMERA_TABLE, &scene->camera, arena);
     return hash_more(key, size, sizeof size);
@@ -88,7 +88,7 @@ bool photo_cache_airlight(PhotoCache *cache, const PhotoSource *source, Color *a
                        airlight_pointer(i, source->arena), &files[i], error)) {
             return false;
         }
-        key = hash_more(key, &files[i].identity, sizeof(Hash));
+        key = hash_more(key, &files[i].key, sizeof(Hash));
     }
     if (!hash_equal(key, cache->airlight_key)) {
         if (!count) {

@@ -121,7 +121,7 @@ bool contact_shadow_add(World *world, const ContactShadow *shadow, const DrawSou
     Mesh *sheet = create_sheet(arena, &colors);
     darken(depths, shadow->softness, colors, arena);
     fade_to_rim(colors);
-    sheet->identity = hash_bytes(colors, (size_t)4 * CELLS * sizeof *colors);
+    sheet->key = hash_bytes(colors, (size_t)4 * CELLS * sizeof *colors);
     *LIST_PUSH(arena, &world->materials) = (DrawMaterial){.mesh = sheet,
                                                           .alpha = shadow->opacity,
                                                           .alpha_mode = ALPHA_BLEND,
@@ -134,6 +134,6 @@ bool contact_shadow_add(World *world, const ContactShadow *shadow, const DrawSou
                    .bounds = bounds_transform(&sheet->bounds, &placed),
                    .material = world->materials.count - 1,
                    .tint = 1};
-    world->identity = hash_more(world->identity, shadow, sizeof *shadow);
+    world->key = hash_more(world->key, shadow, sizeof *shadow);
     return true;
 }

@@ -23,7 +23,7 @@ typedef struct Planner {
 } Planner;
 
 static const ClusteredMesh *find_clusters(Cache *resources, const Mesh *mesh) {
-    Hash key = {mesh->identity.high, ~mesh->identity.low}; // a shape's mesh has the plain key
+    Hash key = {mesh->key.high, ~mesh->key.low}; // a shape's mesh has the plain key
     const ClusteredMesh *kept = arena_cache_get(resources, key);
     if (kept) {
         return kept;

@@ -76,14 +76,14 @@ static const TextureSet *finish_maps(TextureSet *maps, bool needed, const double
         for (size_t i = 0; i < COUNT_OF(use->transform); i++) {
             use->transform[i] *= (float)number_or(repeat[i / 3], 1);
         }
-        key = hash_more(hash_more(key, &slot, sizeof slot), &use->image->identity, sizeof(Hash));
+        key = hash_more(hash_more(key, &slot, sizeof slot), &use->image->key, sizeof(Hash));
         key = HASH_FROM(key, use, TextureUse, uv_set);
         needed = true;
     }
     if (!needed) {
         return NULL;
     }
-    maps->identity = HASH_FROM(key, maps, TextureSet, specular_glossiness);
+    maps->key = HASH_FROM(key, maps, TextureSet, specular_glossiness);
     return arena_copy(arena, maps, sizeof *maps);
 }
 
@@ -155,15 +155,15 @@ bool material_resolve(DrawMaterial *material, const Material *given, const Surfa
     const Mesh *mesh = material->mesh;
     bool is_plain_glass = !surface && given->transmission > 0;
     bool painted = given->texture || is_plain_glass || (!surface && mesh && mesh->colors);
-    bool finish_mapped = given->metallic_roughness_texture;
+    bool has_map = given->metallic_roughness_texture;
     material->color = color_or(given->color, painted ? white : base->color);
     material->emissive =
         color_scale(color_or(given->emissive, given->emissive_texture ? white : base->emissive),
                     number_or(given->emissive_intensity, 1));
-    material->roughness = number_or(given->roughness, finish_mapped    ? 1
+    material->roughness = number_or(given->roughness, has_map          ? 1
                                                       : is_plain_glass ? 0
                                                                        : base->roughness);
-    material->metallic = number_or(given->metallic, finish_mapped ? 1 : base->metallic);
+    material->metallic = number_or(given->metallic, has_map ? 1 : base->metallic);
     material->unlit = given->unlit ? given->unlit == TOGGLE_ON : base->unlit;
     material->flat = given->flat == TOGGLE_ON || (mesh && !mesh->normals);
     if (mesh && mesh->topology != TOPOLOGY_TRIANGLES) {
@@ -180,7 +180,7 @@ bool material_resolve(DrawMaterial *material, const Material *given, const Surfa
 }
 
 Hash material_key(Hash before, const DrawMaterial *material) {
-    Hash keys[] = {before, material->mesh ? material->mesh->identity : (Hash){0},
-                   material->maps ? material->maps->identity : (Hash){0}};
+    Hash keys[] = {before, material->mesh ? material->mesh->key : (Hash){0},
+                   material->maps ? material->maps->key : (Hash){0}};
     return HASH_FROM(hash_bytes(keys, sizeof keys), material, DrawMaterial, tube);
 }

@@ -7,7 +7,7 @@
 // A material's textures, and the numbers that go with them. All but the images are hashed as they
 // lie.
 typedef struct TextureSet {
-    Hash identity;
+    Hash key;
     TextureUse slots[SLOT_COUNT];
     bool specular_glossiness;
     Color specular;

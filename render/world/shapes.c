@@ -35,7 +35,7 @@ const Mesh *shape_mesh(Cache *cache, const Tessellation *tessellation) {
     }
     Transform from_focus = TRANSFORM_IDENTITY;
     from_focus.origin = vec3_scale(tessellation->focus, -1);
-    Mesh mesh = {.identity = key,
+    Mesh mesh = {.key = key,
                  .vertex_count = builder_vertex_count(&builder),
                  .index_count = builder.indices.count,
                  .indices = builder.indices.items,

@@ -54,7 +54,7 @@ static void decode(void *context, size_t index) {
 }
 
 static Hash texture_key(TextureRequest request) {
-    return hash_more(request.image->identity, &request.is_srgb, sizeof request.is_srgb);
+    return hash_more(request.image->key, &request.is_srgb, sizeof request.is_srgb);
 }
 
 static bool decode_all(Cache *cache, Decoding *jobs, size_t count, Error *error) {

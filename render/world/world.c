@@ -143,7 +143,7 @@ static bool add_instance(Builder *builder, const Object *object, const Inherited
             "object %u has a texture but no texture coordinates, so it shows one texel",
             material->id);
     }
-    world->identity = material_key(world->identity, material);
+    world->key = material_key(world->key, material);
     world->lobes |= material->lobes;
     world->any_refracting |= material_refracts(material);
     world->any_clear_of_fog |= material->clear_of_fog;
@@ -305,8 +305,8 @@ bool world_build(const Scene *scene, const WorldSources *sources, Arena *arena, 
                                : shape_bounds(material->shape, &instance->transform);
         world->bounds = bounds_join(world->bounds, instance->bounds);
     }
-    world->identity = hash_more(world->identity, world->instances.items,
-                                world->instances.count * sizeof(Instance));
+    world->key =
+        hash_more(world->key, world->instances.items, world->instances.count * sizeof(Instance));
     if (world->instances.count && !(vec3_length(bounds_size(&world->bounds)) < LARGEST_WORLD)) {
         error_set(error, ERROR_INVALID, "the objects span more than the limit of %g metres",
                   LARGEST_WORLD);

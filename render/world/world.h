@@ -38,7 +38,7 @@ typedef struct NamedObject {
 } NamedObject;
 
 typedef struct World {
-    Hash identity; // of the instances and their looks
+    Hash key; // of the instances and their materials
     LIST_OF(Instance) instances;
     LIST_OF(DrawMaterial) materials;
     LIST_OF(Light) lights; // of models

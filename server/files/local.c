@@ -68,7 +68,7 @@ static bool open_path(const char *path, Arena *arena, SharedFile *file, Error *e
     *file = (SharedFile){.name = path,
                          .descriptor = descriptor,
                          .size = (uint64_t)status.st_size,
-                         .identity = file_identity(IDENTITY_INODE, version, sizeof version)};
+                         .key = file_key(FILE_KEY_INODE, version, sizeof version)};
     return true;
 }
 

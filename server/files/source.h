@@ -11,7 +11,7 @@ typedef struct SharedFile {
     const char *name;      // as it was found; the referrer of the files that this one names
     int descriptor;        // read-only
     uint64_t offset, size; // the offset is a multiple of the page size
-    Hash identity;         // from file_identity
+    Hash key;              // from file_key
 } SharedFile;
 
 typedef struct JobFiles {
@@ -21,14 +21,14 @@ typedef struct JobFiles {
     const void *context;
 } JobFiles;
 
-typedef enum IdentityKind {
-    IDENTITY_CONTENT,
-    IDENTITY_ASSET_ID,
-    IDENTITY_INODE,
-    IDENTITY_SERIAL
-} IdentityKind;
+typedef enum FileKeyKind {
+    FILE_KEY_CONTENT,
+    FILE_KEY_ASSET_ID,
+    FILE_KEY_INODE,
+    FILE_KEY_SERIAL
+} FileKeyKind;
 
 // The kind keeps an upload whose content is an asset's id from passing for that asset.
-static inline Hash file_identity(IdentityKind kind, const void *data, size_t size) {
+static inline Hash file_key(FileKeyKind kind, const void *data, size_t size) {
     return hash_more((Hash){.low = kind}, data, size);
 }

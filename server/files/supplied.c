@@ -58,16 +58,15 @@ bool supplied_add(SuppliedFiles *files, const char *name, const char *filename, 
         return FAIL(error, ERROR_BUSY, "the request's files cannot be held: %s", strerror(errno));
     }
     files->memory_size = offset + content.size;
-    Hash identity = file_identity(IDENTITY_CONTENT, content.data, content.size);
+    Hash key = file_key(FILE_KEY_CONTENT, content.data, content.size);
     const char *const names[] = {name, filename};
     for (int i = 0; i < 2 && names[i]; i++) {
-        FileSetEntry entry = {names[i], .identity = identity, .index = files->added.count,
-                              .is_alias = i > 0};
+        FileSetEntry entry = {names[i], .key = key, .index = files->added.count, .is_alias = i > 0};
         file_set_add(&files->names, entry, files->arena);
         fingerprint_more(files, names[i], strlen(names[i]));
     }
     *LIST_PUSH(files->arena, &files->added) =
-        (SharedFile){name, files->memory, offset, content.size, identity};
+        (SharedFile){name, files->memory, offset, content.size, key};
     fingerprint_more(files, content.data, content.size);
     return true;
 }
@@ -95,18 +94,17 @@ bool supplied_add_shared(SuppliedFiles *files, const char *name, int memory, con
                     name);
     }
     uint64_t number = atomic_fetch_add(&serial, 1);
-    SharedFile file = {name, memory,
-                       .identity = file_identity(IDENTITY_SERIAL, &number, sizeof number)};
+    SharedFile file = {name, memory, .key = file_key(FILE_KEY_SERIAL, &number, sizeof number)};
     if (!read_place(place, &file)) {
         return FAIL(error, ERROR_INVALID,
                     "the part \"%.200s\" must be shared as OFFSET+SIZE, from the start of a page "
                     "and inside the shared memory, not as \"%.60s\"",
                     name, place);
     }
-    FileSetEntry entry = {name, .identity = file.identity, .index = files->added.count};
+    FileSetEntry entry = {name, .key = file.key, .index = files->added.count};
     file_set_add(&files->names, entry, files->arena);
     *LIST_PUSH(files->arena, &files->added) = file;
-    fingerprint_more(files, &file.identity, sizeof file.identity);
+    fingerprint_more(files, &file.key, sizeof file.key);
     return true;
 }
 

@@ -171,7 +171,7 @@ static bool send_file(Wire *wire, const JobFiles *files, Bytes request) {
     WireFile reply = {0};
     bool found = files->open(files->context, name, referrer, &arena, &file, &reply.error);
     if (found) {
-        reply = (WireFile){.offset = file.offset, .size = file.size, .identity = file.identity};
+        reply = (WireFile){.offset = file.offset, .size = file.size, .key = file.key};
         (void)snprintf(reply.name, sizeof reply.name, "%s", file.name);
     }
     bool sent = wire_send(wire, WIRE_FILE, (Bytes){(const uint8_t *)&reply, sizeof reply},

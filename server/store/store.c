@@ -52,7 +52,7 @@ bool store_open(const Store *store, const char *id, Arena *arena, SharedFile *fi
     *file = (SharedFile){.name = arena_printf(arena, ID_PREFIX "%s", digest),
                          .descriptor = descriptor,
                          .size = (uint64_t)status.st_size,
-                         .identity = file_identity(IDENTITY_ASSET_ID, digest, DIGEST_LENGTH)};
+                         .key = file_key(FILE_KEY_ASSET_ID, digest, DIGEST_LENGTH)};
     return true;
 }
 

@@ -32,7 +32,7 @@ static void unmap(void *resource) {
     munmap((void *)mapping->data, mapping->size);
 }
 
-// A cached file is known by its identity, so its pages are never touched.
+// A cached file is known by its key, so its pages are never touched.
 static Bytes map_file(int descriptor, const WireFile *shared, Arena *arena) {
     Bytes bytes = {(const uint8_t *)"", shared->size};
     if (bytes.size) {
@@ -63,7 +63,7 @@ static bool ask_for_file(void *context, const char *name, const char *referrer, 
         return false;
     }
     *file = (File){shared->name, map_file(descriptor, shared, arena),
-                   hash_bytes(&shared->identity, sizeof shared->identity)};
+                   hash_bytes(&shared->key, sizeof shared->key)};
     return true;
 }
 

@@ -42,7 +42,7 @@ typedef struct WorkerSetup {
 typedef struct WireFile {
     Error error; // ERROR_NONE if there is a descriptor
     uint64_t offset, size;
-    Hash identity;
+    Hash key;
     char name[PATH_MAX];
 } WireFile;
 

@@ -43,7 +43,7 @@ void main() {
                   background ? ENDLESS : ANY_SURFACE);
     forget_volumes_missed();
     Integrals sums = NO_INTEGRALS;
-    // One loop, not one within another, so that the count of steps bounds the turns of all lanes.
+    // One loop, not one within another, so that the count of steps bounds all lanes' iterations.
     float from = 0, slice = 0, steps = 0;
     do {
         float end = slice_distance(slice);

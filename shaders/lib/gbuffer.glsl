@@ -41,7 +41,7 @@ const float LEAST_ROUGHNESS = 0.0525;
 
 SurfaceFragment read_gbuffer(int index) {
     uvec4 first = gbuffer_texel(index, 0), second = gbuffer_texel(index, 1);
-    uint finish = first.w;
+    uint orm = first.w;
     SurfaceFragment f;
     f.position = first.x;
     f.depth = uintBitsToFloat(first.y);
@@ -49,8 +49,8 @@ SurfaceFragment read_gbuffer(int index) {
     f.distance = f.depth * f.ray.stretch;
     f.color = uintBitsToFloat(second.rgb);
     f.emissive = vec3(0);
-    f.is_unlit = (finish & FINISH_UNLIT) != 0u;
-    f.is_clear = (finish & FINISH_CLEAR) != 0u;
+    f.is_unlit = (orm & ORM_UNLIT) != 0u;
+    f.is_clear = (orm & ORM_CLEAR) != 0u;
 
     // Without lobes.
     Surface s;
@@ -67,14 +67,14 @@ SurfaceFragment read_gbuffer(int index) {
     s.n = unpack_normal(first.z);
     s.smooth_normal = unpack_normal(second.w);
     s.v = -f.ray.direction;
-    s.roughness = max(unit_number(finish, 0, ROUGHNESS_BITS), LEAST_ROUGHNESS);
-    s.occlusion = unit_number(finish, ROUGHNESS_BITS + METALLIC_BITS, OCCLUSION_BITS);
-    float metallic = unit_number(finish, ROUGHNESS_BITS, METALLIC_BITS);
+    s.roughness = max(unit_number(orm, 0, ROUGHNESS_BITS), LEAST_ROUGHNESS);
+    s.occlusion = unit_number(orm, ROUGHNESS_BITS + METALLIC_BITS, OCCLUSION_BITS);
+    float metallic = unit_number(orm, ROUGHNESS_BITS, METALLIC_BITS);
     s.metal = f.color * metallic;
     s.f0 = s.metal + 0.04 * (1 - metallic);
     s.diffuse = f.color - s.metal;
 #if FRAGMENT_TEXELS >= LOBED_TEXELS
-    read_lobes(index, f.color, metallic, unit_number(finish, 0, ROUGHNESS_BITS), s);
+    read_lobes(index, f.color, metallic, unit_number(orm, 0, ROUGHNESS_BITS), s);
 #endif
 #if FRAGMENT_TEXELS >= EXTENDED_TEXELS
     uvec4 third = gbuffer_texel(index, 2);

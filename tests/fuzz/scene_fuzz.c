@@ -13,7 +13,7 @@ static bool check_name(void *context, const char *name, Error *error) {
 static void check_packing(const Scene *scene, Arena *arena) {
     json_t *fog = fog_to_json(&scene->fog);
     Bytes packed = scene_pack(scene, arena);
-    Hash identity = hash_bytes(packed.data, packed.size);
+    Hash key = hash_bytes(packed.data, packed.size);
     Arena worker = {0};
     void *copy = arena_copy(&worker, packed.data, packed.size);
     arena_free(arena);
@@ -21,7 +21,7 @@ static void check_packing(const Scene *scene, Arena *arena) {
     const Scene *unpacked = scene_unpack(copy);
     json_t *unpacked_fog = fog_to_json(&unpacked->fog);
     packed = scene_pack(unpacked, &worker);
-    REQUIRE(hash_equal(identity, hash_bytes(packed.data, packed.size)));
+    REQUIRE(hash_equal(key, hash_bytes(packed.data, packed.size)));
     REQUIRE(json_equal(fog, unpacked_fog));
     REQUIRE(scene_visit_files(unpacked, check_name, NULL, &(Error){0}));
     json_decref(fog);

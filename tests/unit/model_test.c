@@ -85,8 +85,8 @@ static void a_model_is_kept_until_a_side_file_differs(void **state) {
     const Model *first[COUNT_OF(sides)];
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         first[i] = load(library, &(Host){"mtllib side\n" TRIANGLE, .side = sides[i]}, NULL, 0);
-        assert_true(!i || !hash_equal(first[i]->identity, first[i - 1]->identity));
-        assert_true(hash_equal(first[i]->parts->mesh->identity, first[0]->parts->mesh->identity));
+        assert_true(!i || !hash_equal(first[i]->key, first[i - 1]->key));
+        assert_true(hash_equal(first[i]->parts->mesh->key, first[0]->parts->mesh->key));
     }
     model_library_trim(library);
     for (size_t i = 0; i < COUNT_OF(sides); i++) {

@@ -41,8 +41,8 @@ static const ModelPart *open_part(const Package *package, const char *path) {
         return NULL;
     }
     // One part may go by many spellings.
-    if (!(part = cache_get(package->parts, file.identity)) && (part = part_read(import, &file))) {
-        cache_put(package->parts, file.identity, (void *)part, 0);
+    if (!(part = cache_get(package->parts, file.key)) && (part = part_read(import, &file))) {
+        cache_put(package->parts, file.key, (void *)part, 0);
     }
     if (part && !cache_get(package->parts, key)) {
         cache_put(package->parts, key, (void *)part, 0);

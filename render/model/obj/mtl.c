@@ -24,7 +24,7 @@ static bool index_library(Import *import, const char *name, Cache *definitions) 
     if (!import_open(import, name, "", scratch, &file)) {
         return false;
     }
-    Hash key = hash_more(file.identity, "library", strlen("library"));
+    Hash key = hash_more(file.key, "library", strlen("library"));
     if (cache_get(definitions, key)) {
         return true;
     }

@@ -145,7 +145,7 @@ static void vary_materials(const Tile *tile, const LaneRecords *all, Ints materi
         *values = (MaterialValues){choose_vectors(same, own.color, values->color),
                                    choose(same, own.alpha, values->alpha),
                                    choose_vectors(same, own.normal, values->normal),
-                                   choose_ints(same, own.finish, values->finish),
+                                   choose_ints(same, own.orm, values->orm),
                                    choose_vectors(same, own.emissive, values->emissive),
                                    choose_ints(same, own.specular, values->specular)};
     }
@@ -154,11 +154,11 @@ static void vary_materials(const Tile *tile, const LaneRecords *all, Ints materi
 // A polished surface that curves within a pixel would sparkle, so it is given at least the
 // roughness of that curve: Kaplanyan and others, "Filtering Distributions of Normals for Shading
 // Antialiasing", 2016. Nothing is made rougher than `most`, so most surfaces skip this.
-INLINE Ints with_curvature(Ints finish, const Interpolated *f) {
+INLINE Ints with_curvature(Ints orm, const Interpolated *f) {
     const float most = 0.25F;
     const int32_t mask = (1 << ROUGHNESS_BITS) - 1;
-    if (!mask_bits(ints_less(finish & mask, unit_bits(floats(most), ROUGHNESS_BITS)))) {
-        return finish;
+    if (!mask_bits(ints_less(orm & mask, unit_bits(floats(most), ROUGHNESS_BITS)))) {
+        return orm;
     }
     const Floats *planes = f->block + RECORD_NORMAL;
     Floats scale = 1 / vectors_taxicab_length(f->normal);
@@ -171,7 +171,7 @@ INLINE Ints with_curvature(Ints finish, const Interpolated *f) {
     }
     Floats alpha = square_root(0.15F * turn2) / length2;
     Ints least = unit_bits(clamped(square_root(alpha), 0, most), ROUGHNESS_BITS);
-    return (finish & ~mask) | ints_maximum(finish & mask, least);
+    return (orm & ~mask) | ints_maximum(orm & mask, least);
 }
 
 void KERNEL(interpolate)(Tile *tile, const Fragments *fragments, GBufferSpan span, float *alphas) {
@@ -182,7 +182,7 @@ void KERNEL(interpolate)(Tile *tile, const Fragments *fragments, GBufferSpan spa
         const Floats *color = f.block + RECORD_COLOR;
         MaterialValues values = {.color = {color[0], color[1], color[2]},
                                  .alpha = f.block[RECORD_ALPHA],
-                                 .finish = (Ints)f.block[RECORD_FINISH]};
+                                 .orm = (Ints)f.block[RECORD_ORM]};
         Ints smooth_normal = pack_normal(f.normal), normal = smooth_normal;
         Ints materials = (Ints)f.block[RECORD_MATERIAL];
         if (mask_bits(ints_less(ints(0), materials))) {
@@ -193,10 +193,10 @@ void KERNEL(interpolate)(Tile *tile, const Fragments *fragments, GBufferSpan spa
             values = varied;
             normal = pack_normal(values.normal);
         }
-        values.finish = with_curvature(values.finish, &f);
+        values.orm = with_curvature(values.orm, &f);
         store_interleaved(span.headers + first, (Ints[]){f.places, ints(0)}, 2);
         store_interleaved(span.texels + gbuffer_word(first, 0, texels),
-                          (Ints[]){f.position, (Ints)f.view_depth, normal, values.finish}, 4);
+                          (Ints[]){f.position, (Ints)f.view_depth, normal, values.orm}, 4);
         store_interleaved(span.texels + gbuffer_word(first, 1, texels),
                           (Ints[]){(Ints)values.color.x, (Ints)values.color.y, (Ints)values.color.z,
                                    smooth_normal},

@@ -186,8 +186,8 @@ static void write_basic(const Recorder *r) {
         numbers[RECORD_INSTANCE] = (Floats)ints((int32_t)(draw->instance - list->instances) + 1);
     }
     numbers[RECORD_ALPHA] = floats((float)material->alpha);
-    numbers[RECORD_FINISH] = (Floats)pack_finish(
-        floats((float)material->roughness), floats((float)material->metallic), floats(1), material);
+    numbers[RECORD_ORM] = (Floats)pack_orm(floats((float)material->roughness),
+                                           floats((float)material->metallic), floats(1), material);
     numbers[RECORD_REACH] = r->reach * r->side;
     bool varies = draw->material->blocks != 1U << BLOCK_BASIC;
     numbers[RECORD_MATERIAL] =

@@ -14,7 +14,7 @@ enum {
     RECORD_COLOR = 3 * PLANE,
     RECORD_INSTANCE = RECORD_COLOR, // for the data channels, in its place: 1 + its index
     RECORD_ALPHA = RECORD_COLOR + 3,
-    RECORD_FINISH,  // the word of roughness, metalness and flags that the G-buffer takes
+    RECORD_ORM,     // the word of roughness, metalness and flags that the G-buffer takes
     RECORD_REACH,   // how far past its edges its planes can be trusted; negative on a back face
     RECORD_MATERIAL // 1 + its index, if it has further blocks
 };
@@ -52,10 +52,9 @@ INLINE Ints unit_bits(Floats value, int bits) {
     return rounded(clamped(value, 0, 1) * (float)((1 << bits) - 1));
 }
 
-INLINE Ints pack_finish(Floats roughness, Floats metallic, Floats occlusion,
-                        const DrawMaterial *material) {
-    uint32_t flags =
-        (material->unlit ? FINISH_UNLIT : 0) | (material->clear_of_fog ? FINISH_CLEAR : 0);
+INLINE Ints pack_orm(Floats roughness, Floats metallic, Floats occlusion,
+                     const DrawMaterial *material) {
+    uint32_t flags = (material->unlit ? ORM_UNLIT : 0) | (material->clear_of_fog ? ORM_CLEAR : 0);
     return (
         Ints)((Words)(unit_bits(roughness, ROUGHNESS_BITS) |
                       unit_bits(metallic, METALLIC_BITS) << ROUGHNESS_BITS |

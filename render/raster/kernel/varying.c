@@ -51,7 +51,7 @@ static bool shares_occlusion(const RasterMaterial *material) {
     return same;
 }
 
-static void find_finish(Surfels *at, MaterialValues *values) {
+static void find_orm(Surfels *at, MaterialValues *values) {
     const DrawMaterial *material = at->material->source;
     const TextureSet *maps = material->maps;
     bool shared = shares_occlusion(at->material), glossiness = maps->specular_glossiness;
@@ -69,9 +69,9 @@ static void find_finish(Surfels *at, MaterialValues *values) {
     float roughness = (float)material->roughness;
     Floats metallic = (float)material->metallic *
                       (at->material->textures[SLOT_METALLIC] ? metalness[0] : texel[2]);
-    values->finish =
-        pack_finish(glossiness ? 1 - (1 - roughness) * texel[3] : roughness * texel[1], metallic,
-                    1 + (float)maps->occlusion_strength * (occlusion[0] - 1), material);
+    values->orm =
+        pack_orm(glossiness ? 1 - (1 - roughness) * texel[3] : roughness * texel[1], metallic,
+                 1 + (float)maps->occlusion_strength * (occlusion[0] - 1), material);
     if (glossiness) {
         const double factors[] = {maps->specular.r, maps->specular.g, maps->specular.b};
         values->specular = ints(SPECULAR_GIVEN);
@@ -98,7 +98,7 @@ void KERNEL(vary_material)(const RasterMaterial *material, const LaneRecords *re
     values->emissive = (Vectors){(float)emissive.r * rgba[0], (float)emissive.g * rgba[1],
                                  (float)emissive.b * rgba[2]};
     if (material->source->maps) {
-        find_finish(&at, values);
+        find_orm(&at, values);
     }
     if (material->source->maps && material->textures[SLOT_NORMAL]) {
         values->normal = KERNEL(mapped_normal)(

@@ -8,7 +8,7 @@ typedef struct MaterialValues {
     Vectors color;
     Floats alpha;
     Vectors normal; // of any length; with its normal map
-    Ints finish;
+    Ints orm;
     Vectors emissive;
     Ints specular;
 } MaterialValues;

@@ -45,7 +45,7 @@ Medium next_volume(inout uvec2 left) {
 
 #define TAKE_MEMBER(X, n, type, member) layer.member = layer##n##_##member;
 
-// With the members that block.glsl has handed over.
+// With the members that block.glsl passes as flat uniforms.
 LayerData layer_in(int slot) {
     LayerData layer = fog.layers[slot];
     if (slot == 0) {
