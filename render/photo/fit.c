@@ -24,6 +24,7 @@ enum {
 static const double CONTRAST = 0.05;       // what is left at the visibility
 static const double NOISE = 3.0 / 255;     // a residual of this size is no fault of the fit
 static const double LIGHTEST_BLACK = 0.16; // encoded; of the darkest things in clear air
+static const double CLEAR_LEAD = 10;       // in a single photo's loss, over the next best fit
 
 // One equation of the regression. Colours are in the mixing space.
 typedef struct Row {
@@ -193,10 +194,19 @@ static Solution search(const Problem *problem, double low, double high, Arena *a
     return best;
 }
 
+static double rival_loss(const Problem *problem, double visibility, Arena *arena) {
+    const double near = 1.4, far = 8; // factors
+    return problem->is_pair
+               ? INFINITY
+               : lesser(search(problem, visibility / far, visibility / near, arena).loss,
+                        search(problem, visibility * near, visibility * far, arena).loss);
+}
+
 // The fit in one mixing space.
 typedef struct Attempt {
     FogFit fit;
-    double loss; // infinite if the depths span too little
+    double loss;       // infinite if the depths span too little
+    double rival_loss; // the least at any clearly different visibility; infinite for a pair
     double farthest;
     bool has_sky;
 } Attempt;
@@ -223,7 +233,33 @@ static Attempt attempt_in(FogSpace space, const Photo *foggy, const Image *clear
     Color color = {srgb_to_linear(encode(space, best.color[0])),
                    srgb_to_linear(encode(space, best.color[1])),
                    srgb_to_linear(encode(space, best.color[2]))};
-    return (Attempt){{best.visibility, color, space}, best.loss, far, finite < samples.count};
+    return (Attempt){{best.visibility, color, space},
+                     best.loss,
+                     rival_loss(&problem, best.visibility, arena),
+                     far,
+                     finite < samples.count};
+}
+
+// The other space's fit is a rival too, if it disagrees.
+static Attempt better_of(Attempt a, Attempt b, bool is_pair) {
+    Attempt best = b.loss < a.loss ? b : a, other = b.loss < a.loss ? a : b;
+    if (!is_pair && isfinite(other.loss) &&
+        fabs(log(other.fit.visibility / best.fit.visibility)) > log(1.2)) {
+        best.rival_loss = lesser(best.rival_loss, other.loss);
+    }
+    return best;
+}
+
+// Why the fit may be far off, or NULL.
+static const char *doubt_about(const Attempt *attempt, bool is_pair, Arena *arena) {
+    if (attempt->fit.visibility > (is_pair || attempt->has_sky ? 5 : 1) * attempt->farthest) {
+        return arena_printf(arena, "the depth reaches only %.3g m, where little fog shows",
+                            attempt->farthest);
+    }
+    return attempt->rival_loss < attempt->loss + CLEAR_LEAD
+               ? "quite another visibility explains this photo nearly as well; a clear photo of "
+                 "the same view would settle it"
+               : NULL;
 }
 
 bool photo_fit_fog(const Photo *foggy, const Image *clear, FitSpace space, Arena *arena,
@@ -240,8 +276,7 @@ bool photo_fit_fog(const Photo *foggy, const Image *clear, FitSpace space, Arena
         best = attempt_in(FOG_SPACE_LINEAR, foggy, clear, &scratch);
     }
     if (space != FIT_SPACE_LINEAR) {
-        Attempt other = attempt_in(FOG_SPACE_SRGB, foggy, clear, &scratch);
-        best = other.loss < best.loss ? other : best;
+        best = better_of(best, attempt_in(FOG_SPACE_SRGB, foggy, clear, &scratch), clear);
     }
     arena_free(&scratch);
     if (isinf(best.loss)) {
@@ -250,11 +285,10 @@ bool photo_fit_fog(const Photo *foggy, const Image *clear, FitSpace space, Arena
                        "pixels with depth, or all at about one distance");
     }
     *fit = best.fit;
-    if (fit->visibility > (clear || best.has_sky ? 5 : 1) * best.farthest) {
-        *LIST_PUSH(arena, warnings) = arena_printf(arena,
-                                                   "the fitted visibility is unsure: the depth "
-                                                   "reaches only %.3g m, where little fog shows",
-                                                   best.farthest);
+    const char *doubt = doubt_about(&best, clear, arena);
+    if (doubt) {
+        *LIST_PUSH(arena, warnings) =
+            arena_printf(arena, "the fitted visibility is unsure: %s", doubt);
     }
     return true;
 }

@@ -76,8 +76,9 @@ def test_texture_as_fine_as_the_pixels(service):
 def test_a_single_photo(service, street, space, visibility):
     shadows = np.random.default_rng(2).random((30, 80)).repeat(8, 0).repeat(8, 1) < 0.04
     photo = np.where(shadows[..., None], 15, street.photo)
-    assert_fits(ask_fit(service, photo, street.depth, street.lens, visibility, space), visibility,
-                0.25)
+    reply = ask_fit(service, photo, street.depth, street.lens, visibility, space)
+    assert_fits(reply, visibility, 0.25)
+    assert not reply.json()["warnings"]
 
 
 @pytest.mark.parametrize("name", ["kitti-raw-0009", "nuscenes-CAM_FRONT"])
@@ -90,6 +91,32 @@ def test_real_photos(service, corpus, name):
         scene = cv_pixels(file), depth, facts["intrinsics"], visibility, space
         assert_fits(ask_fit(service, *scene, file), visibility, 0.05)
         assert_fits(ask_fit(service, *scene), visibility, 0.25)
+
+
+def assert_right_or_unsure(service, photo, depth, lens):
+    for visibility in 12, 20, 150, 1500:
+        for space in "linear", "srgb":
+            report = ask_fit(service, photo, depth, lens, visibility, space).json()
+            assert (report["fitted_fog"]["visibility"] == pytest.approx(visibility, rel=0.25)
+                    or any("unsure" in warning for warning in report["warnings"]))
+
+
+@pytest.mark.parametrize("top", [0, 135])
+@pytest.mark.parametrize("gamma", [1, 0.6])
+def test_a_single_photo_is_right_or_says_that_it_is_unsure(service, street, gamma, top):
+    """Also with no dark things, and with nothing far in view."""
+    assert_right_or_unsure(service, 255 * (street.photo[top:] / 255) ** gamma, street.depth[top:],
+                           {**street.lens, "cy": street.lens["cy"] - top})
+
+
+@pytest.mark.parametrize("name", ["nuscenes-CAM_FRONT", "nuscenes-CAM_BACK_LEFT"])
+def test_a_real_single_photo_is_right_or_unsure(service, corpus, name):
+    folder = corpus / "outdoor"
+    facts = json.loads((folder / "sky.json").read_text())["frames"][name]
+    file, points = ((folder / facts[key]).read_bytes() for key in ("photo", "points"))
+    depth = pixels_of(ask_with_points(service, file, points, facts["projection"]))
+    assert_right_or_unsure(service, cv_pixels(file)[::4, ::4], depth[::4, ::4],
+                           {key: value / 4 for key, value in facts["intrinsics"].items()})
 
 
 def test_what_cannot_be_fitted_is_said(service, street):

@@ -181,8 +181,7 @@ def test_depth_can_come_from_points_or_be_estimated():
 
 
 def test_fog_is_fitted_to_a_pair_or_to_one_photo(client):
-    clear = np.random.default_rng(0).integers(0, 256, (15, 20, 3), np.uint8)
-    clear = clear.repeat(8, 0).repeat(8, 1)
+    clear = np.random.default_rng(0).integers(0, 256, (120, 160, 3), np.uint8)
     depth = np.linspace(100, 5, 120)[:, None].repeat(160, 1)
     foggy = np.uint8(np.round(fogged(clear, transmittance(depth, 80))))
     layer = client.fit(Image.fromarray(foggy), depth, clear=clear.transpose(2, 0, 1) / 255)
