@@ -1,11 +1,11 @@
 // The photo is cut into regions of smoothly varying colour, and each is judged as a whole. Those
-// that reach the top and look like sky come first. The sky then spreads over the soft edges of
-// clouds, and to regions of its own colour that wires and branches cut off.
+// that reach the top and look like sky come first, with regions of their colour that wires and
+// branches cut off. By day the regions then merge into clouds, which are judged in their turn.
 #include "photo/sky.h"
 
 #include <sys/param.h>
 
-#include "photo/sky_regions.h"
+#include "photo/sky_clouds.h"
 
 // Levels of a colour's brightest channel, and a count of cells.
 enum {
@@ -15,16 +15,10 @@ enum {
     FEW_CELLS = 12 // a smaller region is only detail
 };
 
+typedef LIST_OF(Rgba) Palette;
+
 #define WALL_RISE 0.1F // radians above the horizon
 #define TREE_METRES 10.0F
-
-// White, grey, blue, or the pale warm colours around a low sun.
-static bool has_sky_hue(Rgba color) {
-    int brightest = rgba_brightest(color);
-    bool green = color.g > MAX(color.r, color.b) + 6;
-    int warmth = color.r - color.b;
-    return !green && warmth < 12 + MAX(brightest - 150, 0) * 3 / 2;
-}
 
 // Whether the sensor has measured enough of a region to say that it is a surface. Where the photo
 // is clipped, a white wall and the sky above it make one region, so that says nothing of the rest.
@@ -33,7 +27,7 @@ static bool is_supported(const SkyRegions *cut, const Region *region) {
     if (cut->search->trust == TRUST_TEXTURE) {
         return !clipped && 10 * region->solid > 8 * region->area;
     }
-    uint32_t share = clipped && region->top ? 90 : is_sky_blue(region->color) ? 40 : 8; // per cent
+    uint32_t share = clipped && region->top ? 90 : is_sky_blue(region->color) ? 40 : MEASURED_SHARE;
     return region->solid > region->bare && 100 * region->solid > share * region->area;
 }
 
@@ -194,6 +188,106 @@ static void flood(const SkyRegions *cut, Rgba sky, Arena *arena) {
     }
 }
 
+// Whether a fair part of the sky found so far has this colour.
+static bool is_in_sky(const Palette *palette, Rgba color) {
+    size_t matches = 0;
+    for (size_t i = 0; i < palette->count; i++) {
+        matches += rgba_difference(palette->items[i], color) < SAME_SKY * 3 / 4;
+    }
+    return 30 * matches > palette->count;
+}
+
+// The less of its skyline a region outshines, the brighter than the street it must be.
+static bool outshines_street(const SkyRegions *cut, const Region *region) {
+    uint32_t darker = region->darker_below, brighter = region->brighter_below;
+    int halves = darker > 3 * brighter && 2 * darker > region->columns ? 2
+                 : darker > brighter                                   ? 3
+                                                                       : 4;
+    halves += cut->search->evidence ? 0 : 2; // with no sensor, nothing else tells a pale wall
+    return 2 * rgba_brightest(region->color) >= halves * cut->surface_level;
+}
+
+// Cloud that the sky does not lead to is wide and outshines the street, or looks like the rest.
+static bool looks_like_cloud(const SkyRegions *cut, const Region *region, const Palette *palette) {
+    if (1000 * (size_t)region->area < cut->area || rgba_brightest(region->color) < NIGHT ||
+        !has_sky_hue(region->color) ||
+        (cut->search->trust == TRUST_TEXTURE ? is_supported(cut, region) : is_measured(region))) {
+        return false;
+    }
+    if (region->top && 60 * (size_t)region->area > cut->area && outshines_street(cut, region)) {
+        return true;
+    }
+    bool outshines = region->darker_below > 3 * region->brighter_below;
+    bool textured = (region->top && is_sky_blue(region->color)) ||
+                    2 * region->edges >= (region->top ? 3 : 8) * region->area;
+    bool bridge = is_wide(cut, region, 4) && region->brighter_below > 3 * region->darker_below;
+    return textured && !bridge && (region->top || outshines) && is_in_sky(palette, region->color);
+}
+
+static SkyRegions find_clouds(const SkyRegions *smooth, Arena *arena) {
+    enum { STRIDE = 23, ROUNDS = 2 }; // clouds that are found tell of more
+    SkyRegions cut = sky_clouds_merge(smooth, arena);
+    for (int round = 0; round < ROUNDS; round++) {
+        Palette palette = {0};
+        for (size_t cell = 0; cell < cut.area; cell += STRIDE) {
+            if (cut.regions[cut.labels[cell]].kind == CELL_SKY) {
+                *LIST_PUSH(arena, &palette) = cut.colors[cell];
+            }
+        }
+        for (Region *region = cut.regions + 1; region < cut.regions + cut.region_count; region++) {
+            if (region->kind != CELL_SKY && looks_like_cloud(&cut, region, &palette)) {
+                region->kind = CELL_SKY;
+            }
+        }
+    }
+    return cut;
+}
+
+// Whether much of the sky lies outside the smooth regions, and is darker than a white wall.
+static bool is_clouded(const SkyRegions *clouds) {
+    size_t smooth = 0, textured = 0;
+    for (size_t cell = 0; cell < clouds->area; cell++) {
+        smooth += clouds->cells[cell] == CELL_SKY;
+        textured += clouds->cells[cell] < CELL_SURFACE &&
+                    clouds->regions[clouds->labels[cell]].kind == CELL_SKY &&
+                    rgba_brightest(clouds->colors[cell]) < BRIGHT;
+    }
+    return 8 * textured > smooth;
+}
+
+static void mark_clouds(const SkyRegions *clouds) {
+    for (size_t cell = 0; cell < clouds->area; cell++) {
+        Cell kind = clouds->regions[clouds->labels[cell]].kind;
+        if ((kind == CELL_SKY && clouds->cells[cell] != CELL_SOLID) ||
+            (kind == CELL_SURFACE && clouds->cells[cell] == CELL_SKY)) {
+            clouds->cells[cell] = (uint8_t)kind;
+        }
+    }
+}
+
+// A dark wall under dark cloud looks like a night sky.
+static bool is_under_cloud(const SkyRegions *cut, const Region *night_sky, Arena *arena) {
+    SkyRegions clouds = find_clouds(cut, arena);
+    size_t area = 0;
+    for (size_t i = 1; i < clouds.region_count; i++) {
+        area += clouds.regions[i].kind == CELL_SKY ? clouds.regions[i].area : 0;
+    }
+    return 8 * area > night_sky->area;
+}
+
+// Beside a clipped sky with no cloud in it, what merging adds is pale roofs and the rims of trees.
+static void spread_by_day(const SkyRegions *cut, const Region *main_sky, Arena *arena) {
+    SkyRegions clouds = find_clouds(cut, arena);
+    bool clear = main_sky && rgba_brightest(main_sky->color) >= CLIPPED && !is_clouded(&clouds);
+    // False matches in a stereo pair's sky keep its regions from merging.
+    if (clear || (main_sky && cut->search->trust == TRUST_TEXTURE)) {
+        flood(cut, main_sky->color, arena);
+    }
+    if (!clear) {
+        mark_clouds(&clouds);
+    }
+}
+
 // Sky that seems to reach below the horizon has merged with a wall, whose top cannot be seen.
 static void keep_merged_walls(const SkyRegions *cut) {
     for (size_t column = 0; column < cut->width; column++) {
@@ -236,14 +330,23 @@ uint8_t *sky_find_cells(const SkySearch *search, Arena *arena) {
     Arena scratch = {0};
     SkyRegions cut = sky_regions_cut(search, arena, &scratch);
     const Region *main_sky = find_main_sky(&cut);
+    bool night = main_sky && rgba_brightest(main_sky->color) < NIGHT;
+    if (night && is_under_cloud(&cut, main_sky, &scratch)) {
+        night = false;
+        main_sky = NULL;
+    }
     if (main_sky) {
         mark_regions(&cut, main_sky);
+    }
+    if (night) {
         flood(&cut, main_sky->color, &scratch);
-        if (search->trust == TRUST_TEXTURE || !search->evidence) {
-            keep_merged_walls(&cut);
-        } else if (rgba_brightest(main_sky->color) < NIGHT) {
-            keep_unlit_surfaces(&cut);
-        }
+    } else {
+        spread_by_day(&cut, main_sky, &scratch);
+    }
+    if (search->trust == TRUST_TEXTURE || !search->evidence) {
+        keep_merged_walls(&cut);
+    } else if (night) {
+        keep_unlit_surfaces(&cut);
     }
     arena_free(&scratch);
     return cut.cells;

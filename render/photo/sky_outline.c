@@ -172,6 +172,17 @@ static void trace_row(void *context, size_t row) {
     }
 }
 
+// Some cameras leave their first row black, which would stay as a line over the sky.
+static void cover_black_row(const SkySearch *search, uint8_t *sky) {
+    const Rgba *colors = search->guide->pixels;
+    size_t width = (size_t)search->guide->width;
+    const uint8_t *firm = search->trust == TRUST_ALL ? search->evidence : NULL;
+    for (size_t x = 0; x < width && search->guide->height > 1; x++) {
+        sky[x] |= sky[width + x] && !(firm && firm[x] == EVIDENCE_MEASURED) &&
+                  4 * rgba_brightest(colors[x]) < rgba_brightest(colors[width + x]);
+    }
+}
+
 uint8_t *sky_trace(const SkySearch *search, const uint8_t *cells, Arena *arena) {
     uint8_t *sky = ARENA_NEW(arena, uint8_t, image_area(search->guide));
     const uint8_t *last = memrchr(cells, CELL_SKY, image_area(search->cells));
@@ -192,6 +203,7 @@ uint8_t *sky_trace(const SkySearch *search, const uint8_t *cells, Arena *arena) 
                    run_starts(search->guide->height, search->cells->height, &scratch),
                    sky};
     parallel_for((size_t)upper.height, trace_row, &job);
+    cover_black_row(search, sky);
     arena_free(&scratch);
     return sky;
 }

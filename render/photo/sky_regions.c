@@ -58,7 +58,7 @@ static void weigh_evidence(SkyRegions *cut) {
     }
 }
 
-static void add_to_region(const SkyRegions *cut, size_t cell, Region *region) {
+void sky_regions_add(const SkyRegions *cut, size_t cell, Region *region) {
     Rgba color = cut->colors[cell];
     region->area++;
     region->top += cell < TOP_ROWS * cut->width;
@@ -80,6 +80,7 @@ static void compare_with_skyline(const SkyRegions *cut) {
                 int change = rgba_brightest(cut->colors[cell + ROWS_DOWN * cut->width]) -
                              rgba_brightest(cut->colors[cell]);
                 region->columns_seen = (uint32_t)column + 1;
+                region->columns++;
                 region->darker_below += change < -CLOUD_EDGE / 2;
                 region->brighter_below += change > CLOUD_EDGE / 2;
             }
@@ -136,14 +137,17 @@ static void find_regions(SkyRegions *cut, Arena *arena) {
     for (size_t cell = 0; cell < cut->area; cell++) {
         if (labels[cell]) {
             labels[cell] = component_root(parents, labels[cell]);
-            add_to_region(cut, cell, &cut->regions[labels[cell]]);
+            sky_regions_add(cut, cell, &cut->regions[labels[cell]]);
         }
     }
-    for (Region *region = cut->regions; region < cut->regions + count; region++) {
-        uint32_t area = MAX(region->area, 1);
-        region->color = (Rgba){(uint8_t)(region->sums[0] / area), (uint8_t)(region->sums[1] / area),
-                               (uint8_t)(region->sums[2] / area), 0};
+}
+
+void sky_regions_describe(const SkyRegions *cut) {
+    for (Region *region = cut->regions; region < cut->regions + cut->region_count; region++) {
+        region->color = region_color(region);
+        region->darker_below = region->brighter_below = region->columns = region->columns_seen = 0;
     }
+    compare_with_skyline(cut);
 }
 
 SkyRegions sky_regions_cut(const SkySearch *search, Arena *arena, Arena *scratch) {
@@ -161,6 +165,6 @@ SkyRegions sky_regions_cut(const SkySearch *search, Arena *arena, Arena *scratch
                       ARENA_NEW(scratch, uint8_t, area));
     weigh_evidence(&cut);
     find_regions(&cut, scratch);
-    compare_with_skyline(&cut);
+    sky_regions_describe(&cut);
     return cut;
 }

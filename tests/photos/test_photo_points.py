@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from quality.clouds import WEATHERS, clouded
 from support.photos import ask, channel, npy_file, pil_file, pixels_of, rays, refusal
 from support.street import Street, ask_with_points, matrix_of, overcast
 
@@ -173,6 +174,24 @@ def test_heavy_cloud_is_sky(street, rings, level):
     depth = complete(street, street.sweep(rings), photo=overcast(street.photo, street.sky, level))
     assert np.isinf(depth[street.sky]).mean() > 0.97
     assert np.isfinite(depth[~street.sky]).mean() > 0.98
+
+
+@pytest.mark.parametrize("weather", WEATHERS)
+def test_cloud_of_any_texture_is_sky(street, weather):
+    """A cloud may take on the very colour of the grey wall beside it, and is then lost."""
+    points = street.sweep()
+    found = np.isinf([
+        complete(street, points, photo=clouded(street.photo, street.sky, weather, seed))
+        for seed in range(8)])
+    assert (found[:, street.sky].mean(axis=1) > 0.94).sum() >= 7
+    assert found[:, ~street.sky].mean(axis=1).max() < 0.03
+
+
+def test_a_black_first_row_leaves_no_line_over_the_sky(street):
+    photo = street.photo.copy()
+    photo[0] = 5
+    sky = np.isinf(complete(street, street.sweep(), photo=photo))
+    assert sky[0][street.sky[0]].mean() > 0.98
 
 
 def test_a_bridge_above_the_sweep_is_not_sky(street):

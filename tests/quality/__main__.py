@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from quality import picture
+from quality.clouds import WEATHERS
 from quality.outdoor import SETS, Outdoor
 from support.service import ROOT, Service
 
@@ -14,6 +15,10 @@ def rows(outdoor):
     for title, kind in (("Marked sky with a transmittance under 0.02", "sky"),
                         ("Marked walls, crowns and bridges between 2 and 150 m", "not_sky")):
         yield title, [f"{outdoor.marked(kind, method):.1%}" for method in METHODS]
+    for weather in WEATHERS:
+        frames = outdoor.under(weather)
+        shares = (f"{outdoor.marked(kind, 'brume', frames):.1%}" for kind in ("sky", "not_sky"))
+        yield f"Those two under synthetic cloud: {weather}", [", ".join(shares), "As above"]
     errors = [(f"Error at withheld points: {title}", outdoor.withheld(name))
               for name, title in SETS.items()]
     errors += [(f"Error over whole frames: {rings} simulated rings, {time}",

@@ -9,7 +9,8 @@ import cv2
 import numpy as np
 from scipy.interpolate import griddata
 
-from support.photos import channel, cv_pixels, pixels_of, rays
+from quality.clouds import clouded
+from support.photos import channel, cv_pixels, pil_file, pixels_of, rays
 from support.street import ask_with_points, lens_of, matrix_of, sample_rings
 
 VISIBILITY = 100
@@ -85,10 +86,20 @@ class Outdoor:
                                    facts["projection"], facts["intrinsics"])
                        for name, facts in self.facts.items()}
 
-    def marked(self, kind, method):
+    def under(self, weather):
+        """The frames that have marked sky, with cloud painted over the sky that was found."""
+        frames = {}
+        for seed, (name, frame) in enumerate(self.frames.items()):
+            if self.facts[name]["sky"]:
+                photo = clouded(cv_pixels(frame.photo), np.isinf(frame.brume), weather, 1000 + seed)
+                frames[name] = Frame(self.service, pil_file(photo, "BMP"), frame.points,
+                                     frame.matrix, self.facts[name]["intrinsics"])
+        return frames
+
+    def marked(self, kind, method, frames=None):
         """The share of the marked pixels that are right."""
         right = []
-        for name, frame in self.frames.items():
+        for name, frame in (frames or self.frames).items():
             for left, top, end, bottom in self.facts[name][kind]:
                 depth, slant = (each[top:bottom, left:end].ravel()
                                 for each in (getattr(frame, method), frame.slant))

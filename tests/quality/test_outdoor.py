@@ -1,6 +1,7 @@
 """Holds depth from real sweeps to its targets. `python3 -m quality` prints all the figures."""
 import pytest
 
+from quality.clouds import WEATHERS
 from quality.outdoor import SETS, Outdoor
 
 
@@ -12,6 +13,13 @@ def outdoor(service, corpus):
 def test_marked_sky_and_surfaces(outdoor):
     assert outdoor.marked("sky", "brume") >= 0.98
     assert outdoor.marked("not_sky", "brume") >= 0.97
+
+
+@pytest.mark.parametrize("weather", WEATHERS)
+def test_marked_sky_and_surfaces_under_cloud(outdoor, weather):
+    frames = outdoor.under(weather)
+    assert outdoor.marked("sky", "brume", frames) >= 0.98
+    assert outdoor.marked("not_sky", "brume", frames) >= 0.97
 
 
 @pytest.mark.parametrize("data_set", SETS)
