@@ -243,16 +243,38 @@ static SkyRegions find_clouds(const SkyRegions *smooth, Arena *arena) {
     return cut;
 }
 
+static bool is_cloud(const SkyRegions *clouds, size_t cell) {
+    return clouds->regions[clouds->labels[cell]].kind == CELL_SKY;
+}
+
 // Whether much of the sky lies outside the smooth regions, and is darker than a white wall.
 static bool is_clouded(const SkyRegions *clouds) {
     size_t smooth = 0, textured = 0;
     for (size_t cell = 0; cell < clouds->area; cell++) {
         smooth += clouds->cells[cell] == CELL_SKY;
-        textured += clouds->cells[cell] < CELL_SURFACE &&
-                    clouds->regions[clouds->labels[cell]].kind == CELL_SKY &&
+        textured += clouds->cells[cell] < CELL_SURFACE && is_cloud(clouds, cell) &&
                     rgba_brightest(clouds->colors[cell]) < BRIGHT;
     }
     return 8 * textured > smooth;
+}
+
+// The sharp edge between two clouds has a colour between theirs, which a pole or a branch has not.
+static bool is_seam(const SkyRegions *clouds, size_t cell) {
+    enum { REACH = 5 };
+    Rgba sides[2];
+    for (size_t side = 0; side < 2; side++) {
+        size_t at = cell;
+        for (int i = 0; i < REACH && at < clouds->area && !is_cloud(clouds, at); i++) {
+            at = side ? at + clouds->width : at - clouds->width;
+        }
+        if (at >= clouds->area || !is_cloud(clouds, at)) {
+            return false;
+        }
+        sides[side] = clouds->colors[at];
+    }
+    Rgba color = clouds->colors[cell];
+    return rgba_difference(sides[0], color) + rgba_difference(color, sides[1]) <
+           rgba_difference(sides[0], sides[1]) + SAME_SKY;
 }
 
 static void mark_clouds(const SkyRegions *clouds) {
@@ -261,6 +283,9 @@ static void mark_clouds(const SkyRegions *clouds) {
         if ((kind == CELL_SKY && clouds->cells[cell] != CELL_SOLID) ||
             (kind == CELL_SURFACE && clouds->cells[cell] == CELL_SKY)) {
             clouds->cells[cell] = (uint8_t)kind;
+        } else if (clouds->cells[cell] == CELL_DETAIL && has_sky_hue(clouds->colors[cell]) &&
+                   is_seam(clouds, cell)) {
+            clouds->cells[cell] = CELL_SKY;
         }
     }
 }
