@@ -11,6 +11,6 @@ brume_embed(brume_server api_files api.json "${CMAKE_CURRENT_SOURCE_DIR}/http/ap
 add_executable(brume main.c)
 target_link_libraries(brume brume_server)
 
-add_executable(brume-worker worker/main.c)
+add_executable(brume-worker worker/main.c worker/mappings.c)
 target_link_libraries(brume-worker brume_server brume_render)
 add_dependencies(brume brume-worker)

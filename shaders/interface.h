@@ -20,6 +20,7 @@
 // Image units.
 #define SOURCE_IMAGE 2 // what a pass reads for each of its fragments
 #define HEADER_IMAGE 5
+#define PHOTO_DEPTH_IMAGE 5 // a photo has no fragments
 #define PASSAGE_IMAGE 7
 #define HALO_FINE_IMAGE 6
 #define HALO_COARSE_IMAGE 7 // a photo has no glass

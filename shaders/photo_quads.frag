@@ -16,16 +16,16 @@
 
 #include "lib/photo.glsl"
 
-// Four pixels' depths, then their colours, and so on.
-layout(binding = SOURCE_IMAGE, rgba32ui) uniform readonly uimageBuffer photo;
+layout(binding = SOURCE_IMAGE, rgba32ui) uniform readonly uimageBuffer photo_colors;
+layout(binding = PHOTO_DEPTH_IMAGE, rgba32ui) uniform readonly uimageBuffer photo_depths;
 
 out uvec4 pixels;
 
-// Moves `place` on to the next pixel.
-uint fogged(inout ivec2 place, uint depth, uint color) {
+// Moves `place`, the centre of a pixel, on to the next pixel.
+uint fogged(inout vec2 place, uint depth, uint color) {
     vec3 before = vec3(ivec3(uvec3(color, color >> 8, color >> 16) & 255u)) * (1.0 / 255);
-    uvec3 after = uvec3(ivec3(fogged_photo(place + 0.5, uintBitsToFloat(depth), before) * 255 + 0.5));
-    place = place.x + 1 == picture_width ? ivec2(0, place.y + 1) : ivec2(place.x + 1, place.y);
+    uvec3 after = uvec3(ivec3(fogged_photo(place, uintBitsToFloat(depth), before) * 255 + 0.5));
+    place = place.x + 1 > picture_width ? vec2(0.5, place.y + 1) : vec2(place.x + 1, place.y);
     return after.r | after.g << 8 | after.b << 16 | color & 0xFF000000u;
 }
 
@@ -39,8 +39,8 @@ ivec2 place_of(int index) {
 
 void main() {
     int quad = int(gl_FragCoord.y) * QUADS_A_ROW + int(gl_FragCoord.x);
-    uvec4 depths = imageLoad(photo, 2 * quad), colors = imageLoad(photo, 2 * quad + 1);
-    ivec2 place = place_of(4 * quad);
+    uvec4 depths = imageLoad(photo_depths, quad), colors = imageLoad(photo_colors, quad);
+    vec2 place = place_of(4 * quad) + 0.5;
     pixels.x = fogged(place, depths.x, colors.x);
     pixels.y = fogged(place, depths.y, colors.y);
     pixels.z = fogged(place, depths.z, colors.z);

@@ -5,9 +5,12 @@
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
 
+#define GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD 0x9160 // not in the core header
+
 // clang-format off
 #define GL_FUNCTIONS(X) \
-    X(AttachShader) X(BindBufferBase) X(BindFramebuffer) X(BindImageTexture) X(BindTextureUnit) \
+    X(AttachShader) X(BindBuffer) X(BufferData) X(GetString) \
+    X(BindBufferBase) X(BindFramebuffer) X(BindImageTexture) X(BindTextureUnit) \
     X(BindVertexArray) X(ClearTexImage) X(CompileShader) X(CreateBuffers) X(CreateFramebuffers) \
     X(CreateProgram) X(CreateShader) X(CreateTextures) X(CreateVertexArrays) X(DeleteBuffers) \
     X(DeleteProgram) X(DeleteShader) X(DeleteTextures) X(DetachShader) X(Disable) \

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,10 +11,21 @@
 
 GlFunctions gl;
 
-static bool has_disk_cache;
+static bool has_disk_cache, shares_memory;
 
 bool context_has_disk_cache(void) {
     return has_disk_cache;
+}
+
+bool context_shares_memory(void) {
+    return shares_memory;
+}
+
+// A GPU that has AMD_pinned_memory takes only whole pages.
+static bool can_share_memory(void) {
+    gl.BindBuffer(GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, 0);
+    return gl.GetError() == GL_NO_ERROR &&
+           strstr((const char *)gl.GetString(GL_RENDERER), "llvmpipe");
 }
 
 // Mesa maps a sparse index file, and dies of SIGBUS if the disk is full when it is first written.
@@ -56,6 +68,7 @@ bool context_open(const ContextOptions *options, Error *error) {
 #define LOAD(name) gl.name = find("gl" #name);
     GL_FUNCTIONS(LOAD)
 #undef LOAD
+    shares_memory = can_share_memory();
     gl.Disable(GL_DITHER);
     gl.PixelStorei(GL_PACK_ALIGNMENT, 1);
     return true;

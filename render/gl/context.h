@@ -17,6 +17,9 @@ bool context_open(const ContextOptions *options, Error *error);
 // Whether Mesa keeps compiled programs on disk.
 bool context_has_disk_cache(void);
 
+// Whether a buffer can be the process's own memory, at any address.
+bool context_shares_memory(void);
+
 // For the back ends: each makes a context, and gives the function that finds its entry points.
 typedef void *FindFunction(const char *name);
 FindFunction *osmesa_open(Error *error);

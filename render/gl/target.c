@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "gl/context.h"
 
 enum { LONGEST_SIDE = 16384 };
 
@@ -109,6 +110,19 @@ bool mapped_buffer_ensure(MappedBuffer *buffer, GLenum format, size_t size) {
 
 void mapped_buffer_bind(const MappedBuffer *buffer, GLuint image_unit) {
     gl.BindImageTexture(image_unit, buffer->texture, 0, GL_FALSE, 0, GL_READ_ONLY, buffer->format);
+}
+
+MappedBuffer mapped_buffer_borrow(const void *data, size_t size, GLenum format, GLuint image_unit) {
+    GLenum kind =
+        context_shares_memory() ? GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD : GL_TEXTURE_BUFFER;
+    MappedBuffer buffer = {.format = format};
+    gl.CreateBuffers(1, &buffer.buffer);
+    gl.BindBuffer(kind, buffer.buffer);
+    gl.BufferData(kind, (GLsizeiptr)size, data, GL_STREAM_DRAW);
+    gl.CreateTextures(GL_TEXTURE_BUFFER, 1, &buffer.texture);
+    gl.TextureBuffer(buffer.texture, format, buffer.buffer);
+    mapped_buffer_bind(&buffer, image_unit);
+    return buffer;
 }
 
 void mapped_buffer_release(MappedBuffer *buffer) {

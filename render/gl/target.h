@@ -47,6 +47,10 @@ bool mapped_buffer_ensure(MappedBuffer *buffer, GLenum format, size_t size);
 void mapped_buffer_bind(const MappedBuffer *buffer, GLuint image_unit);
 void mapped_buffer_release(MappedBuffer *buffer);
 
+// Binds memory as a buffer image, with no copy if the context allows. The memory must stay as it is
+// until the draws have finished. Release the result then.
+MappedBuffer mapped_buffer_borrow(const void *data, size_t size, GLenum format, GLuint image_unit);
+
 // What all of the process's targets and mapped buffers take together.
 size_t targets_bytes(void);
 

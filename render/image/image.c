@@ -9,8 +9,14 @@ enum { LINEAR_STEPS = 1 << 13, HALVE_ROWS = 64 };
 
 Image image_create(int width, int height, int channels, SampleType type, Arena *arena) {
     Image image = {.width = width, .height = height, .channels = channels, .type = type};
-    image.pixels = arena_alloc_raw(arena, (size_t)height, image_row_bytes(&image));
+    image.pixels = arena_alloc_raw(arena, (image_row_bytes(&image) * (size_t)height + 15) / 16, 16);
     return image;
+}
+
+Image image_copy(const Image *image, Arena *arena) {
+    Image copy = image_create(image->width, image->height, image->channels, image->type, arena);
+    memcpy(copy.pixels, image->pixels, image_row_bytes(image) * (size_t)image->height);
+    return copy;
 }
 
 Image image_upright(const Image *image, int orientation, Arena *arena) {

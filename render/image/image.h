@@ -63,8 +63,9 @@ static inline float sample_white(SampleType type) {
     return type == SAMPLE_U8 ? UINT8_MAX : UINT16_MAX;
 }
 
-// The pixels are not cleared.
+// The pixels are not cleared. Their memory is a multiple of 16 bytes, for shaders to read so.
 Image image_create(int width, int height, int channels, SampleType type, Arena *arena);
+Image image_copy(const Image *image, Arena *arena);
 
 // PNG, JPEG, WebP, Radiance HDR, EXR, TIFF, PFM, PGM, PPM, NPY, NPZ, BMP, GIF or TGA, known by
 // content. Values are as stored: no gamma or EXIF rotation is applied. Thread-safe.

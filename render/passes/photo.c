@@ -1,5 +1,5 @@
-// The fog pass over a photo. Fetching is much of its time, so each pixel's depth and colour share
-// one texel.
+// The fog pass over a photo. Fetching is much of its time, so a texel holds one pixel's depth and
+// colour together, or else the depths or the colours of four.
 #include "passes/passes.h"
 
 // A row of quads is as wide as one of llvmpipe's tiles, so that each tile is one run of memory.
@@ -39,21 +39,6 @@ static void bind_photo(const Drawing *drawing) {
     mapped_buffer_bind(&passes->photo, SOURCE_IMAGE);
 }
 
-// The last quad is filled up with zeros.
-static void interleave_quads(const Photo *photo, uint8_t *restrict texels) {
-    const uint8_t *depths = (const uint8_t *)photo->depth, *colors = photo->color.pixels;
-    size_t size = image_area(&photo->color) * sizeof(float), at = 0;
-    for (; at + QUAD_BYTES <= size; at += QUAD_BYTES) {
-        memcpy(texels + 2 * at, depths + at, QUAD_BYTES);
-        memcpy(texels + 2 * at + QUAD_BYTES, colors + at, QUAD_BYTES);
-    }
-    if (at < size) {
-        memset(texels + 2 * at, 0, (size_t)2 * QUAD_BYTES);
-        memcpy(texels + 2 * at, depths + at, size - at);
-        memcpy(texels + 2 * at + QUAD_BYTES, colors + at, size - at);
-    }
-}
-
 // Fog that takes long gains nothing, and four copies of it would take long to compile.
 static bool suits_quads(const Drawing *drawing, const Image *image) {
     return drawing->photo->color.type == SAMPLE_U8 && image->type == SAMPLE_U8 &&
@@ -72,12 +57,6 @@ static bool draw_quads(const Drawing *drawing, Defines *defines, Image *image, E
     Passes *passes = drawing->passes;
     size_t size = image_area(image) * sizeof(uint32_t), row_size = (size_t)QUADS_A_ROW * QUAD_BYTES;
     int rows = (int)howmany(size, row_size);
-    if (mapped_buffer_ensure(&passes->photo, GL_RGBA32UI, 2 * (size_t)rows * row_size) ||
-        !hash_equal(passes->photo_key, drawing->photo_key)) {
-        interleave_quads(drawing->photo, passes->photo.data);
-        passes->photo_key = drawing->photo_key;
-    }
-    mapped_buffer_bind(&passes->photo, SOURCE_IMAGE);
     defines_add(defines, "QUADS_A_ROW %d", QUADS_A_ROW);
     defines_flag(defines, "PLAIN_FIRST_LAYER", is_plain(&drawing->frame->fog->data.layers[0]));
     if (!programs_use(&passes->device.programs, "screen.vert", "photo_quads.frag", defines,
@@ -85,6 +64,11 @@ static bool draw_quads(const Drawing *drawing, Defines *defines, Image *image, E
         return false;
     }
     target_ensure(&passes->output, target_picture(GL_RGBA32UI, QUADS_A_ROW, rows));
+    size_t padded = roundup(size, QUAD_BYTES);
+    MappedBuffer colors =
+        mapped_buffer_borrow(drawing->photo->color.pixels, padded, GL_RGBA32UI, SOURCE_IMAGE);
+    MappedBuffer depths =
+        mapped_buffer_borrow(drawing->photo->depth, padded, GL_RGBA32UI, PHOTO_DEPTH_IMAGE);
     device_draw_all(&passes->device, &passes->output);
     // The last row of quads may reach past the end of the image.
     uint8_t last[QUADS_A_ROW * QUAD_BYTES];
@@ -92,6 +76,8 @@ static bool draw_quads(const Drawing *drawing, Defines *defines, Image *image, E
     gl.ReadPixels(0, 0, QUADS_A_ROW, rows - 1, GL_RGBA_INTEGER, GL_UNSIGNED_INT, image->pixels);
     gl.ReadPixels(0, rows - 1, QUADS_A_ROW, 1, GL_RGBA_INTEGER, GL_UNSIGNED_INT, last);
     memcpy((uint8_t *)image->pixels + before, last, size - before);
+    mapped_buffer_release(&colors);
+    mapped_buffer_release(&depths);
     return true;
 }
 

@@ -150,6 +150,14 @@ VECTORISED static void scale_depths(const float *values, float *out, size_t coun
     }
 }
 
+// The same for floats that are metres already, at twice the speed.
+VECTORISED static void take_metres(const float *values, float *out, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        out[i] = values[i] + (values[i] >= SKY_METRES ? INFINITY : 0) +
+                 (values[i] > LEAST_METRES ? 0 : NAN);
+    }
+}
+
 // `product` is the baseline times the focal length.
 VECTORISED static void invert_disparities(float *values, size_t count, Coding coding, float offset,
                                           float product) {
@@ -227,7 +235,7 @@ static bool check_stereo(const PhotoUse *use, double focal, Error *error) {
 
 VECTORISED size_t depth_count_holes(const Image *metres) {
     const float *values = metres->pixels;
-    size_t holes = 0;
+    uint32_t holes = 0; // as wide as a float, to vectorise well
     for (size_t i = 0, count = image_area(metres); i < count; i++) {
         holes += isnan(values[i]) != 0;
     }
@@ -298,7 +306,9 @@ static bool convert(const PhotoUse *use, const Image *stored, bool integers, dou
     if (stored->type == SAMPLE_U16 && coding.scale <= COARSEST_SENSOR_UNIT && coding.sky == 0) {
         coding.missing = UINT16_MAX;
     }
-    if (use->depth_kind != DEPTH_KIND_DISPARITY) {
+    if (!integers && coding.scale == 1 && is_plain && use->preset != DEPTH_PRESET_MIDDLEBURY) {
+        take_metres(values->pixels, metres->pixels, count);
+    } else if (use->depth_kind != DEPTH_KIND_DISPARITY) {
         scale_depths(values->pixels, metres->pixels, count, coding,
                      use->preset == DEPTH_PRESET_MIDDLEBURY);
     } else if (check_stereo(use, focal, error)) {

@@ -56,8 +56,7 @@ static bool take_color(Input *color, Arena *arena, Photo *photo, Error *error) {
     }
     photo->color = image_to_rgba(image, image->type, arena);
     if (photo->color.pixels == image->pixels) {
-        photo->color.pixels =
-            arena_copy(arena, image->pixels, image_row_bytes(image) * (size_t)image->height);
+        photo->color = image_copy(image, arena);
     }
     if (!image_convert_to_srgb(&photo->color, color->tags.profile)) {
         *LIST_PUSH(arena, &photo->warnings) =
@@ -142,7 +141,7 @@ static bool map_from_depth(const Loading *loading, Image *map) {
     // A comparison picture from an estimator has the photo's size only once it is cropped.
     if (arena != loading->arena && image_area(map) == image_area(guide)) {
         arena = loading->arena;
-        map->pixels = arena_copy(arena, map->pixels, image_area(map) * sizeof(float));
+        *map = image_copy(map, arena);
     }
     *map = image_upright(map, turn ? orientation : 1, arena);
     depth_check_direction(use, &depth->tags, map, loading->arena, &loading->photo->warnings);

@@ -12,6 +12,7 @@ typedef struct SharedFile {
     int descriptor;        // read-only
     uint64_t offset, size; // the offset is a multiple of the page size
     Hash key;              // from file_key
+    bool is_in_shared_memory;
 } SharedFile;
 
 typedef struct JobFiles {

@@ -66,7 +66,7 @@ bool supplied_add(SuppliedFiles *files, const char *name, const char *filename, 
         fingerprint_more(files, names[i], strlen(names[i]));
     }
     *LIST_PUSH(files->arena, &files->added) =
-        (SharedFile){name, files->memory, offset, content.size, key};
+        (SharedFile){name, files->memory, offset, content.size, .key = key};
     fingerprint_more(files, content.data, content.size);
     return true;
 }
@@ -94,7 +94,8 @@ bool supplied_add_shared(SuppliedFiles *files, const char *name, int memory, con
                     name);
     }
     uint64_t number = atomic_fetch_add(&serial, 1);
-    SharedFile file = {name, memory, .key = file_key(FILE_KEY_SERIAL, &number, sizeof number)};
+    SharedFile file = {name, memory, .key = file_key(FILE_KEY_SERIAL, &number, sizeof number),
+                       .is_in_shared_memory = true};
     if (!read_place(place, &file)) {
         return FAIL(error, ERROR_INVALID,
                     "the part \"%.200s\" must be shared as OFFSET+SIZE, from the start of a page "

@@ -1,7 +1,11 @@
 // One picture: POST and GET /v1/render, and POST /v1/sign.
+#include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #include "base/clock.h"
+#include "files/disk.h"
 #include "http/access.h"
 #include "http/metrics.h"
 #include "http/routes.h"
@@ -41,6 +45,28 @@ static void add_timing(Request *request, double parse_seconds, const JobResult *
                               (clock_seconds() - request->start) * 1e3));
 }
 
+// A client that shares memory with the service may ask for the body there.
+static bool open_reply_place(Request *request, Job *job, Error *error) {
+    int memory = request->service->options.shared_memory;
+    const char *text = headers_find(&request->headers, "Brume-Shared-Offset");
+    if (memory < 0 || !text) {
+        return true;
+    }
+    char *end = NULL;
+    off_t offset = strtoll(text, &end, 10);
+    if (end == text || *end || offset < 0) {
+        return FAIL(error, ERROR_SYNTAX, "Brume-Shared-Offset must be a number of bytes");
+    }
+    Arena *arena = &request->arena;
+    ReplyPlace place = {open(arena_printf(arena, "/proc/self/fd/%d", memory), O_WRONLY | O_CLOEXEC),
+                        offset};
+    if (place.descriptor >= 0) {
+        disk_close_with(arena, place.descriptor);
+        job->reply_place = arena_copy(arena, &place, sizeof place);
+    }
+    return true;
+}
+
 static bool render(Request *request, const Submission *submission, Error *error) {
     Service *service = request->service;
     const Scene *scene = submission_scene(request, submission, error);
@@ -57,7 +83,7 @@ static bool render(Request *request, const Submission *submission, Error *error)
     }
     // A short text can make a large scene, which then waits in the queue.
     JobResult result;
-    if (!request_is_in_time(request, error) ||
+    if (!request_is_in_time(request, error) || !open_reply_place(request, &job, error) ||
         !request_hold(request, request->arena.bytes, error) ||
         !pool_render(service->pool, &job, &request->arena, &result, error)) {
         // If its time has run out, that is the cause.
@@ -65,6 +91,11 @@ static bool render(Request *request, const Submission *submission, Error *error)
         return false;
     }
     reply_bytes(request, format_media_type(scene->output.format), result.render.body);
+    if (job.reply_place && !result.render.body.size) {
+        off_t size = lseek(job.reply_place->descriptor, 0, SEEK_CUR) - job.reply_place->offset;
+        reply_header(request, "Brume-Shared-Size",
+                     arena_printf(&request->arena, "%jd", (intmax_t)size));
+    }
     if (result.render.scale > 0) {
         reply_header(request, "Brume-Scale",
                      arena_printf(&request->arena, "%.15g", result.render.scale));

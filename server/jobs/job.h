@@ -3,9 +3,16 @@
 
 #include <poll.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 #include "files/source.h"
 #include "render.h"
+
+// Where in a client's memory the worker writes a result's body, so that it crosses no socket.
+typedef struct ReplyPlace {
+    int descriptor; // this job's own, because its position tells how much was written
+    off_t offset;
+} ReplyPlace;
 
 typedef struct Job {
     Bytes scene;    // from scene_pack
@@ -18,6 +25,8 @@ typedef struct Job {
     const int *client;
     // Optional, on clock_seconds: the job fails then, if the pool's timeouts have not ended it.
     double deadline;
+    // Optional. The result's body is empty if it went there.
+    const ReplyPlace *reply_place;
 } Job;
 
 static inline bool job_client_has_left(const int *client) {

@@ -171,7 +171,10 @@ static bool send_file(Wire *wire, const JobFiles *files, Bytes request) {
     WireFile reply = {0};
     bool found = files->open(files->context, name, referrer, &arena, &file, &reply.error);
     if (found) {
-        reply = (WireFile){.offset = file.offset, .size = file.size, .key = file.key};
+        reply = (WireFile){.offset = file.offset,
+                           .size = file.size,
+                           .key = file.key,
+                           .is_in_shared_memory = file.is_in_shared_memory};
         (void)snprintf(reply.name, sizeof reply.name, "%s", file.name);
     }
     bool sent = wire_send(wire, WIRE_FILE, (Bytes){(const uint8_t *)&reply, sizeof reply},
@@ -245,8 +248,10 @@ JobEnd process_run(const Process *process, const Job *job, double timeout, WireT
                    Arena *arena, RenderResult *result, Error *error) {
     double now = clock_seconds();
     Wire wire = {process->socket, now + timeout, .tick = tick, .next_tick = now + WIRE_TICK};
+    const ReplyPlace *place = job->reply_place;
+    bool placed = place && lseek(place->descriptor, place->offset, SEEK_SET) >= 0;
     errno = 0;
-    bool sent = wire_send(&wire, WIRE_RENDER, job->scene, -1);
+    bool sent = wire_send(&wire, WIRE_RENDER, job->scene, placed ? place->descriptor : -1);
     if (sent && receive_result(process, &wire, &job->files, arena, result, error)) {
         return JOB_ANSWERED;
     }

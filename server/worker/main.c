@@ -7,13 +7,14 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
 #include "assets/resolver.h"
 #include "base/clock.h"
 #include "base/memory.h"
+#include "files/disk.h"
+#include "worker/mappings.h"
 #include "worker/sandbox.h"
 #include "worker/wire.h"
 
@@ -26,24 +27,6 @@ enum {
 
 // How long the warm-up may put off being ready, besides the program that it is then compiling.
 #define WARM_UP_SECONDS 1.2
-
-static void unmap(void *resource) {
-    const Bytes *mapping = resource;
-    munmap((void *)mapping->data, mapping->size);
-}
-
-// A cached file is known by its key, so its pages are never touched.
-static Bytes map_file(int descriptor, const WireFile *shared, Arena *arena) {
-    Bytes bytes = {(const uint8_t *)"", shared->size};
-    if (bytes.size) {
-        void *data =
-            mmap(NULL, bytes.size, PROT_READ, MAP_PRIVATE, descriptor, (off_t)shared->offset);
-        bytes.data = memory_require(data == MAP_FAILED ? NULL : data);
-        arena_defer(arena, unmap, arena_copy(arena, &bytes, sizeof bytes));
-    }
-    close(descriptor);
-    return bytes;
-}
 
 static bool ask_for_file(void *context, const char *name, const char *referrer, Arena *arena,
                          File *file, Error *error) {
@@ -62,7 +45,7 @@ static bool ask_for_file(void *context, const char *name, const char *referrer, 
         *error = shared->error;
         return false;
     }
-    *file = (File){shared->name, map_file(descriptor, shared, arena),
+    *file = (File){shared->name, mappings_open(descriptor, shared, arena),
                    hash_bytes(&shared->key, sizeof shared->key)};
     return true;
 }
@@ -137,7 +120,8 @@ static void trim_heap_when_idle(const Wire *wire, bool warming) {
 static bool serve_job(Renderer *renderer, Wire *wire, bool is_first) {
     Arena arena = {0};
     WireMessage message;
-    bool served = wire_receive(wire, SIZE_MAX, &arena, &message, NULL);
+    int reply_file = -1;
+    bool served = wire_receive(wire, SIZE_MAX, &arena, &message, &reply_file);
     if (served) {
         const Scene *scene = scene_unpack((void *)message.payload.data);
         FileSource files = resolver_create((FileSource){ask_for_file, wire}, &arena);
@@ -147,6 +131,10 @@ static bool serve_job(Renderer *renderer, Wire *wire, bool is_first) {
         bool rendered = renderer_render(renderer, scene, &files, &arena, &result, &error);
         if (!rendered && errno == ENOMEM) {
             report_want_of_memory(is_first, &error);
+        }
+        if (reply_file >= 0) {
+            result.body.size = disk_write_all(reply_file, result.body) ? 0 : result.body.size;
+            close(reply_file);
         }
         served = wire_send_result(wire, &result, rendered ? NULL : &error);
     }

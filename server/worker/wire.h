@@ -8,6 +8,8 @@
 //     FILE, with descriptor  →                           } of times
 //                            ←   RESULT
 //
+// If a descriptor comes with RENDER, the worker writes the result's body there instead.
+//
 // A worker reads hostile files, so the daemon believes nothing it says: see the wire_read
 // functions.
 #pragma once
@@ -43,6 +45,7 @@ typedef struct WireFile {
     Error error; // ERROR_NONE if there is a descriptor
     uint64_t offset, size;
     Hash key;
+    bool is_in_shared_memory;
     char name[PATH_MAX];
 } WireFile;
 

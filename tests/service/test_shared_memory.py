@@ -1,6 +1,7 @@
 """Parts that a client of a Unix socket puts into shared memory."""
 import json
 import mmap
+import os
 import subprocess
 
 import numpy as np
@@ -21,16 +22,21 @@ def body(place):
 
 
 @pytest.fixture(scope="module")
-def post(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("shared")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("shared")
+
+
+@pytest.fixture(scope="module")
+def post(folder):
     (folder / "memory").write_bytes(bytes(mmap.PAGESIZE) + PHOTO)
     flags = "--socket socket --shared-memory memory --exit-with-stdin --no-warm-up --workers 1"
     with subprocess.Popen([BRUME, "serve", *flags.split(), "--data-dir", "data"], cwd=folder,
                           stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
         assert "listening" in server.stderr.readline()
-        yield lambda place: subprocess.check_output(
+        yield lambda place, *flags: subprocess.check_output(
             ["curl", "--silent", "--unix-socket", "socket", "--noproxy", "*", "--data-binary", "@-",
-             "-H", "Content-Type: multipart/form-data; boundary=cut", "http://localhost/v1/render"],
+             "-H", "Content-Type: multipart/form-data; boundary=cut", "http://localhost/v1/render",
+             *flags],
             input=body(place), cwd=folder)
         log = server.communicate()[1]
     assert server.returncode == 0 and "Sanitizer" not in log, log
@@ -38,6 +44,17 @@ def post(tmp_path_factory):
 
 def test_a_shared_part_is_a_file_like_any_other(post):
     assert np.array_equal(decode(post(f"{mmap.PAGESIZE}+{len(PHOTO)}")), COLOR)
+
+
+def test_a_reply_goes_where_the_client_asks(post, folder):
+    offset = mmap.PAGESIZE + len(PHOTO)
+    head = post(f"{mmap.PAGESIZE}+{len(PHOTO)}", "-i", "-H", f"Brume-Shared-Offset: {offset}")
+    memory = (folder / "memory").read_bytes()
+    os.truncate(folder / "memory", offset)
+    assert head.endswith(b"\r\n\r\n") and b"Brume-Shared-Size: %d\r" % len(memory[offset:]) in head
+    assert np.array_equal(decode(memory[offset:]), COLOR)
+    assert memory[mmap.PAGESIZE:offset] == PHOTO
+    assert b"number of bytes" in post(f"{mmap.PAGESIZE}+{len(PHOTO)}", "-H", "Brume-Shared-Offset: -1")
 
 
 @pytest.mark.parametrize("place", [f"{mmap.PAGESIZE}+{len(PHOTO) + 1}", "1+10", "0", "0+-1",

@@ -144,13 +144,20 @@ class _UnixHttp(http.client.HTTPConnection):
 
 
 class PrivateConnection(Connection):
-    """Puts arrays in memory that the renderer maps, which saves copying them four more times."""
+    """Puts arrays in memory that the renderer maps, and finds a picture there too."""
 
     def __init__(self, server: PrivateServer, timeout: float) -> None:
         super().__init__(_UnixHttp(server.path, timeout))
         self.server = server
         self._offset = server.add_region()
+        self._reply_offset = server.add_region()
+        self._headers["Brume-Shared-Offset"] = str(self._reply_offset)
         self._memory: mmap.mmap | None = None
+
+    def exchange(self, path: str, text: bytes | None, files: Files) -> Reply:
+        reply = super().exchange(path, text, files)
+        size = reply.headers.get("Brume-Shared-Size")
+        return reply._replace(body=self.server.read(self._reply_offset, int(size))) if size else reply
 
     def _parts(self, boundary: str, files: Files) -> Iterator[Any]:
         arrays = {name: file for name, file in files.items()

@@ -14,7 +14,10 @@ import tempfile
 import time
 from typing import IO
 
+import numpy as np
+
 from ._errors import BrumeError
+from ._npy import Array
 
 # Settings for a public server, which the environment may hold.
 _IGNORED = {"BRUME_HOST", "BRUME_PORT", "BRUME_TOKEN", "BRUME_TOKEN_FILE", "BRUME_NO_TOKEN"}
@@ -114,6 +117,16 @@ class PrivateServer:
         if size > _REGION_BYTES:
             raise BrumeError(f"one call may have {_REGION_BYTES >> 30} GiB of arrays, not {size}")
         return mmap.mmap(self._memory.fileno(), size, offset=offset)
+
+    def read(self, offset: int, size: int) -> Array:
+        content = np.empty(size, np.uint8)
+        done = 0
+        while done < size:  # one call reads 2 GiB at most
+            count = os.preadv(self._memory.fileno(), [content[done:].data], offset + done)
+            if not count:
+                raise OSError("the shared memory ends before the reply does")
+            done += count
+        return content
 
     def disown(self) -> None:
         """For a forked child, whose copy of the pipe would keep the parent's server alive."""
