@@ -181,44 +181,107 @@ static int by_value(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
-// The values in a box from whose sides the share `margin` is cut; at least one.
-static size_t gather(const Plane *plane, const double *box, double margin, Arena *arena,
-                     float **values) {
+typedef struct Box {
+    double sides[4]; // left, top, right, bottom
+} Box;
+
+typedef LIST_OF(Box) Boxes;
+
+static bool read_box(const json_t *object, Box *box) {
+    return json_numbers(json_object_get(object, "box"), box->sides, 4) == 4;
+}
+
+static bool is_ignored_region(const json_t *object) {
+    const char *type = json_string_value(json_object_get(object, "type"));
+    return type && strcmp(type, "DontCare") == 0;
+}
+
+// Of two things that stand on the ground, the nearer reaches lower in the picture.
+static bool may_hide(const Box *front, const Box *back) {
+    const double *a = front->sides, *b = back->sides;
+    return a[3] > b[3] && a[0] < b[2] && b[0] < a[2] && a[1] < b[3];
+}
+
+static Boxes boxes_before(const json_t *objects, const Box *box, Arena *arena) {
+    Boxes before = {0};
+    for (size_t i = 0; i < json_array_size(objects); i++) {
+        const json_t *object = json_array_get(objects, i);
+        Box other;
+        if (read_box(object, &other) && may_hide(&other, box) && !is_ignored_region(object)) {
+            *LIST_PUSH(arena, &before) = other;
+        }
+    }
+    return before;
+}
+
+static bool is_covered(const Boxes *boxes, double x, double y) {
+    for (size_t i = 0; i < boxes->count; i++) {
+        const double *sides = boxes->items[i].sides;
+        if (x > sides[0] && x < sides[2] && y > sides[1] && y < sides[3]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef struct Values {
+    float *items;
+    size_t count, area; // the area counts covered pixels too, and is at least 1
+} Values;
+
+// The values in a box from whose sides the share `margin` is cut, outside the boxes `before` it.
+static Values gather(const Plane *plane, const Box *box, double margin, const Boxes *before,
+                     Arena *arena) {
     size_t first[2];
     size_t last[2];
     for (size_t axis = 0; axis < 2; axis++) {
         double limit = (double)(axis ? plane->height : plane->width);
-        double low = clamp(box[axis], 0, limit);
-        double high = clamp(box[axis + 2], low, limit);
+        double low = clamp(box->sides[axis], 0, limit);
+        double high = clamp(box->sides[axis + 2], low, limit);
         double cut = margin * (high - low);
         first[axis] = (size_t)clamp(floor(low + cut), 0, limit - 1);
         last[axis] = (size_t)clamp(ceil(high - cut) - 1, (double)first[axis], limit - 1);
     }
-    *values =
-        arena_alloc_raw(arena, (last[0] - first[0] + 1) * (last[1] - first[1] + 1), sizeof(float));
-    size_t count = 0;
+    size_t area = (last[0] - first[0] + 1) * (last[1] - first[1] + 1);
+    Values values = {arena_alloc_raw(arena, area, sizeof(float)), 0, area};
     for (size_t y = first[1]; y <= last[1]; y++) {
         for (size_t x = first[0]; x <= last[0]; x++) {
             size_t green = (y * plane->width + x) * plane->channels + plane->channels / 2;
-            memcpy(*values + count++, plane->values + green * sizeof(float), sizeof(float));
+            memcpy(values.items + values.count, plane->values + green * sizeof(float),
+                   sizeof(float));
+            values.count += !is_covered(before, (double)x + 0.5, (double)y + 0.5);
         }
     }
-    return count;
+    return values;
 }
 
-// A box's corners show what lies behind the object, so its middle speaks for it.
-static double measure_box(const Plane *plane, const double *box, json_t *object) {
-    Arena arena = {0};
-    float *values = NULL;
-    size_t count = gather(plane, box, 0, &arena, &values);
-    double sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        sum += values[i];
+// A box's corners show what lies behind the object, so its middle speaks for it. Where that is
+// hidden, more and more of the box is taken.
+static Values visible_middle(const Plane *plane, const Box *box, const Boxes *before,
+                             Arena *arena) {
+    static const double margins[] = {0.25, 0.1, 0};
+    for (size_t i = 0; i < COUNT_OF(margins); i++) {
+        Values values = gather(plane, box, margins[i], before, arena);
+        if (20 * values.count >= values.area) {
+            return values;
+        }
     }
-    json_object_set_new(object, "mean_transmittance", json_real(sum / (double)count));
-    count = gather(plane, box, 0.25, &arena, &values);
-    qsort(values, count, sizeof(float), by_value);
-    double median = values[count / 2];
+    return gather(plane, box, margins[0], &(Boxes){0}, arena);
+}
+
+static double measure_box(const Plane *plane, const json_t *objects, const Box *box,
+                          json_t *object) {
+    Arena arena = {0};
+    Values values = gather(plane, box, 0, &(Boxes){0}, &arena);
+    double sum = 0;
+    for (size_t i = 0; i < values.count; i++) {
+        sum += values.items[i];
+    }
+    json_object_set_new(object, "mean_transmittance", json_real(sum / (double)values.count));
+    Boxes before = boxes_before(objects, box, &arena);
+    values = visible_middle(plane, box, &before, &arena);
+    qsort(values.items, values.count, sizeof(float), by_value);
+    double median = values.items[values.count / 2];
     json_object_set_new(object, "transmittance", json_real(median));
     arena_free(&arena);
     return median;
@@ -228,12 +291,10 @@ void labels_measure(const Labels *labels, json_t *objects, Bytes transmittance) 
     Plane plane = plane_of(transmittance);
     for (size_t i = 0; i < json_array_size(objects); i++) {
         json_t *object = json_array_get(objects, i);
-        const char *type = json_string_value(json_object_get(object, "type"));
-        double box[4];
-        bool swallowed = json_numbers(json_object_get(object, "box"), box, 4) == 4 &&
-                         measure_box(&plane, box, object) < labels->threshold;
-        bool ignored_region = type && strcmp(type, "DontCare") == 0;
-        json_object_set_new(object, "kept", json_boolean(!swallowed || ignored_region));
+        Box box;
+        bool swallowed = read_box(object, &box) &&
+                         measure_box(&plane, objects, &box, object) < labels->threshold;
+        json_object_set_new(object, "kept", json_boolean(!swallowed || is_ignored_region(object)));
     }
 }
 

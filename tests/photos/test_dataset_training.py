@@ -77,6 +77,22 @@ def test_coco_labels_gain_a_transmittance_and_name_the_foggy_pictures(folder, tm
     assert not [*folder.output.glob("labels/**/*.json"), *folder.output.glob("labels*.json")]
 
 
+@pytest.mark.parametrize("hidden", [(20, 14, 52, 30), (10, 2, 42, 24)], ids=["side", "top"])
+def test_an_object_whose_middle_is_hidden_keeps_its_own_transmittance(tmp_path, hidden):
+    folder = Folder(tmp_path, 0)
+    depth = np.full((64, 96), 90, np.float32)
+    boxes = {20: hidden, 4: (8, 8, 42, 40)}
+    for metres, (left, top, right, bottom) in boxes.items():
+        depth[top:bottom, left:right] = metres
+    put(folder.input / "a.png", pil_file(street()[0]))
+    np.save(folder.input / "a.npy", depth)
+    put(tmp_path / "labels/a.txt", "".join(f"Car 0 0 0 {' '.join(map(str, box))} 1 2 3 4 5 6 0\n"
+                                           for box in boxes.values()))
+    folder.fog("--visibility", "40", "--fov", "5", "--labels", tmp_path / "labels")
+    assert [car["transmittance"] for car in folder.manifest("labels/40m/a.json")] == pytest.approx(
+        [0.05 ** (metres / 40) for metres in boxes], rel=0.01)
+
+
 def test_only_photos_without_depth_get_the_level_ground(folder):
     put(folder.input / "lonely.png", pil_file(street()[0]))
     folder.fog(*FLAGS, "--estimate-depth", "--camera-height", "2", "--camera-pitch", "0",
