@@ -105,7 +105,13 @@ void camera_read_json(const json_t *json, Calibration *calibration) {
         read_lens(json_object_get(json, sections[i]), calibration);
     }
     const json_t *mount = json_object_get(json, "extrinsic");
-    calibration->baseline = json_number_at(mount ? mount : json, "baseline");
+    const json_t *pair = json_object_get(json, "disparity");
+    const json_t *stereo = json_is_object(pair) ? pair : mount ? mount : json;
+    // fmax gives the one that is there.
+    calibration->baseline =
+        fmax(json_number_at(stereo, "baseline"), json_number_at(stereo, "baseline_m"));
+    calibration->disparity_offset =
+        fmax(json_number_at(stereo, "disparity_offset"), json_number_at(stereo, "offset_px"));
     calibration->metres_per_unit = json_number_at(json, "metres_per_unit");
     calibration->height = json_number_at(mount, "z");
     calibration->pitch = -json_number_at(mount, "pitch") / radians(1);

@@ -136,10 +136,13 @@ static Estimator estimator_of(const char *path) {
 
 // What is known once the words have been read.
 typedef struct Clues {
-    bool depth_in_name, depth_is_last, camera;
+    bool depth_in_name, depth_is_last, camera, in_point_cloud_folder;
 } Clues;
 
 static Role role_of(Word extension, Clues clues) {
+    if (clues.in_point_cloud_folder && !clues.depth_in_name && is_in("npy npz", extension)) {
+        return ROLE_POINTS;
+    }
     if (is_in("npy pfm exr npz h5 hdf5", extension)) {
         return ROLE_DEPTH;
     }
@@ -166,6 +169,8 @@ static void assign_role(const char *path, Clues clues, Naming *naming) {
     clues.depth_in_name |= naming->estimator == ESTIMATOR_MIDAS ||
                            (!naming->annotation && strstr(path, "proj_depth/"));
     clues.camera |= is_scan_description(path_name(path));
+    clues.in_point_cloud_folder = fnmatch("point_cloud/*", path, 0) == 0 || // as in DDAD
+                                  fnmatch("*/point_cloud/*", path, 0) == 0;
     naming->role = role_of(extension, clues);
     naming->by_folder = !clues.depth_in_name && role_of(extension, (Clues){0}) != naming->role;
     naming->array = is_in("npy npz pfm exr tif tiff", extension);

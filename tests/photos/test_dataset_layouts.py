@@ -132,9 +132,20 @@ def test_ddad(service):
         {"key": "p", "datum": {"point_cloud": {"filename": "point_cloud/LIDAR/2.npz",
                                                "pose": swept}}}]}
     rig = {"names": ["LIDAR", "CAMERA_01"], "intrinsics": [{}, LENS], "extrinsics": [{}, seen]}
-    photo = only_scene(service, {"0/rgb/CAMERA_01/1.png": None, "0/point_cloud/LIDAR/2.npz": None,
-                                 "0/scene_a8.json": scene, "0/calibration/c.json": rig})["photo"]
-    assert np.allclose(photo["projection"], K @ (np.linalg.inv(camera) @ lidar)[:3])
+    names = {"photo": "0/rgb/CAMERA_01/1.png", "depth": "0/point_cloud/LIDAR/2.npz"}
+    files = {**dict.fromkeys(names.values()), "0/scene_a8.json": scene, "0/calibration/c.json": rig}
+    for chosen in {}, names:
+        photo = pairing(service, files, **chosen)["pairs"][0]["scene"]["photo"]
+        assert photo["points"] == names["depth"] and "depth" not in photo
+        assert np.allclose(photo["projection"], K @ (np.linalg.inv(camera) @ lidar)[:3])
+
+
+@pytest.mark.parametrize("stereo", [{"baseline": 0.2, "disparity_offset": 31},
+                                    {"disparity": {"baseline_m": 0.2, "offset_px": 31}}])
+def test_a_json_camera_file_gives_the_stereo_pair(service, stereo):
+    photo = only_scene(service, {"color.png": None, "disparity.npy": None,
+                                 "camera.json": {"intrinsics": LENS, **stereo}})["photo"]
+    assert (photo["baseline"], photo["disparity_offset"]) == (0.2, 31)
 
 
 def test_real_sweeps_get_the_matrices_of_their_data_sets(service, corpus):
