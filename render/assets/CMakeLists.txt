@@ -1,1 +1,1 @@
-brume_library(brume_assets PACKAGES libsodium LINK brume_base)
+brume_library(brume_assets PACKAGES nettle LINK brume_base)

@@ -3,6 +3,7 @@
 #include <nettle/base64.h>
 #include <zlib.h>
 
+#include "assets/uri.h"
 #include "base/memory.h"
 
 enum { MOST_EXPANSION = 1032 }; // that deflate is capable of
@@ -24,26 +25,19 @@ const char *scene_url_encode(Bytes text, Arena *arena) {
 
 // Plain base64 will do too. Its "+" has become a space by the time it gets here.
 static bool decode_base64(const char *argument, Arena *arena, Bytes *bytes) {
-    size_t length = strcspn(argument, "=");
-    char *digits = arena_copy(arena, argument, length);
-    for (size_t i = 0; i < length; i++) {
-        if (digits[i] == '+' || digits[i] == ' ' || digits[i] == '/') {
-            digits[i] = digits[i] == '/' ? '_' : '-';
-        }
+    char *digits = arena_printf(arena, "%s", argument);
+    for (char *space = digits; (space = strchr(space, ' '));) {
+        *space = '+';
     }
-    struct base64_decode_ctx decoder;
-    base64url_decode_init(&decoder);
-    uint8_t *decoded = arena_alloc_raw(arena, BASE64_DECODE_LENGTH(length), 1);
-    bytes->data = decoded;
-    return base64_decode_update(&decoder, &bytes->size, decoded, length, digits);
+    return uri_decode_base64(digits, strlen(digits), arena, bytes);
 }
 
 bool scene_url_decode(const char *argument, size_t limit, Arena *arena, Bytes *text, Error *error) {
     Bytes deflated;
     if (!decode_base64(argument, arena, &deflated)) {
         return FAIL(error, ERROR_SYNTAX,
-                    "\"scene\" is not base64url: it must be the JSON, compressed with zlib and "
-                    "then encoded. POST /v1/sign makes such a URL");
+                    "\"scene\" is not base64url, or is cut short: it must be the JSON, compressed "
+                    "with zlib and then encoded. POST /v1/sign makes such a URL");
     }
     // Pages of the buffer that are never written cost nothing.
     uLongf size = deflated.size * MOST_EXPANSION < limit ? deflated.size * MOST_EXPANSION : limit;

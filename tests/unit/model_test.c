@@ -248,7 +248,8 @@ static void data_uris_in_each_spelling(void **state) {
     (void)state;
     const char *same[] = {"data:;base64,fn5+Pw==", "DATA:text/plain;BASE64,fn5-Pw",
                           "data:;base64,fn5%2BP\nw%3D%3D", "data:,%7e~~%3F"};
-    const char *damaged[] = {"data:;base64", "data:;base64,f", "data:;base64,fn*+"};
+    const char *damaged[] = {"data:;base64", "data:;base64,f", "data:;base64,fn*+",
+                             "data:;base64,fg==fg=="};
     Arena arena = {0};
     File file;
     Error error = {0};
