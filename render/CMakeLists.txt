@@ -10,7 +10,7 @@ add_subdirectory(photo)
 
 brume_library(brume_render FOLDERS world frame raster gl passes PACKAGES stb
               LINK brume_photo brume_model brume_image brume_scene ${CMAKE_DL_LIBS})
-target_sources(brume_render PRIVATE labels.c render.c report.c warm.c)
+target_sources(brume_render PRIVATE contact_shadow.c labels.c render.c report.c warm.c)
 # Fused multiply-adds would make the rasteriser's bytes depend on the processor.
 target_compile_options(brume_render PRIVATE -ffp-contract=off -fno-trapping-math)
 

@@ -29,8 +29,7 @@ static void move_texels(Layers *layers, size_t to, size_t from, size_t texels) {
 // Dims the fragment's samples, and closes those that nothing more can show through. Gives its
 // alpha, which is 1 if it closes them all.
 static float dim_samples(Layers *layers, Tile *tile, uint32_t id, uint32_t place, float alpha) {
-    // The shaders work out what glass passes. This is no less, but lets a deep stack come to an
-    // end.
+    // The shaders work out what glass passes. This is an upper bound, so that a deep stack ends.
     const DrawMaterial *material = tile->clusters[id / CLUSTER_SIZE].draw->material->source;
     float stopped =
         material->lobes & LOBE_TRANSMISSION

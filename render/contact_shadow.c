@@ -1,6 +1,6 @@
 // The objects are drawn from below. Their underside is cut into bands of height, and each band is
 // blurred the more, and counts the less, the higher it is.
-#include "raster/contact_shadow.h"
+#include "contact_shadow.h"
 
 #include <stdlib.h>
 
