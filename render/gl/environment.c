@@ -16,11 +16,6 @@ static int sharp_rows(const Image *panorama) {
     return MIN(MAX(panorama->width / 2, ENVIRONMENT_FIRST_ROWS), MOST_SHARP_ROWS);
 }
 
-size_t environment_bytes(const Image *panorama) {
-    size_t rows = (size_t)sharp_rows(panorama);
-    return (2 * rows + 2) * (ENVIRONMENT_BLURRED_ROWS + rows) * sizeof(uint32_t);
-}
-
 static GLuint create_texture(GLenum format, int levels, int width, int height) {
     GLuint texture = 0;
     gl.CreateTextures(GL_TEXTURE_2D, 1, &texture);

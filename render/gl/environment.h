@@ -8,6 +8,3 @@
 // `panorama` is linear float RGB. The caller deletes the texture, which is 0 on failure. It changes
 // the current program, and what is bound to texture unit 0 and image unit 0.
 GLuint environment_create(Programs *programs, const Image *panorama, Error *error);
-
-// What that texture takes.
-size_t environment_bytes(const Image *panorama);

@@ -1,5 +1,6 @@
 #include "gl/target.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -8,14 +9,6 @@
 enum { LONGEST_SIDE = 16384 };
 
 static size_t total_bytes;
-
-static size_t bytes_of(TargetShape shape) {
-    GLenum format = shape.format;
-    size_t texel = format == GL_RGBA32F || format == GL_RGBA32UI                       ? 16
-                   : format == GL_RG32UI || format == GL_RG32F || format == GL_RGBA16F ? 8
-                                                                                       : 4;
-    return texel * (size_t)shape.width * (size_t)shape.height * (size_t)shape.depth;
-}
 
 size_t targets_bytes(void) {
     return total_bytes;
@@ -26,10 +19,37 @@ static int padded(int side) {
     return (side & (side - 1)) == 0 && side < LONGEST_SIDE ? side + 1 : side;
 }
 
+static size_t level_property(GLuint texture, int level, GLenum name) {
+    GLint value = 0;
+    gl.GetTextureLevelParameteriv(texture, level, name, &value);
+    return (size_t)value;
+}
+
 void texture_require_storage(GLuint texture) {
-    GLint width = 0;
-    gl.GetTextureLevelParameteriv(texture, 0, GL_TEXTURE_WIDTH, &width);
-    memory_require(width ? &width : NULL);
+    memory_require(level_property(texture, 0, GL_TEXTURE_WIDTH) ? &texture : NULL);
+}
+
+size_t texture_bytes(GLuint texture, int levels) {
+    static const GLenum components[] = {GL_TEXTURE_RED_SIZE,   GL_TEXTURE_GREEN_SIZE,
+                                        GL_TEXTURE_BLUE_SIZE,  GL_TEXTURE_ALPHA_SIZE,
+                                        GL_TEXTURE_DEPTH_SIZE, GL_TEXTURE_SHARED_SIZE};
+    size_t bits = 0, texels = 0;
+    for (size_t i = 0; i < COUNT_OF(components); i++) {
+        bits += level_property(texture, 0, components[i]);
+    }
+    for (int level = 0; level < levels; level++) {
+        texels += level_property(texture, level, GL_TEXTURE_WIDTH) *
+                  level_property(texture, level, GL_TEXTURE_HEIGHT) *
+                  level_property(texture, level, GL_TEXTURE_DEPTH);
+    }
+    return texels * bits / CHAR_BIT;
+}
+
+// Call it once the target's texture has been given storage.
+static void count_storage(Target *target, int levels) {
+    texture_require_storage(target->texture);
+    target->bytes = texture_bytes(target->texture, levels);
+    total_bytes += target->bytes;
 }
 
 static bool target_has_shape(const Target *target, TargetShape shape) {
@@ -42,7 +62,6 @@ bool target_ensure(Target *target, TargetShape shape) {
     }
     target_release(target);
     target->shape = shape;
-    total_bytes += bytes_of(shape);
     gl.CreateTextures(shape.kind, 1, &target->texture);
     GLuint texture = target->texture;
     int width = padded(shape.width), height = padded(shape.height);
@@ -53,7 +72,7 @@ bool target_ensure(Target *target, TargetShape shape) {
     } else {
         gl.TextureStorage3D(texture, 1, shape.format, shape.width, shape.height, shape.depth);
     }
-    texture_require_storage(texture);
+    count_storage(target, 1);
     if (shape.kind == GL_TEXTURE_3D) { // filtering reads the padding, with no weight
         gl.ClearTexImage(texture, 0, GL_RGBA, GL_FLOAT, NULL);
     }
@@ -72,11 +91,10 @@ void target_ensure_mipmapped(Target *target, TargetShape shape) {
     }
     target_release(target);
     target->shape = shape;
-    total_bytes += bytes_of(shape);
     int levels = 32 - __builtin_clz((unsigned)(shape.width | shape.height));
     gl.CreateTextures(GL_TEXTURE_2D, 1, &target->texture);
     gl.TextureStorage2D(target->texture, levels, shape.format, shape.width, shape.height);
-    texture_require_storage(target->texture);
+    count_storage(target, levels);
     gl.TextureParameteri(target->texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     gl.TextureParameteri(target->texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     gl.TextureParameteri(target->texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
@@ -84,7 +102,7 @@ void target_ensure_mipmapped(Target *target, TargetShape shape) {
 
 void target_release(Target *target) {
     gl.DeleteTextures(1, &target->texture);
-    total_bytes -= bytes_of(target->shape);
+    total_bytes -= target->bytes;
     *target = (Target){0};
 }
 

@@ -16,6 +16,7 @@ typedef struct TargetShape {
 typedef struct Target {
     GLuint texture;
     TargetShape shape;
+    size_t bytes;
 } Target;
 
 static inline TargetShape target_picture(GLenum format, int width, int height) {
@@ -56,3 +57,6 @@ size_t targets_bytes(void);
 
 // Mesa leaves a texture empty when memory runs out. That ends the process, as it does elsewhere.
 void texture_require_storage(GLuint texture);
+
+// What the texture's first mipmap levels take together.
+size_t texture_bytes(GLuint texture, int levels);

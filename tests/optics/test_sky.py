@@ -1,6 +1,4 @@
 """The sky, panoramas, and the light that they give."""
-import io
-
 import numpy as np
 import pytest
 from PIL import Image
@@ -10,14 +8,14 @@ from optics.reference.camera import rays_through
 from optics.reference.tracer import Tracer
 from optics.scenes import camera, output, stage
 from support.geometry import to_linear, to_srgb, unit
+from support.photos import pil_file
 
 SKY = {"type": "sky", "zenith": "#2050c0", "horizon": "#e0d0b0", "ground": "#403020"}
 
 
 def panorama(pixels):
-    file = io.BytesIO()
-    Image.fromarray(np.asarray(pixels, np.uint8)).resize((128, 64), Image.NEAREST).save(file, "png")
-    return {"around.png": file.getvalue()}
+    image = Image.fromarray(np.asarray(pixels, np.uint8)).resize((128, 64), Image.NEAREST)
+    return {"around.png": pil_file(image)}
 
 
 def looking(direction, background, **fields):
@@ -76,6 +74,15 @@ def test_a_panorama_turns_about_y(brume):
     assert [seen(corner, 90) for corner in corners] == colors[-1:] + colors[:-1]
     # From inside, the picture reads from left to right.
     assert colors[colors.index((255, 0, 0)) - 1] == (0, 255, 0)
+
+
+def test_a_panorama_past_the_texture_limit_is_scaled_down_as_light(brume):
+    pixels = np.zeros((1201, 11904, 3), np.uint8)  # as wide as a 360° camera's photo
+    pixels[:600, :, 0] = pixels[600:, ::2] = 255
+    files = {"around.png": pil_file(pixels, compress_level=1)}
+    for direction, color in ([0, 1, -1], [255, 0, 0]), ([0, -3, -1], [188] * 3):
+        picture = brume.render(looking(direction, {"panorama": "around.png"}), files)
+        assert largest_difference(picture[32, 32], color) <= 1
 
 
 @pytest.mark.parametrize("material", [
