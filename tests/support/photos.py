@@ -5,6 +5,8 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from support.geometry import to_linear, to_srgb
+
 FOG = {"mode": "exp", "visibility": 20, "color": "#d0e0f0"}
 FOG_COLOR = np.array([0xd0, 0xe0, 0xf0])
 
@@ -86,10 +88,7 @@ def fogged(color, clearness, fog_color=FOG_COLOR, space="linear"):
     t = clearness[..., None]
     if space == "srgb":
         return color * t + fog_color * (1 - t)
-    surface, fog = (np.where(c <= 0.04045, c / 12.92, ((c + 0.055) / 1.055) ** 2.4)
-                    for c in (color / 255, fog_color / 255))
-    mixed = surface * t + fog * (1 - t)
-    return 255 * np.where(mixed <= 0.0031308, mixed * 12.92, 1.055 * mixed ** (1 / 2.4) - 0.055)
+    return 255 * to_srgb(to_linear(color / 255) * t + to_linear(fog_color / 255) * (1 - t))
 
 
 def assert_within_a_level(actual, expected):
