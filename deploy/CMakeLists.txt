@@ -5,7 +5,7 @@ install(TARGETS brume-worker DESTINATION libexec/brume)
 install(FILES brume.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES brume.service DESTINATION lib/systemd/system)
 install(DIRECTORY ../docs/ DESTINATION "${CMAKE_INSTALL_DOCDIR}" PATTERN "*.py" EXCLUDE)
-# The preview page embeds CodeMirror.
+# The studio embeds CodeMirror.
 install(FILES /usr/share/doc/libjs-codemirror/copyright DESTINATION "${CMAKE_INSTALL_DOCDIR}"
         RENAME copyright.codemirror OPTIONAL)
 

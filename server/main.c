@@ -16,7 +16,7 @@ static const struct {
     const char *name, *summary;
     int (*run)(int argc, char **argv);
 } commands[] = {
-    {"serve", "Run the HTTP service and the preview page", serve_main},
+    {"serve", "Run the HTTP service and the studio", serve_main},
     {"render", "Render a scene or a model file", render_main},
     {"batch", "Render variants of a scene into a ZIP or an animation", batch_main},
     {"dataset", "Fog a folder of photos with depth maps", dataset_main},

@@ -84,7 +84,8 @@ const char *quote_words(Reader *reader, const char *const *words, unsigned among
     return arena_printf(reader->arena, "%s%s\"%s\"", text, *text ? " or " : "", last ? last : "");
 }
 
-const char *quote_value(Reader *reader, const json_t *json) {
+// Such as `the text "abc"` or `a list of 2`.
+static const char *quote_value(Reader *reader, const json_t *json) {
     switch (json_typeof(json)) {
     case JSON_OBJECT:
         return "an object";

@@ -19,9 +19,6 @@ void nearest_consider(Nearest *nearest, const char *spelling, const char *meanin
 // Such as `"a", "b" or "c"`, from the words whose bits are in `among`.
 const char *quote_words(Reader *reader, const char *const *words, unsigned among);
 
-// Such as `the text "abc"` or `a list of 2`.
-const char *quote_value(Reader *reader, const json_t *json);
-
 // Both fill in the error.
 void report_mismatch(Reader *reader, const char *name, const char *expected, const json_t *json);
 void report_unknown_key(Reader *reader, const Table *table, const char *key);

@@ -301,7 +301,7 @@ int serve_main(int argc, char **argv) {
     render.timeout = 60;
     render.is_service = true;
     CommandLine line = {.usage = "serve [flags]",
-                        .description = "Serves the API and the preview page until SIGTERM.\n"
+                        .description = "Serves the API and the studio until SIGTERM.\n"
                                        "Each flag may also be given as the variable in brackets.\n",
                         .groups = {address_flags(&address),
                                    {flags, &settings, .has_twins = true},

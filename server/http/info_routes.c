@@ -1,4 +1,4 @@
-// What the service says about itself, and the preview page's files.
+// What the service says about itself, and the studio's files.
 #include <microhttpd.h>
 
 #include "assets/path.h"

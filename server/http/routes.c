@@ -68,7 +68,7 @@ const Route routes[] = {
      .summary = "Whether it can render now", .replies = {{200, "status"}, {503, "not ready"}}},
     {"GET", "/metrics", handle_metrics, .is_probe = true, .name = "metrics",
      .summary = "Metrics for Prometheus", .replies = {{200, "metrics"}}},
-    {"GET", "/", handle_page, AUDIENCE_ANYONE, .name = "page", .summary = "The preview page",
+    {"GET", "/", handle_page, AUDIENCE_ANYONE, .name = "page", .summary = "The studio",
      .replies = {{200, "page"}, {304, "unchanged"}}},
     // Without a summary, a route is left out of the OpenAPI description.
     {"OPTIONS", "*", handle_preflight, AUDIENCE_ANYONE, .name = "preflight"},

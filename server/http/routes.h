@@ -42,5 +42,5 @@ Handler handle_pairs, handle_asset_upload, handle_asset_list, handle_asset_fetch
     handle_asset_delete;
 Handler handle_schema, handle_openapi, handle_alive, handle_ready, handle_metrics, handle_page;
 
-// Whether the path is one of the preview page's files.
+// Whether the path is one of the studio's files.
 bool page_has(const char *path);

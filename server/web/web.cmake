@@ -1,4 +1,4 @@
-# Embeds the preview page, CodeMirror and the gallery's scenes in brume_server, as `web_files`.
+# Embeds the studio, CodeMirror and the gallery's scenes in brume_server, as `web_files`.
 find_path(CODEMIRROR_DIR lib/codemirror.js PATHS /usr/share/javascript/codemirror
           DOC "CodeMirror 5, as in Debian's libjs-codemirror" REQUIRED)
 

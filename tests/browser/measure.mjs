@@ -1,4 +1,4 @@
-// Times the preview page against a running server, and prints one line of JSON.
+// Times the studio against a running server, and prints one line of JSON.
 //     node tests/browser/measure.mjs URL SCENE.json
 // slider_ms: from a fog slider's input event to the start of the frame that paints its picture.
 // orbit_fps: pictures shown in a second while the mouse drags the view around.

@@ -1,4 +1,4 @@
-// Every flow of the preview page, in one browser and against the real server.
+// Every flow of the studio, in one browser and against the real server.
 //     node --test [--test-name-pattern=WORDS] tests/browser/page.test.mjs
 // The browser is Chromium, or Firefox with BRUME_BROWSER=firefox.
 import assert from "node:assert/strict";
@@ -24,7 +24,7 @@ import { Studio } from "./studio.mjs";
 
 const IN_FIREFOX = process.env.BRUME_BROWSER === "firefox";
 
-describe("the preview page", () => {
+describe("the studio", () => {
     const shared = new Server();
     let browser;
     before(async () => {

@@ -1,4 +1,4 @@
-// The preview page, as a user drives it.
+// The studio, as a user drives it.
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { deflateSync } from "node:zlib";

@@ -13,7 +13,7 @@ let last = Promise.resolve();
  * @param {string} text
  * @param {number} [share] absent when there is no telling
  */
-export function showProgress(text, share) {
+function showProgress(text, share) {
     const bar = byId("upload-bar", HTMLProgressElement);
     byId("upload").hidden = false;
     byId("upload-label").textContent = text;

@@ -3,7 +3,7 @@
 const MAX_CHARACTERS = 32 << 20;
 
 /** @param {string} text */
-export async function packScene(text) {
+async function packScene(text) {
     const stream = new Blob([text]).stream().pipeThrough(new CompressionStream("deflate"));
     const packed = new Uint8Array(await new Response(stream).arrayBuffer());
     return btoa(Array.from(packed, (byte) => String.fromCharCode(byte)).join(""))
