@@ -33,7 +33,7 @@ tidy() {
 # The rasteriser's vector code must stay portable.
 for_arm() {
     clang --target=aarch64-linux-gnu -fsyntax-only -Wall -Wextra -Werror -D_GNU_SOURCE -Irender \
-        -idirafter /usr/include "$@"
+        -isystem /usr/aarch64-linux-gnu/include -idirafter /usr/include "$@"
 }
 
 # These know their own files.
