@@ -63,6 +63,25 @@ export default function photoFlows(flow) {
         assert.equal(await studio.control("Depth").inputValue(), "c.png");
     });
 
+    flow("the plots follow a photo's fog that has halos", async ({ studio, page, server }) => {
+        await studio.open(WALL);
+        await studio.drop({
+            "rgb.png": await photoOf(server),
+            "depth.png": await depthOf(server, 4, 0.001),
+        });
+        await openPhoto(studio, "rgb.png");
+        await studio.click("Forward scattering", "checkbox");
+        await studio.enter("Visibility value", "5");
+        await studio.click("Plots", "tab");
+        const chart = page.locator('#plots[aria-busy="false"] svg').first();
+        const [, plotted, far] = /([\d.]+) at (\S+) m;/.exec(
+            await chart.getAttribute("aria-label"),
+        );
+        assertNear(Number(plotted), 0.05 ** (far / 5), 0.003);
+        await studio.click("Probe");
+        assertNear((await probed(page)).transmittance, 0.05 ** (4 / 5), 0.003);
+    });
+
     flow("a preset brings its own scale, and its own controls", async ({ studio, server }) => {
         await studio.open(WALL);
         await studio.drop({

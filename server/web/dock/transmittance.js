@@ -8,6 +8,12 @@ const FOCAL_PIXELS = 20000; // so long a lens that a row's rays are all but the 
 
 /** @typedef {{position: Vector, direction: Vector}} Ray with a unit direction */
 
+/** @type {(fog: Json) => Json} only a photo may have them, and they change no transmittance */
+const withoutHalos = (fog = []) =>
+    JSON.parse(JSON.stringify(fog), (key, value) =>
+        key === "forward_scattering" ? undefined : value,
+    );
+
 /** @type {(from: number, to: number) => number[]} the middles of equal steps */
 export const steps = (from, to) =>
     Array.from({ length: SAMPLES }, (_, at) => from + ((to - from) * (at + 0.5)) / SAMPLES);
@@ -38,7 +44,7 @@ async function measure(renders, { fog, time, lights, name, seed }, { position, d
             output: rig.size,
             camera: { position, target: add(position, direction), up, intrinsics: rig.intrinsics },
             objects: [{ mesh: { positions }, position }],
-            fog,
+            fog: withoutHalos(fog),
             time,
             lights,
             name,
