@@ -106,8 +106,7 @@ export default function workFlows(flow) {
     flow("a double click removes one layer", async ({ studio, page }) => {
         await studio.open({ ...WALL, fog: ["mist", "haze", "fog"] });
         const { x, y } = await page.getByRole("button", { name: "Remove Layer 1" }).boundingBox();
-        await page.mouse.dblclick(x + 10, y + 10, { delay: 60 });
-        await studio.settled();
+        await studio.doubleClick(x + 10, y + 10);
         assert.deepEqual(studio.asked.fog, ["haze", "fog"]);
     });
 

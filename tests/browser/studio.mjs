@@ -108,6 +108,27 @@ export class Studio {
         await this.settled();
     }
 
+    /** The second click comes once the page has shown the outcome of the first. */
+    async doubleClick(x, y) {
+        const { page } = this;
+        await page.mouse.click(x, y);
+        await this.settled();
+        if (this.#inFirefox) {
+            // Over BiDi, every click of Playwright's arrives as a single one.
+            await page.evaluate(
+                (place) =>
+                    document
+                        .elementFromPoint(...place)
+                        .dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 2 })),
+                [x, y],
+            );
+        } else {
+            await page.mouse.down({ clickCount: 2 });
+            await page.mouse.up({ clickCount: 2 });
+        }
+        await this.settled();
+    }
+
     control(label, within = this.page) {
         return within
             .getByLabel(label, { exact: true })

@@ -5,7 +5,7 @@ from pathlib import Path
 
 # One flow through each part of the page, by words of its name.
 MAIN_FLOWS = ["a fog slider", "a click selects", "typed text with a slip", "version 0.1.0",
-              "the wipe uncovers", "a saved scene opens", "a folder's photos"]
+              "the wipe uncovers", "a saved scene opens", "a folder's photos", "a double click"]
 
 
 def run_flows(browser, *options):
