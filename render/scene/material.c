@@ -4,12 +4,14 @@
 #define AT(member) offsetof(Material, member)
 
 static const Field MATERIAL_ROWS[] = {
-    {"color", &COLOR_FIELD, AT(color), .unset = "#cccccc, or white for glass and with a texture or vertex colours",
+    {"color", &COLOR_FIELD, AT(color),
+     .unset = "#cccccc, or white for glass and with a texture or vertex colours",
      .help = "Base colour.", .synonyms = WORDS("albedo", "diffuse")},
-    {"roughness", &NUMBER_FIELD, AT(roughness), .unset = "0.8, or 0 for glass", FRACTION,
+    {"roughness", &NUMBER_FIELD, AT(roughness), FRACTION,
+     .unset = "0.8, or 0 for glass, or 1 with `metallic_roughness_texture`",
      .help = "0 is a mirror, and 1 is matte."},
-    {"metallic", &NUMBER_FIELD, AT(metallic), .unset = "0", FRACTION, .help = "1 for bare metal.",
-     .synonyms = WORDS("metalness")},
+    {"metallic", &NUMBER_FIELD, AT(metallic), FRACTION, .help = "1 for bare metal.",
+     .unset = "0, or 1 with `metallic_roughness_texture`", .synonyms = WORDS("metalness")},
     {"emissive", &COLOR_FIELD, AT(emissive), .unset = "black, or white with an emissive texture",
      .help = "Light that the surface gives off. It lights nothing else."},
     {"emissive_intensity", &NUMBER_FIELD, AT(emissive_intensity), .unset = "1", NOT_NEGATIVE,
@@ -25,7 +27,7 @@ static const Field MATERIAL_ROWS[] = {
      .synonyms = WORDS("glass")},
     {"ior", &NUMBER_FIELD, AT(ior), .unset = "1.5", RANGE(1, 1000), SLIDER(1, 2.5),
      .help = "Index of refraction, which also sets how much a non-metal reflects.",
-     .synonyms = WORDS("refraction")},
+     .title = "IOR", .synonyms = WORDS("refraction")},
     {"thickness", &NUMBER_FIELD, AT(thickness), .unset = "1 for a closed shape, else 0",
      NOT_NEGATIVE, SLIDER(0, 2),
      .help = "How far refracted light travels in glass, before `scale`. 0 is a thin wall."},

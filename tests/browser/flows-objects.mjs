@@ -186,6 +186,25 @@ export default function objectFlows(flow) {
         },
     );
 
+    flow("a material shows a default only where it holds", async ({ studio }) => {
+        await studio.open({ ...WALL, objects: [{ name: "ball", shape: "sphere" }] });
+        await studio.click("Objects", "tab");
+        await studio.click("ball", "treeitem");
+        const shown = await studio.control("Roughness value").inputValue();
+        const before = await studio.picture();
+        await studio.enter("Transmission value", "1");
+        assert.equal(await studio.control("Roughness value").inputValue(), "");
+        await studio.enter("Transmission value", "");
+        assert.notEqual(shown, "");
+        await studio.paste(
+            JSON.stringify({
+                ...WALL,
+                objects: [{ shape: "sphere", material: { roughness: Number(shown) } }],
+            }),
+        );
+        assert.deepEqual(await studio.picture(), before);
+    });
+
     flow("in perspective, what is dragged stays under the pointer", async ({ studio }) => {
         const objects = [
             { name: "ball", shape: "sphere", scale: 3, material: unlit("#f00") },

@@ -132,9 +132,9 @@ export class Form {
      */
     row(field) {
         const common = { studio: this.studio, sceneScale: this.#sceneScale, given: true };
-        const { "x-kind": kind, description, "x-unit": unit } = field.schema;
+        const { "x-kind": kind, description, "x-unit": unit, "x-unset": unset } = field.schema;
         // Another engine may have another field of the same name.
-        const id = [field.pointer, kind, description, unit, isRandom(field.value)].join(" ");
+        const id = [field.pointer, kind, description, unit, unset, isRandom(field.value)].join(" ");
         return part(id, fieldRow, { ...common, ...field });
     }
 

@@ -65,23 +65,31 @@ function add(form, kind) {
  */
 function materialGroup(form, object, path) {
     const { draft, schema } = form.studio;
-    const fields = schema.members(object.fields.material);
-    const usual = Object.entries(
-        ["model", "group"].includes(kindOf(object.given)) ? {} : fields,
-    ).map(([name, field]) => [name, usualValue(field)]);
+    const source = { model: "the model's own", group: "each child's own" }[kindOf(object.given)];
+    const fields = Object.fromEntries(
+        Object.entries(schema.members(object.fields.material)).map(([name, field]) => [
+            name,
+            {
+                ...field,
+                ...(source && name !== "texture_repeat" && { "x-unset": source }),
+                // Textures are many, and seldom wanted.
+                ...(/_texture$|^texture_/.test(name) && { "x-advanced": true }),
+            },
+        ]),
+    );
     const lent = lineage(draft.scene, path)
         .slice(0, -1)
         .map((node) => node.object.material);
+    // Glass and textures change some defaults, which are written as "0.8, or 0 for glass".
+    const all = Object.assign({}, ...lent, object.given.material);
+    const plain = !all.transmission && !all.metallic_roughness_texture;
+    const usual = Object.entries(fields).map(([name, field]) => [
+        name,
+        usualValue(plain ? { ...field, "x-unset": field["x-unset"]?.split(", or ")[0] } : field),
+    ]);
     const material = object.child(["material"], fields, {
         inForce: () => Object.assign(Object.fromEntries(usual), ...lent),
     });
-    // Textures are many, and seldom wanted.
-    material.fields = Object.fromEntries(
-        Object.entries(fields).map(([name, field]) => [
-            name,
-            /_texture$|^texture_/.test(name) ? { ...field, "x-advanced": true } : field,
-        ]),
-    );
     return part(material.pointer, group, {
         style: "panel",
         title: "Material",

@@ -9,6 +9,7 @@ import { add, AXES, scaled } from "../lib/vector.js";
 const HANDLE_PIXELS = 64;
 const SHORTEST_HANDLE = 14; // pixels; an axis that points at the viewer cannot be dragged along
 const CIRCLE_STEPS = 48;
+const CROWDED_OUTLINE = 0.04; // the share of the picture past which it would hide what is edited
 const OUTLINE = 0xff40c8ff; // ABGR
 
 /**
@@ -144,6 +145,8 @@ export class Overlay {
                 pixels[at] = pixels[right] = pixels[below] = OUTLINE;
             }
         }
+        const covered = pixels.reduce((count, pixel) => count + Number(pixel !== 0), 0);
+        this.#outline.classList.toggle("faint", covered > CROWDED_OUTLINE * pixels.length);
         [this.#outline.width, this.#outline.height] = [width, height];
         this.#outline.getContext("2d")?.putImageData(image, 0, 0);
     }
