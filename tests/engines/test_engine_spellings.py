@@ -7,10 +7,7 @@ RGB = dict(zip(["red", "green", "blue"], TEAL))
 
 
 def resolve(service, engine, fields):
-    reply = service.request({"output": {"format": "json", "width": 8, "height": 8},
-                             "fog": {"engine": engine, **fields}})
-    assert reply.ok, reply.text
-    return reply.json()["fog"]
+    return service.fog_layers({"engine": engine, **fields})
 
 
 @pytest.mark.parametrize("engine, written, plain", [

@@ -13,12 +13,6 @@ REPORT = {"format": "json", "width": 8, "height": 8}
 WIDE = {"mode": "exp", "visibility": {"range": [50, 600]}}
 
 
-def resolve(service, fog, **fields):
-    reply = service.request({"output": REPORT, "fog": fog, **fields})
-    assert reply.ok, reply.text
-    return reply.json()["fog"]
-
-
 def draws(service, fog, count=300):
     """The layers of `count` items with different names."""
     batch = {"scene": {"output": REPORT, "fog": fog},
@@ -69,7 +63,7 @@ def test_choices_follow_their_weights_and_nest(service):
 
 def test_a_draw_depends_on_the_seed_and_the_name_alone(service):
     def drawn(fog, seed=7, name="a.png", **fields):
-        return visibility(resolve(service, fog, seed=seed, name=name, **fields)[0])
+        return visibility(service.fog_layers(fog, seed=seed, name=name, **fields)[0])
 
     # Stored data sets resume only while this value holds.
     assert drawn(WIDE) == pytest.approx(116.222, rel=1e-12)
@@ -80,13 +74,13 @@ def test_a_draw_depends_on_the_seed_and_the_name_alone(service):
 
 
 def test_presets_and_engines_take_ranges(service):
-    assert 10 <= visibility(resolve(service, {"preset": "mist",
-                                              "visibility": {"range": [10, 11]}})[0]) <= 11
-    layer = resolve(service, {"engine": "three", "type": "Fog", "far": {"range": [70, 80]},
-                              "color": {"range": ["#c00", "#c80"]}})[0]
+    [mist] = service.fog_layers({"preset": "mist", "visibility": {"range": [10, 11]}})
+    assert 10 <= visibility(mist) <= 11
+    [layer] = service.fog_layers({"engine": "three", "type": "Fog", "far": {"range": [70, 80]},
+                                  "color": {"range": ["#c00", "#c80"]}})
     assert 70 <= layer["end"] <= 80 and re.fullmatch("#cc..00", layer["color"])
     lists = {"color": {"range": [[0, 1, 0.3], [1, 0, 0.3]]}}
-    red, green, blue = resolve(service, lists)[0]["color"]
+    red, green, blue = service.fog_layers(lists)[0]["color"]
     assert (red + green, blue) == pytest.approx((1, 0.3), abs=1e-5)
 
 

@@ -2,8 +2,6 @@
 import jsonschema
 import pytest
 
-REPORT = {"format": "json", "width": 8, "height": 8}
-
 
 @pytest.fixture(scope="module")
 def schema(service):
@@ -14,12 +12,6 @@ def schema(service):
 def validator(schema):
     jsonschema.Draft202012Validator.check_schema(schema)
     return jsonschema.Draft202012Validator(schema)
-
-
-def resolve(service, fog):
-    reply = service.request({"output": REPORT, "fog": fog})
-    assert reply.ok, f"{fog}: {reply.text}"
-    return reply.json()["fog"]
 
 
 def approximately(value):
@@ -78,19 +70,19 @@ def test_resolved_fog_reads_back_the_same(service, schema, validator):
     ]
     for entry in entries:
         validator.validate({"fog": entry})
-        layers = resolve(service, entry)
+        layers = service.fog_layers(entry)
         validator.validate({"fog": layers})
-        assert resolve(service, layers) == approximately(layers)
+        assert service.fog_layers(layers) == approximately(layers)
 
 
 def test_fields_override_a_preset(service, schema):
     preset = schema["$defs"]["fog_layer"]["properties"]["preset"]["x-presets"]["dry_ice"]["layer"]
-    assert resolve(service, "Dry ice") == resolve(service, preset)
-    [layer] = resolve(service, {"preset": "dry_ice", "visibility": 3, "noise": {"seed": 7}})
+    assert service.fog_layers("Dry ice") == service.fog_layers(preset)
+    [layer] = service.fog_layers({"preset": "dry_ice", "visibility": 3, "noise": {"seed": 7}})
     assert layer["density"] == pytest.approx(0.99858, abs=1e-5)
     assert (layer["top"], layer["noise"]["seed"]) == (preset["top"], 7)
     assert layer["noise"]["scale"] == preset["noise"]["scale"]
-    [layer] = resolve(service, {"preset": "dry_ice", "mode": "exp", "noise": None})
+    [layer] = service.fog_layers({"preset": "dry_ice", "mode": "exp", "noise": None})
     assert layer["density"] == preset["density"] and "noise" not in layer
 
 

@@ -7,13 +7,13 @@ import json
 import os
 import signal
 import socket
-import time
 import zlib
 
 import numpy as np
 from PIL import Image
 
 from support.service import decode
+from support.traffic import wait_until
 
 SIZE = {"width": 32, "height": 24}
 RED, BLUE = [255, 0, 0], [0, 0, 255]
@@ -71,14 +71,6 @@ def problem(reply, status):
     return reply.json()
 
 
-def eventually(condition, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.02)
-    return result
-
-
 def events(service, name):
     lines = service.log().split("\n")[:-1]
     entries = [json.loads(line) for line in lines if line.startswith("{")]
@@ -91,7 +83,7 @@ def worker_pids(service):
         pids = [entry["pid"] for entry in events(service, "worker ready")]
         pids = [pid for pid in pids if os.path.exists(f"/proc/{pid}")]
         return pids if len(pids) == events(service, "listening")[0]["workers"] else None
-    return eventually(alive)
+    return wait_until(alive)
 
 
 @contextlib.contextmanager

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from probes import events, eventually, flat, problem, url_argument, worker_pids
+from probes import events, flat, problem, url_argument, worker_pids
 from support.service import Service, run
+from support.traffic import wait_until
 
 TOKEN = "correct-horse-battery"
 BEARER = {"Authorization": "Bearer " + TOKEN}
@@ -66,7 +67,7 @@ def test_a_signature_covers_one_scene_until_it_expires(guarded):
 def test_secrets_stay_out_of_the_log_and_the_workers(guarded):
     url = signed(int(time.time()) + 1000)
     guarded.get(url, headers={**BEARER, "X-Request-Id": "secret-check"})
-    eventually(lambda: "secret-check" in guarded.log())
+    wait_until(lambda: "secret-check" in guarded.log())
     assert TOKEN not in guarded.log() and url[-64:] not in guarded.log()
     for pid in worker_pids(guarded):
         assert TOKEN.encode() not in Path(f"/proc/{pid}/environ").read_bytes()

@@ -1,18 +1,14 @@
 """/v1/assets and the folder behind it."""
-import hashlib
 import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import requests
 
-from probes import (BLUE, RED, connect, eventually, flat, head, middle, png, problem, read_reply,
-                    start_post, textured, workers_stopped)
+from probes import (BLUE, RED, connect, flat, head, middle, png, problem, read_reply, start_post,
+                    textured, workers_stopped)
 from support.service import Service
-
-
-def id_of(content):
-    return "sha256:" + hashlib.sha256(content).hexdigest()
+from support.traffic import asset_id, wait_until
 
 
 @pytest.fixture(scope="module")
@@ -33,12 +29,12 @@ def servers(pair):
 def test_an_asset_from_upload_to_deletion(servers):
     first, second = servers
     content = os.urandom(700_000)
-    path = "/v1/assets/" + id_of(content)
+    path = "/v1/assets/" + asset_id(content)
     created, repeated = (server.post("/v1/assets", data=content) for server in servers)
     assert (created.status_code, repeated.status_code) == (201, 200)
     assert created.json() == repeated.json()
-    assert (created.json()["id"], created.headers["Location"]) == (id_of(content), path)
-    assert (first.data_dir / "assets" / id_of(content)[7:]).read_bytes() == content
+    assert (created.json()["id"], created.headers["Location"]) == (asset_id(content), path)
+    assert (first.data_dir / "assets" / asset_id(content)[7:]).read_bytes() == content
     assert second.get("/v1/assets").json() == {
         "assets": [created.json()], "next": None, "bytes": 700_000, "capacity": 1 << 20}
     fetched = second.get(path.replace(":", "%3A"))
@@ -84,25 +80,25 @@ def test_a_full_store_refuses_and_evicts_nothing(servers):
     assert sorted(reply.status_code for reply in replies) == [201] * 3 + [507] * 5
     kept = [content for content, reply in zip(contents, replies) if reply.ok]
     for content in kept:
-        assert servers[0].get("/v1/assets/" + id_of(content)).content == content
+        assert servers[0].get("/v1/assets/" + asset_id(content)).content == content
         assert servers[0].post("/v1/assets", data=content).status_code == 200
     # Room that is made by hand is found too.
-    (servers[0].data_dir / "assets" / id_of(kept[0])[7:]).unlink()
+    (servers[0].data_dir / "assets" / asset_id(kept[0])[7:]).unlink()
     assert servers[1].post("/v1/assets", data=os.urandom(300_000)).status_code == 201
 
 
 def test_an_interrupted_upload_leaves_nothing(servers):
     uploads = servers[0].data_dir / "uploads"
     with connect(servers[0], head("/v1/assets", "Content-Length: 100") + b"half"):
-        eventually(lambda: any(uploads.iterdir()))
-    eventually(lambda: not any(uploads.iterdir()))
+        wait_until(lambda: any(uploads.iterdir()))
+    wait_until(lambda: not any(uploads.iterdir()))
     assert servers[0].get("/v1/assets").json()["assets"] == []
 
 
 def test_a_starting_server_clears_dead_uploads_but_not_live_ones(servers):
     uploads = servers[0].data_dir / "uploads"
     with connect(servers[0], head("/v1/assets", "Content-Length: 8") + b"half") as live:
-        eventually(lambda: any(path.stat().st_size for path in uploads.iterdir()))
+        wait_until(lambda: any(path.stat().st_size for path in uploads.iterdir()))
         for name in "brume-upload-dead", "holiday.jpg":
             (uploads / name).write_bytes(b"x")
         with Service("--workers", 1, "--data-dir", servers[0].data_dir):
@@ -111,7 +107,7 @@ def test_a_starting_server_clears_dead_uploads_but_not_live_ones(servers):
         (uploads / "holiday.jpg").unlink()
         live.sendall(b"more")
         assert read_reply(live).status == 201
-    assert servers[1].get("/v1/assets/" + id_of(b"halfmore")).content == b"halfmore"
+    assert servers[1].get("/v1/assets/" + asset_id(b"halfmore")).content == b"halfmore"
 
 
 def test_an_asset_in_use_outlives_its_deletion(servers):
@@ -119,9 +115,9 @@ def test_an_asset_in_use_outlives_its_deletion(servers):
     asset = second.upload(png(RED))
     with workers_stopped(first):
         busy = start_post(first, flat())
-        eventually(lambda: first.metric("brume_workers_busy") == 1)
+        wait_until(lambda: first.metric("brume_workers_busy") == 1)
         queued = start_post(first, textured(asset))
-        eventually(lambda: first.metric("brume_queue_length") == 1)
+        wait_until(lambda: first.metric("brume_queue_length") == 1)
         assert second.http.delete(f"{second.url}/v1/assets/{asset}").status_code == 204
     with busy, queued:
         assert middle(read_reply(queued).body)[:3] == RED

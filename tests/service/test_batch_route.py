@@ -12,9 +12,10 @@ import libarchive
 import pytest
 from PIL import Image, ImageSequence
 
-from probes import (BLUE, RED, SIZE, eventually, flat, middle, png, problem, read_reply,
-                    start_post, textured, wall, workers_stopped)
+from probes import (BLUE, RED, SIZE, flat, middle, png, problem, read_reply, start_post, textured,
+                    wall, workers_stopped)
 from support.service import Service
+from support.traffic import wait_until
 
 LONG = {"scene": wall(), "frames": 10000}
 DRAWS = 'brume_stage_duration_seconds_count{stage="draw"}'
@@ -167,16 +168,16 @@ def test_frames_step_through_time(service):
 def test_a_long_batch_uses_all_workers_yet_lets_requests_in(small):
     with workers_stopped(small):
         call = start_post(small, LONG, "/v1/batch")
-        eventually(lambda: small.metric("brume_workers_busy") == 2)
+        wait_until(lambda: small.metric("brume_workers_busy") == 2)
         draws = small.metric(DRAWS)
         single = start_post(small, flat("#f00"))
-        eventually(lambda: small.metric("brume_queue_length") == 1)
+        wait_until(lambda: small.metric("brume_queue_length") == 1)
         assert "batches" in problem(small.post("/v1/batch", json=LONG), 429)["detail"]
     with call, single:
         assert middle(read_reply(single).body)[:3] == RED
         assert small.metric("brume_batches_running") == 1
     # Its client has left.
-    eventually(lambda: small.metric("brume_batches_running") == 0)
+    wait_until(lambda: small.metric("brume_batches_running") == 0)
     assert small.metric(DRAWS) - draws < 5000
 
 
@@ -190,12 +191,12 @@ def test_batches_leave_the_queue_free_and_delay_a_request_by_one_picture():
     with Service("--workers", 1, "--queue", 1) as service:
         with workers_stopped(service):
             batches = [batch(1)]
-            eventually(lambda: service.metric("brume_workers_busy") == 1)
+            wait_until(lambda: service.metric("brume_workers_busy") == 1)
             batches += [batch(distance) for distance in range(2, 8)]
-            eventually(lambda: service.metric("brume_batch_queue_length") == 6)
+            wait_until(lambda: service.metric("brume_batch_queue_length") == 6)
             # One worker reuses surfaces only for the picture that comes right after their own.
             single = start_post(service, scene(1))
-            eventually(lambda: service.metric("brume_queue_length") == 1)
+            wait_until(lambda: service.metric("brume_queue_length") == 1)
         reply = read_reply(single)
         assert reply.status == 200 and "reused" in reply.headers["Server-Timing"]
         assert [read_reply(call).status for call in batches] == [200] * 7
@@ -206,10 +207,10 @@ def test_a_batch_that_fills_the_buffers_still_lets_small_requests_in():
     with Service("--workers", 1, "--max-buffered", "16M", "--max-connections", 8) as service:
         with workers_stopped(service):
             batch = start_post(service, {"scene": large, "variants": [{}]}, "/v1/batch")
-            eventually(lambda: service.metric("brume_workers_busy") == 1)
+            wait_until(lambda: service.metric("brume_workers_busy") == 1)
             problem(service.request(flat(), {"file": bytes(300_000)}), 429)
             single = start_post(service, flat())
-            eventually(lambda: service.metric("brume_queue_length") == 1)
+            wait_until(lambda: service.metric("brume_queue_length") == 1)
         assert [read_reply(call).status for call in (single, batch)] == [200, 200]
 
 
@@ -217,7 +218,7 @@ def test_a_batch_waits_for_its_reader(small):
     scene = flat(format="npy", width=512, height=512)
     draws = small.metric(DRAWS)
     with start_post(small, {"scene": scene, "frames": 1000}, "/v1/batch"):
-        eventually(lambda: small.metric(DRAWS) > draws + 8
+        wait_until(lambda: small.metric(DRAWS) > draws + 8
                    and not small.metric("brume_workers_busy"))
         assert small.metric(DRAWS) - draws < 40
-    eventually(lambda: small.metric("brume_batches_running") == 0)
+    wait_until(lambda: small.metric("brume_batches_running") == 0)

@@ -8,9 +8,10 @@ import subprocess
 
 import pytest
 
-from probes import (connect, events, eventually, flat, head, is_closed, problem, read_reply,
-                    start_post, workers_stopped)
+from probes import (connect, events, flat, head, is_closed, problem, read_reply, start_post,
+                    workers_stopped)
 from support.service import Service
+from support.traffic import wait_until
 
 LARGE = 40 << 20
 NODE_CLIENT = """
@@ -148,7 +149,7 @@ def test_a_dripping_client_is_cut_off(impatient, start):
 def test_a_client_that_does_not_read_is_cut_off(impatient):
     with start_post(impatient, flat(format="npy", width=1500, height=1000)) as connection:
         select.select([connection], [], [])
-        eventually(lambda: impatient.metric("brume_connections") == 1)
+        wait_until(lambda: impatient.metric("brume_connections") == 1)
         with pytest.raises((http.client.IncompleteRead, ConnectionError)):
             read_reply(connection)
 
@@ -171,7 +172,7 @@ def test_bodies_in_transit_share_a_budget(strict):
                    f"Content-Length: {len(body)}") + body
     with workers_stopped(strict):
         first = connect(strict, request)
-        eventually(lambda: strict.metric("brume_workers_busy") == 1)
+        wait_until(lambda: strict.metric("brume_workers_busy") == 1)
         with connect(strict, request) as second:
             assert b"--max-buffered" in read_reply(second).body
     with first:
@@ -182,13 +183,13 @@ def test_past_the_connection_limit_idle_clients_make_way_and_busy_ones_do_not():
     with Service("--workers", 1, "--max-connections", 2, "--client-timeout", 600) as service:
         service.http.close()
         service.http.headers["Connection"] = "close"
-        eventually(lambda: service.metric("brume_connections") == 1)
+        wait_until(lambda: service.metric("brume_connections") == 1)
         with connect(service, b"GET /"), connect(service, b"GET /"):
-            eventually(lambda: service.get("/v1/schema").ok)
-        eventually(lambda: service.metric("brume_connections") == 1)
+            wait_until(lambda: service.get("/v1/schema").ok)
+        wait_until(lambda: service.metric("brume_connections") == 1)
         with workers_stopped(service):
             first = start_post(service, flat())
-            eventually(lambda: service.metric("brume_connections") == 2)
+            wait_until(lambda: service.metric("brume_connections") == 2)
             while not service.metric("brume_queue_length"):
                 second = start_post(service, flat())
                 select.select([second], [], [], 0.5)

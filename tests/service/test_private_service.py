@@ -6,8 +6,9 @@ import subprocess
 
 import pytest
 
-from probes import RED, eventually, flat, middle, read_reply
+from probes import RED, flat, middle, read_reply
 from support.service import BRUME, run
+from support.traffic import wait_until
 
 
 @contextlib.contextmanager
@@ -15,7 +16,7 @@ def serving(path):
     command = [BRUME, "serve", "--socket", path, "--exit-with-stdin", "--workers", "1",
                "--data-dir", path.with_name("data")]
     with subprocess.Popen(command, stdin=subprocess.PIPE) as process:
-        eventually(lambda: run("health", "--socket", path).returncode == 0)
+        wait_until(lambda: run("health", "--socket", path).returncode == 0)
         yield process
 
 

@@ -7,8 +7,9 @@ import subprocess
 import jsonschema
 import pytest
 
-from probes import SIZE, events, eventually, flat, url_argument, wall
+from probes import SIZE, events, flat, url_argument, wall
 from support.service import run
+from support.traffic import wait_until
 
 
 def test_real_replies_match_the_openapi_description(service):
@@ -111,7 +112,7 @@ def test_a_request_can_be_found_in_the_log(service, given, kept):
     reply = service.get('/no%0A{"event":%FF?secret=1', headers={"X-Request-Id": given})
     request_id = reply.headers["X-Request-Id"]
     assert (request_id == given, reply.json()["request_id"]) == (kept, request_id)
-    [entry] = eventually(lambda: [entry for entry in events(service, "request")
+    [entry] = wait_until(lambda: [entry for entry in events(service, "request")
                                   if entry["request_id"] == request_id])
     assert (entry["method"], entry["path"], entry["status"]) == ("GET", '/no?{"event":?', 404)
     assert "secret" not in json.dumps(entry)

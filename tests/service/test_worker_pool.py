@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 import requests
 
-from probes import (RED, connect, events, eventually, flat, is_closed, middle, problem, read_reply,
-                    start_post, worker_pids, workers_stopped)
+from probes import (RED, connect, events, flat, is_closed, middle, problem, read_reply, start_post,
+                    worker_pids, workers_stopped)
 from support.service import BRUME, Service, run
+from support.traffic import wait_until
 
 # Says that it is ready, and answers each job with the bytes in the file beside it.
 LYING_WORKER = """#!/usr/bin/python3
@@ -36,14 +37,14 @@ def lone():
 def occupy(service):
     """A request that the stopped worker has taken."""
     connection = start_post(service, flat("#f00"))
-    eventually(lambda: service.metric("brume_workers_busy") == 1)
+    wait_until(lambda: service.metric("brume_workers_busy") == 1)
     return connection
 
 
 def enqueue(service, scene):
     length = service.metric("brume_queue_length")
     connection = start_post(service, scene)
-    eventually(lambda: service.metric("brume_queue_length") > length)
+    wait_until(lambda: service.metric("brume_queue_length") > length)
     return connection
 
 
@@ -72,7 +73,7 @@ def test_a_client_that_leaves_has_its_work_dropped(lone):
     with workers_stopped(lone):
         running = occupy(lone)
         enqueue(lone, flat()).close()
-        eventually(lambda: lone.metric("brume_jobs_dropped_total") == 1)
+        wait_until(lambda: lone.metric("brume_jobs_dropped_total") == 1)
         assert lone.metric("brume_queue_length") == 0
     with running:
         assert read_reply(running).status == 200
@@ -195,10 +196,10 @@ def test_busy_workers_keep_to_a_core_each_and_a_lone_request_gets_all():
     with service_on(cores, "--workers", 2) as service:
         with workers_stopped(service) as [quick, slow]:
             calls = [start_post(service, flat()) for _ in range(2)]
-            eventually(lambda: cores_of(quick) | cores_of(slow) == {
+            wait_until(lambda: cores_of(quick) | cores_of(slow) == {
                 frozenset([core]) for core in cores})
             os.kill(quick, signal.SIGCONT)
-            eventually(lambda: cores_of(slow) == {cores})
+            wait_until(lambda: cores_of(slow) == {cores})
             assert cores_of(quick) != {cores}
             # Its unread job goes to the other worker, as a lone request.
             os.kill(slow, signal.SIGKILL)
@@ -238,4 +239,4 @@ def test_workers_do_not_outlive_a_killed_service():
             return True
     with Service("--workers", 1) as service, workers_stopped(service) as [pid]:
         service.process.kill()
-        eventually(lambda: is_gone(pid))
+        wait_until(lambda: is_gone(pid))

@@ -86,6 +86,13 @@ class Service:
         assert reply.status_code == 200, reply.text
         return decode(reply.content)
 
+    def fog_layers(self, fog, **fields):
+        """Brume's own layers that a scene's `fog` comes to, from the report."""
+        output = {"format": "json", "width": 8, "height": 8}
+        reply = self.request({"output": output, "fog": fog, **fields})
+        assert reply.ok, f"{fog}: {reply.text}"
+        return reply.json()["fog"]
+
     def upload(self, content):
         """The id of a stored asset."""
         reply = self.post("/v1/assets", data=content)

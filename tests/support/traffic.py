@@ -179,7 +179,9 @@ def clients(port, count, action, each, seed=0, finish=True):
 
 
 def wait_until(condition, seconds=120):
+    """The condition's first true result."""
     deadline = time.monotonic() + seconds
-    while not condition():
+    while not (result := condition()):
         assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.01)
+        time.sleep(0.02)
+    return result
