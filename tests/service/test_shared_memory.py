@@ -54,7 +54,8 @@ def test_a_reply_goes_where_the_client_asks(post, folder):
     assert head.endswith(b"\r\n\r\n") and b"Brume-Shared-Size: %d\r" % len(memory[offset:]) in head
     assert np.array_equal(decode(memory[offset:]), COLOR)
     assert memory[mmap.PAGESIZE:offset] == PHOTO
-    assert b"number of bytes" in post(f"{mmap.PAGESIZE}+{len(PHOTO)}", "-H", "Brume-Shared-Offset: -1")
+    refusal = post(f"{mmap.PAGESIZE}+{len(PHOTO)}", "-H", "Brume-Shared-Offset: -1")
+    assert b"number of bytes" in refusal
 
 
 @pytest.mark.parametrize("place", [f"{mmap.PAGESIZE}+{len(PHOTO) + 1}", "1+10", "0", "0+-1",
