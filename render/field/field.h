@@ -90,7 +90,7 @@ struct Field {
     const char *const *excludes; // siblings that must not be
     const char *const *synonyms; // other programs' names for it
     bool above_min;              // `min` itself is refused
-    bool idle_at_zero;           // 0, or the first keyword, asks for nothing
+    bool idle_at_zero;           // 0, or the first or default keyword, asks for nothing
     bool required;
     bool advanced;   // rarely needed: left out of written JSON while it has its default
     bool input_only; // another way to give the member of another row

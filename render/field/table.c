@@ -46,7 +46,9 @@ static bool is_zero(const json_t *json) {
 static bool asks_for(const Field *field, const json_t *object) {
     const json_t *json = json_object_get(object, field->name);
     if (field->keywords && json_is_string(json)) {
-        return !field->idle_at_zero || !same_word(json_string_value(json), field->keywords[0]);
+        const char *word = json_string_value(json);
+        return !field->idle_at_zero || !(same_word(word, field->keywords[0]) ||
+                                         same_word(word, field->keywords[(int)field->initial[0]]));
     }
     bool zero_is_default = !field->unset && !field->required && field->initial[0] == 0 &&
                            field->initial[1] == 0 && field->initial[2] == 0;

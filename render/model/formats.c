@@ -36,6 +36,9 @@ static bool has_statement(Bytes text, const char *keyword) {
 }
 
 static bool read_model(Import *import, Bytes file) {
+    if (!stl_size_is_exact(file) && !foreign_by_content(file)) {
+        file = text_as_utf8(file, &import->scratch);
+    }
     Bytes text = text_trim(bytes_without_bom(file));
     Bytes head = {text.data, text.size < SNIFFED_BYTES ? text.size : SNIFFED_BYTES};
     Bytes first_word = text_take_word(&(Bytes){head.data, head.size});
@@ -55,10 +58,9 @@ static bool read_model(Import *import, Bytes file) {
         memmem(head.data, head.size, "<COLLADA", strlen("<COLLADA"))) {
         return collada_read(import, text);
     }
-    bool is_utf16 = bytes_start_with(file, "\xff\xfe") || bytes_start_with(file, "\xfe\xff");
     const ForeignFormat *foreign = foreign_by_content(text);
     // A binary STL has no signature, so another model's outweighs all but an exact size.
-    if (!is_utf16 && (foreign && foreign->advice ? stl_size_is_exact(file) : stl_is_binary(file))) {
+    if (foreign && foreign->advice ? stl_size_is_exact(file) : stl_is_binary(file)) {
         return stl_read_binary(import, file);
     }
     if (foreign) {
@@ -67,7 +69,7 @@ static bool read_model(Import *import, Bytes file) {
     if (is_text && (word_is(first_word, "solid") || has_statement(head, "facet"))) {
         return stl_read_ascii(import, text);
     }
-    if (is_utf16 || has_statement(head, "v") || has_statement(head, "mtllib")) {
+    if (has_statement(head, "v") || has_statement(head, "mtllib")) {
         return obj_read(import, file);
     }
     return REFUSE(import, "the file is not a model, or its start is damaged; a model is %s",

@@ -146,7 +146,7 @@ static bool choose_pose(const Rig *rig, const ModelUse *use, double scene_time, 
         [UP_AXIS_Y] = {.x = {1, 0, 0}, .y = {0, 1, 0}, .z = {0, 0, 1}},
         [UP_AXIS_Z] = {.x = {1, 0, 0}, .y = {0, 0, -1}, .z = {0, 1, 0}},
         [UP_AXIS_X] = {.x = {0, 1, 0}, .y = {-1, 0, 0}, .z = {0, 0, 1}}};
-    *pose = (Pose){.root = uprights[use->up_axis]};
+    *pose = (Pose){.root = uprights[use->up_axis == UP_AXIS_AUTO ? rig->up_axis : use->up_axis]};
     if (!use->animation) {
         return true;
     }

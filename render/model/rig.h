@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "model/mesh.h"
+#include "scene/object.h"
 
 // Offsets as wide as the attributes that they move; each may be NULL.
 typedef struct MorphTarget {
@@ -81,6 +82,7 @@ typedef struct Clip {
 typedef struct Rig {
     LIST_OF(Node) nodes; // in any order, without cycles
     LIST_OF(Clip) clips;
+    UpAxis up_axis; // as the file gives it
     size_t triangle_count;
     Warnings warnings;
     const char *missing_textures; // their names, for a message; NULL if there are none

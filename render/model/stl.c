@@ -2,6 +2,7 @@
 
 #include "model/number.h"
 #include "model/phong.h"
+#include "model/up_axis.h"
 #include "model/words.h"
 
 enum {
@@ -118,6 +119,7 @@ bool stl_read_binary(Import *import, Bytes file) {
     if (!import_has_room(import, count)) {
         return false;
     }
+    import->rig->up_axis = up_axis_of_header((Bytes){file.data, TITLE_BYTES});
     float *positions = arena_alloc_raw(&import->scratch, count, CORNERS_BYTES);
     for (size_t f = 0; f < count; f++) {
         memcpy(positions + 9 * f, file.data + HEADER_BYTES + f * FACET_BYTES + CORNERS_OFFSET,
@@ -153,6 +155,9 @@ static void skip_name(Bytes *text) {
 }
 
 bool stl_read_ascii(Import *import, Bytes file) {
+    Bytes title = {0};
+    text_take_line(&(Bytes){file.data, file.size}, &title);
+    import->rig->up_axis = up_axis_of_header(title);
     size_t most_corners = file.size / strlen("vertex 0 0 0") + 1;
     float *positions = arena_alloc_raw(&import->scratch, most_corners, 3 * sizeof(float));
     Vec3 origin = {0};

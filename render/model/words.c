@@ -109,10 +109,36 @@ char *word_copy(Bytes word, Arena *arena) {
     return word.size ? memcpy(copy, word.data, word.size) : copy;
 }
 
-bool text_check(Import *import, Bytes file) {
-    if (bytes_start_with(file, "\xff\xfe") || bytes_start_with(file, "\xfe\xff")) {
-        return REFUSE(import, "the file is UTF-16 text; save it as UTF-8");
+static uint8_t *put_utf8(uint8_t *out, uint32_t code) {
+    int trailing = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    *out++ = (uint8_t)((trailing ? 0xff80U >> trailing : 0) | code >> 6 * trailing);
+    while (trailing--) {
+        *out++ = 0x80 | (code >> 6 * trailing & 0x3f);
     }
+    return out;
+}
+
+// Not by iconv, whose converters are modules that a sandboxed worker cannot load.
+Bytes text_as_utf8(Bytes file, Arena *arena) {
+    size_t high = bytes_start_with(file, "\xff\xfe");
+    if (!high && !bytes_start_with(file, "\xfe\xff")) {
+        return file;
+    }
+    uint8_t *start = arena_alloc_raw(arena, file.size / 2, 3), *out = start;
+    uint32_t surrogate = 0;
+    for (size_t i = 2; i + 1 < file.size; i += 2) {
+        uint32_t unit = (uint32_t)file.data[i + high] << 8 | file.data[i + 1 - high];
+        bool leads = (unit & 0xfc00) == 0xd800;
+        if (!leads) {
+            out = put_utf8(out, surrogate ? 0x10000 + ((surrogate & 0x3ff) << 10 | (unit & 0x3ff))
+                                          : unit);
+        }
+        surrogate = leads ? unit : 0;
+    }
+    return (Bytes){start, (size_t)(out - start)};
+}
+
+bool text_check(Import *import, Bytes file) {
     // Some writers leave zeros at the very end.
     while (file.size && !file.data[file.size - 1]) {
         file.size--;

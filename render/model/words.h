@@ -23,5 +23,8 @@ bool word_number(Bytes word, double *value);
 
 char *word_copy(Bytes word, Arena *arena);
 
-// Refuses UTF-16 and binary data.
+// Converts a file that starts with UTF-16's byte order mark. Any other stays as it is.
+Bytes text_as_utf8(Bytes file, Arena *arena);
+
+// Refuses binary data.
 bool text_check(Import *import, Bytes file);

@@ -37,8 +37,10 @@ static const Field OBJECT_ROWS[] = {
      .synonyms = WORDS("file", "url", "src", "path")},
     {"entry", &TEXT_FIELD, AT(model.entry), .needs = "model",
      .help = "Which model, in a ZIP that has several."},
-    {"up_axis", &KEYWORD_FIELD, AT(model.up_axis), .keywords = WORDS("y", "z", "x"),
-     .needs = "model", .help = "The axis that is up in the model's file.", .idle_at_zero = true},
+    {"up_axis", &KEYWORD_FIELD, AT(model.up_axis), .keywords = WORDS("y", "z", "x", "auto"),
+     .initial = {UP_AXIS_AUTO}, .needs = "model", .idle_at_zero = true,
+     .help = "The axis that is up in the model's file. `auto` is the one that the file names, or "
+             "else `y`."},
     {"animation", &NAME_OR_INDEX_FIELD, AT(model.animation), .unset = "the rest pose",
      .needs = "model", .help = "Name or index of the animation that poses the model."},
     {"animation_time", &NUMBER_FIELD, AT(model.animation_time), .unit = "s", SLIDER(0, 10),

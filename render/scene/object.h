@@ -84,12 +84,12 @@ typedef struct Scatter {
     const char *on;         // name of an earlier terrain object that the copies stand on
 } Scatter;
 
-typedef enum UpAxis { UP_AXIS_Y, UP_AXIS_Z, UP_AXIS_X } UpAxis;
+typedef enum UpAxis { UP_AXIS_Y, UP_AXIS_Z, UP_AXIS_X, UP_AXIS_AUTO } UpAxis;
 
 typedef struct ModelUse {
     const char *file;      // the JSON field `model`; the rest are its siblings
     const char *entry;     // which model in a ZIP
-    UpAxis up_axis;        // y
+    UpAxis up_axis;        // auto
     const char *animation; // name, or index in digits; NULL: the rest pose
     double animation_time; // unset: the scene's time, looped
     const char *variant;   // of its materials: name, or index in digits; NULL: the file's default

@@ -141,6 +141,22 @@ def test_collada_stands_upright_with_its_texture(view):
     assert "Collada" in view.refusal(model[:-300])
 
 
+def test_collada_with_space_around_its_values(view):
+    model = collada("<color>  1 0 0 1\n</color>").replace("Z_UP", "\n  Z_UP\n")
+    assert at(view.picture(model), 0, 0) == RED
+
+
+def test_collada_in_utf_16(view):
+    model = collada("<color>1 0 0 1</color>").replace('"1.0"', '"1.0" encoding="UTF-16"')
+    assert (view.outline(model.encode("utf-16-le")) == SQUARE).all()
+
+
+def test_up_axis_takes_the_place_of_the_file_s_own(view):
+    for model in (collada("<color>1 0 0 1</color>"), package(square())):
+        assert (view.outline(model, up_axis="z") == SQUARE).all()
+        assert view.bounds(model, up_axis="y") == pytest.approx(np.array([[-1, 0, -1], [1, 0, 1]]))
+
+
 @pytest.mark.parametrize("tool, red", [("SketchUp", 51), ("Blender 3.6", encoded(0.2))])
 def test_collada_colors(view, tool, red):
     picture = view.picture(collada("<color>0.2 0 0 1</color>", tool))

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from models.viewing import (BLACK, BLUE, GREEN, QUARTERS, RED, SLANTED_LIGHT, SQUARE, WHITE, at,
-                            encoded, image, quartered, quarters, rectangle)
+                            encoded, image, quartered, quarters, rectangle, zipped)
 
 VERTICES = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\n"
 UVS = "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
@@ -136,8 +136,7 @@ def test_a_missing_library_or_material_is_reported(view):
     (VERTICES + "f 1 2 9\n", "vertex 9 of only 4"),
     (VERTICES + "f 0 1 2\n", '"0"'),
     (VERTICES + "f -9 1 2\n", '"-9"'),
-    (VERTICES + "\0\0\0\0f 1 2 3\n", "zero"),
-    (PLAIN.encode("utf-16"), "UTF-16")])
+    (VERTICES + "\0\0\0\0f 1 2 3\n", "zero")])
 def test_damage_is_named(view, text, cause):
     assert cause in view.refusal(text)
 
@@ -148,6 +147,26 @@ def test_a_file_that_is_cut_among_its_faces(view):
     assert "cut short" in view.refusal(half + "f 61 62 6")
     for text in (whole.rstrip(), half, half + "# the end"):
         assert (view.outline(text) == SQUARE).all()
+    assert "no face uses 60 of its 120" in view.warnings(half)
+    assert not view.warnings(whole) + view.warnings(half + "# the end")
+
+
+def test_a_header_that_counts_the_faces_shows_a_cut_at_a_line_s_end(view):
+    header = "####\n# Vertices: 120\n# Faces: 60\n####\n"
+    whole = header + VERTICES * 30 + "".join(
+        f"f {v} {v + 1} {v + 2}\nf {v} {v + 2} {v + 3}\n" for v in range(1, 120, 4))
+    assert "says 60 faces, and it has only 30" in view.refusal(whole[:whole.index("f 61")])
+    assert "says 60 faces, and it has only 59" in view.warnings(whole[:whole.rindex("f")])
+    assert not view.warnings(whole)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_as_windows_writes_it(view, encoding):
+    name = "\u00e9\u8272\U0001f3a8.png"
+    files = {"paint.mtl": f"\ufeffnewmtl old paint\nmap_Kd {name}".encode(encoding),
+             name: quartered()}
+    archive = zipped({"a.obj": ("\ufeff" + PAINTED).encode(encoding), **files})
+    assert quarters(view.picture(archive)) == QUARTERS
 
 
 def test_a_damaged_library_is_named(view):

@@ -84,10 +84,11 @@ bool three_mf_read(Import *import, const Zip *zip) {
             ? open_part(&package, package.root)
             : NULL;
     if (root) {
-        const Transform upright = {
-            .x = {root->unit, 0, 0}, .y = {0, 0, -root->unit}, .z = {0, root->unit, 0}};
+        const Transform to_metres = {
+            .x = {root->unit, 0, 0}, .y = {0, root->unit, 0}, .z = {0, 0, root->unit}};
+        import->rig->up_axis = UP_AXIS_Z;
         import_node(import, NO_PARENT)->matrix =
-            arena_copy(import->arena, &upright, sizeof upright);
+            arena_copy(import->arena, &to_metres, sizeof to_metres);
         place_objects(&package, root, &root->build, 0, 0);
     }
     cache_destroy(package.parts);

@@ -81,6 +81,8 @@ const struct aiScene *assimp_load(Import *import, Bytes file, const char *format
     struct aiPropertyStore *options = aiCreatePropertyStore();
     // Otherwise a file of bare nodes is given a mesh that shows them.
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    // The pose turns it, so that the scene's `up_axis` can take the file's place.
+    aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, true);
     const struct aiScene *scene =
         aiImportFileExWithProperties(name, aiProcess_Triangulate, &only->io, options);
     aiReleasePropertyStore(options);

@@ -29,6 +29,7 @@ static bool index_library(Import *import, const char *name, Cache *definitions) 
         return true;
     }
     cache_put(definitions, key, import, 0);
+    file.bytes = text_as_utf8(file.bytes, scratch);
     if (!text_check(import, file.bytes)) {
         error_explain(import->error, "%.200s", file.name);
         return false;

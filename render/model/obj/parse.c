@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "model/phong.h"
 #include "model/polygon.h"
+#include "model/up_axis.h"
 #include "model/words.h"
 
 enum { FEW_VERTICES = 8 };
@@ -240,20 +241,75 @@ static size_t count_unused_vertices(const Parser *parser) {
     return unused;
 }
 
-// OBJ declares no counts. A file that was cut nearly always stops within a line, though, and has
-// vertices that were meant for the faces that are lost. People's own files may do one or the other.
-static bool check_whole(const Parser *parser, Bytes text) {
+// The comments before the first statement.
+static Bytes header_of(Bytes text) {
+    Bytes rest = text;
+    for (Bytes line; text_take_line(&rest, &line);) {
+        if (text_trim(without_comment(line)).size) {
+            return (Bytes){text.data, (size_t)(line.data - text.data)};
+        }
+    }
+    return text;
+}
+
+// MeshLab, LightWave and others write "# Faces: 12". Without that it is 0.
+static double declared_faces(Bytes header) {
+    double count = 0;
+    for (Bytes word; !count && (word = text_take_word(&header)).size;) {
+        if (word_is(word, "faces:")) {
+            word_number(text_take_word(&header), &count);
+        }
+    }
+    return count;
+}
+
+static Bytes last_line_of(Bytes text) {
     size_t start = text.size;
     while (start && text.data[start - 1] != '\n' && text.data[start - 1] != '\r') {
         start--;
     }
-    Bytes last_line = text_trim(without_comment((Bytes){text.data + start, text.size - start}));
-    size_t unused = last_line.size && last_line.data[0] ? count_unused_vertices(parser) : 0;
-    return unused <= FEW_VERTICES || unused * 20 < parser->counts[OBJ_POSITION] ||
-           REFUSE(parser->import,
-                  "the OBJ seems cut short: it stops within a line, and no face uses %zu of its "
-                  "%zu vertices. If it is whole, end it with a line break",
-                  unused, parser->counts[OBJ_POSITION]);
+    return (Bytes){text.data + start, text.size - start};
+}
+
+static bool is_statement(Bytes line) {
+    line = text_trim(without_comment(line));
+    return line.size && line.data[0];
+}
+
+// A file that was cut has vertices that were meant for the faces that are lost, stops within a line
+// or falls short of its header's count. People's own files may show any one sign, but hardly two.
+static bool check_whole(const Parser *parser, Bytes text) {
+    if (!is_statement(last_line_of(text_trim(text)))) {
+        return true;
+    }
+    size_t vertices = parser->counts[OBJ_POSITION], unused = count_unused_vertices(parser);
+    double declared = declared_faces(header_of(text));
+    bool has_spare = unused > FEW_VERTICES && unused * 20 >= vertices;
+    bool lacks_faces = declared > (double)parser->elements;
+    bool stops_within = is_statement(last_line_of(text));
+    if (lacks_faces && (has_spare || stops_within)) {
+        return REFUSE(parser->import,
+                      "the OBJ seems cut short: its header says %.0f faces, and it has only %zu "
+                      "triangles. If it is whole, remove that comment",
+                      declared, parser->elements);
+    }
+    if (has_spare && stops_within) {
+        return REFUSE(parser->import,
+                      "the OBJ seems cut short: it stops within a line, and no face uses %zu of "
+                      "its %zu vertices. If it is whole, end it with a line break",
+                      unused, vertices);
+    }
+    if (lacks_faces) {
+        import_warn(parser->import,
+                    "the OBJ may be cut short: its header says %.0f faces, and it has only %zu "
+                    "triangles",
+                    declared, parser->elements);
+    } else if (has_spare) {
+        import_warn(parser->import,
+                    "the OBJ may be cut short: no face uses %zu of its %zu vertices", unused,
+                    vertices);
+    }
+    return true;
 }
 
 // Vertices alone are a point cloud, unless there are signs that faces were to follow.
@@ -284,8 +340,10 @@ bool obj_parse(Import *import, Bytes file, ObjContent *content) {
     for (ObjKind kind = 0; kind < OBJ_KIND_COUNT; kind++) {
         push_values(&parser, &content->values[kind], (double[3]){0}, kind == OBJ_UV ? 2 : 3);
     }
-    bool read = text_check(import, file) && read_lines(&parser, bytes_without_bom(file)) &&
-                (parser.elements ? check_whole(&parser, file) : add_points(&parser, file));
+    Bytes text = bytes_without_bom(file);
+    import->rig->up_axis = up_axis_of_header(header_of(text));
+    bool read = text_check(import, file) && read_lines(&parser, text) &&
+                (parser.elements ? check_whole(&parser, text) : add_points(&parser, text));
     cache_destroy(parser.batch_indices);
     if (parser.has_curves) {
         import_warn(import, "the curves and free-form surfaces of the OBJ were ignored");

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "base/memory.h"
+#include "model/up_axis.h"
 #include "model/words.h"
 
 enum { MOST_PROPERTIES = 1024 };
@@ -101,6 +102,8 @@ bool ply_open(Import *import, Bytes file, PlyTable *table) {
             // After a header of lone CRs, a LF is the first byte of the data.
             size_t taken = ending == 2 && !crlf;
             table->rest = (Bytes){table->rest.data - taken, table->rest.size + taken};
+            import->rig->up_axis =
+                up_axis_of_header((Bytes){file.data, (size_t)(line.data - file.data)});
             return check_length(table);
         }
         crlf |= ending == 2 || (ending && line.data[line.size] == '\n');
