@@ -10,7 +10,7 @@ typedef struct Sky {
 static const Sky DAYLIGHT = {{0.52, 0.56, 0.64}, {0.80, 0.81, 0.83}, {0.17, 0.16, 0.15}};
 
 // The ceiling, walls and floor. Its lamps are in the shader, as multiples of the walls.
-static const Sky STUDIO = {{0.17, 0.17, 0.17}, {0.5, 0.5, 0.5}, {0.3, 0.3, 0.3}};
+static const Sky STUDIO = {{0.04, 0.04, 0.04}, {0.45, 0.45, 0.45}, {0.2, 0.2, 0.2}};
 
 static Color radiance(const Light *light) {
     return color_scale(light->color, light->intensity);

@@ -23,19 +23,25 @@ vec3 panorama_radiance(vec3 direction, float roughness) {
 }
 
 // The studio's round soft boxes, each with its axis and its brightness in units of the walls': the key,
-// fill, rim and top lights, and a black flag that gives polished metal something dark to mirror.
+// fill, rim and top lights, and a card that bounces light up from the floor.
 #define SOFT_BOXES(X)                                                                              \
-    (X(normalize(vec3(-0.45, 0.55, 0.7)), 19.0) + X(normalize(vec3(0.9, 0.1, 0.42)), 10.0) +         \
-     X(normalize(vec3(-0.35, 0.3, -0.9)), 15.0) + X(normalize(vec3(0.25, 1, -0.1)), 11.0) +          \
-     X(normalize(vec3(0.75, -0.05, -0.65)), -0.45))
-const float BOX_SIZE = 0.03; // 1 − cos of its angular radius
+    (X(normalize(vec3(-0.45, 0.55, 0.7)), 39.0) + X(normalize(vec3(0.9, 0.1, 0.42)), 22.0) +         \
+     X(normalize(vec3(-0.6, 0.25, -0.75)), 33.0) + X(normalize(vec3(0.3, 1, -0.3)), 30.0) +          \
+     X(normalize(vec3(-0.1, -0.8, 0.55)), 7.0))
+// In 1 − cos of the angle from a box's axis: its even middle, and the glow about that.
+const float BOX_MIDDLE = 0.007, BOX_GLOW = 0.009, BOX_SIZE = BOX_MIDDLE + BOX_GLOW;
 
-// Roughness widens and dims the boxes, and keeps their power.
+// The glow falls off as GGX does, which is what gives dark metal its shape.
+float box_profile(float cosine, float glow) {
+    float outside = max(1 - BOX_MIDDLE - cosine, 0.0);
+    return square(glow * (1 - 0.5 * outside) / (glow + outside));
+}
+
+// Roughness widens and dims the boxes, and keeps their power. `area` is a fit to the profile's integral.
 float studio_radiance(vec3 direction, float roughness) {
-    float a2 = square(square(roughness)), blur = 4 * a2 / (1 + 7 * a2);
-    float per_edge = 1 / (0.4 * BOX_SIZE + 2 * blur), middle = 0.5 + (BOX_SIZE + blur - 1) * per_edge;
-#define BOX(axis, brightness) brightness * smoothstep(0.0, 1.0, dot(direction, axis) * per_edge + middle)
-    return SOFT_BOXES(BOX) * BOX_SIZE / (BOX_SIZE + blur);
+    float glow = BOX_GLOW + 3 * square(square(roughness)), area = BOX_MIDDLE + glow / (1.08 + 1.7 * glow);
+#define BOX(axis, brightness) brightness * box_profile(dot(direction, axis), glow)
+    return SOFT_BOXES(BOX) * BOX_SIZE / area;
 }
 
 // The clamped cosine as a parabola, which sums to one for all the boxes: Ramamoorthi and Hanrahan, "An

@@ -46,11 +46,11 @@ def test_blur_keeps_the_studio_s_light_and_a_mirror_has_contrast(service):
     """A ball shows each direction over an equal area."""
     def ball(**material):
         picture = service.render({
-            "output": {**OUTPUT, "width": 200, "height": 200, "exposure": 0.125, "samples": 1},
+            "output": {**OUTPUT, "width": 200, "height": 200, "exposure": 1 / 32, "samples": 1},
             "camera": {"projection": "orthographic"}, "background": "transparent", "lights": STUDIO,
             "objects": [{"shape": "sphere",
                          "material": {"color": "#fff", "metallic": 1, **material}}]})
-        return 8 * linear(picture[picture[..., 3] == 1][:, 0])
+        return 32 * linear(picture[picture[..., 3] == 1][:, 0])
     mirror = ball(roughness=0)
     assert 0 < mirror.min() < 0.2 and mirror.max() > 3 and 0.6 < mirror.mean() < 0.9
     assert ball(roughness=0.4).mean() == pytest.approx(mirror.mean(), rel=0.04)
