@@ -68,7 +68,8 @@
 #define OCCLUSION_BITS 8
 #define ORM_UNLIT 0x40000000u
 #define ORM_CLEAR 0x80000000u // of fog
-// The specular colour has the square roots of red, green and blue.
+// The specular colour has the square roots of red, green and blue. Where none is given, a frame
+// with lobes has the material's own roughness there, which the ORM word raises on a curve.
 #define SPECULAR_BITS 10
 #define SPECULAR_GIVEN 0x40000000
 // In the link of a translucent fragment's header.

@@ -32,10 +32,6 @@ static bool is_plain(const Backdrop *backdrop) {
            !backdrop->data.tone_mapping;
 }
 
-static bool shows_layers(const Drawing *drawing, const Batch *batch) {
-    return batch->has_layers && !drawing->without_layers;
-}
-
 static bool light_sky(const Fogging *fogging, Error *error) {
     const Frame *frame = fogging->drawing->frame;
     Defines defines = pass_defines(frame, "SKY_PASS");
@@ -51,7 +47,7 @@ static bool fog_fragments(const Fogging *fogging, Error *error) {
     const Frame *frame = fogging->drawing->frame;
     const Backdrop *backdrop = &frame->backdrop;
     const Batch *batch = &fogging->lit->batch;
-    bool has_layers = shows_layers(fogging->drawing, batch);
+    bool has_layers = batch->has_layers;
     ListProgram fog = {"fog.frag", fog_pass_defines(frame), fog_is_short(frame->fog)};
     fragment_list_bind(&fogging->lit->fragments, SOURCE_IMAGE);
     if (is_plain(backdrop) && !has_layers) {
@@ -71,6 +67,7 @@ static bool fog_fragments(const Fogging *fogging, Error *error) {
         finish.is_short = false;
         defines_flag(&finish.defines, "TRANSMISSION", true);
         defines_flag(&finish.defines, "REFRACTION", frame->world->any_refracting);
+        defines_flag(&finish.defines, "BEHIND_GLASS", fogging->drawing->for_refraction);
         gl.BindImageTexture(PASSAGE_IMAGE, fogging->lit->passages.texture, 0, GL_FALSE, 0,
                             GL_READ_ONLY, GL_RGBA32UI);
     }
@@ -82,7 +79,7 @@ static bool fog_fragments(const Fogging *fogging, Error *error) {
 }
 
 static bool shares_sky_color(const Drawing *drawing, const Batch *batch) {
-    return sky_has_one_color(drawing->frame) && !shows_layers(drawing, batch);
+    return sky_has_one_color(drawing->frame) && !batch->has_layers;
 }
 
 static Rows sky_rows(const Drawing *drawing, const Batch *batch) {

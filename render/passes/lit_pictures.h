@@ -1,6 +1,7 @@
 // The lit fragments of the latest pictures, for the next frame that differs only in its fog.
 #pragma once
 
+#include "image/image.h"
 #include "passes/fragment_lists.h"
 
 typedef struct LitBatch {
@@ -15,7 +16,8 @@ typedef struct LitPicture {
     int width, height;
     LitBatch *batches;
     size_t count, allocated; // the spare ones keep their memory
-    Arena arena;             // of the batches' tiles
+    Image behind_glass;      // as foreground_mask gives it; empty if no glass is in view
+    Arena arena;             // of that, and of the batches' tiles
 } LitPicture;
 
 enum { KEPT_PICTURES = 3 };

@@ -52,7 +52,7 @@ typedef struct Drawing {
     const Photo *photo;                       // NULL for objects
     Hash photo_key;
     const Refine *refine;
-    bool without_layers;       // translucent surfaces are left out of the picture
+    bool for_refraction;       // the picture is the one that glass looks up
     const FogForward *forward; // NULL: none
     Arena *arena;
     RenderStats *stats;

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "passes/passes.h"
+#include "raster/foreground.h"
 
 enum { BATCH_FRAGMENTS = 128 * BATCH_BLOCK };
 
@@ -58,6 +59,12 @@ static bool draw_anew(Pipeline *pipeline, LitPicture *picture, Error *error) {
         return false;
     }
     GBufferWriter *writer = gbuffer_begin(list);
+    Arena scratch = {0};
+    Foreground foreground = {0};
+    bool has_glass = drawing->for_refraction && list->fragment_texels == LOBED_TEXELS;
+    if (has_glass) {
+        foreground = foreground_create(&frame->view, &scratch);
+    }
     bool good = true, is_kept = true;
     for (size_t turn = 0, needed = 0; good && (needed = gbuffer_needs(writer)); turn++) {
         is_kept = is_kept && can_keep_more(drawing->passes, picture);
@@ -68,11 +75,18 @@ static bool draw_anew(Pipeline *pipeline, LitPicture *picture, Error *error) {
         mapped_buffer_ensure(gbuffer, GL_RGBA32UI, texels * 4 * sizeof(uint32_t));
         lit->batch.span.texels = gbuffer->data;
         good = gbuffer_fill(writer, &lit->batch, &picture->arena, error);
+        if (good && has_glass) {
+            foreground_add(&foreground, &lit->batch);
+        }
         *seconds += clock_seconds() - start;
         good = good && advance(pipeline, lit, gbuffer, list->fragment_texels, error);
         start = clock_seconds();
     }
     gbuffer_end(writer);
+    if (good && has_glass) {
+        picture->behind_glass = foreground_mask(&foreground, &picture->arena);
+    }
+    arena_free(&scratch);
     picture->key = good && is_kept ? frame->surface_key : (Hash){0};
     return good;
 }

@@ -74,7 +74,10 @@ SurfaceFragment read_gbuffer(int index) {
     s.f0 = s.metal + 0.04 * (1 - metallic);
     s.diffuse = f.color - s.metal;
 #if FRAGMENT_TEXELS >= LOBED_TEXELS
-    read_lobes(index, f.color, metallic, unit_number(orm, 0, ROUGHNESS_BITS), s);
+    uint own = gbuffer_texel(index, 2).w;
+    vec2 roughnesses = vec2(unit_number((own & uint(SPECULAR_GIVEN)) != 0u ? orm : own, 0, ROUGHNESS_BITS),
+                            unit_number(orm, 0, ROUGHNESS_BITS));
+    read_lobes(index, f.color, metallic, roughnesses, s);
 #endif
 #if FRAGMENT_TEXELS >= EXTENDED_TEXELS
     uvec4 third = gbuffer_texel(index, 2);

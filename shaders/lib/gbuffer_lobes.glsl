@@ -25,19 +25,21 @@ void read_specular(uvec4 first, uvec4 third, vec3 color, float metallic, inout S
     s.f90 = mix(factors.a, 1.0, metallic);
 }
 
-// `raw_roughness` is not yet raised to the least that a highlight can have.
-void read_transmission(uvec4 first, uvec4 second, float raw_roughness, inout Surface s) {
+// `roughnesses` are the material's own, and that with the surface's curvature.
+void read_transmission(uvec4 first, uvec4 second, vec2 roughnesses, inout Surface s) {
     float transmission = unpackHalf2x16(first.z).y;
     vec4 attenuation = vec4(unpackHalf2x16(second.x), unpackHalf2x16(second.y));
     s.thickness = uintBitsToFloat(first.w);
     s.clarity = transmission;
     s.tint = s.diffuse * transmission * pow(max(attenuation.rgb, 1e-9), vec3(attenuation.w));
     s.diffuse *= 1 - transmission;
-    // Nothing scatters at a boundary between like media.
-    s.transmitted_roughness = raw_roughness * saturate(2 * s.ior - 2);
+    // A curve bends transmitted rays less than reflected ones, unless it is a lens. Nothing scatters at
+    // a boundary between like media.
+    float bending = s.thickness < 0 ? 1.0 : s.thickness > 0 ? 0.5 : 0.0;
+    s.transmitted_roughness = max(roughnesses.x, bending * roughnesses.y) * saturate(2 * s.ior - 2);
 }
 
-void read_lobes(int index, vec3 color, float metallic, float raw_roughness, inout Surface s) {
+void read_lobes(int index, vec3 color, float metallic, vec2 roughnesses, inout Surface s) {
     uvec4 first = gbuffer_texel(index, EXTENDED_TEXELS), second = gbuffer_texel(index, EXTENDED_TEXELS + 1),
           third = gbuffer_texel(index, EXTENDED_TEXELS + 2);
     read_specular(first, third, color, metallic, s);
@@ -47,7 +49,7 @@ void read_lobes(int index, vec3 color, float metallic, float raw_roughness, inou
     s.bitangent *= inversesqrt(dot(s.bitangent, s.bitangent) + 1e-20);
 #endif
 #ifdef TRANSMISSION
-    read_transmission(first, second, raw_roughness, s);
+    read_transmission(first, second, roughnesses, s);
     s.clarity *= 1 - metallic;
 #endif
 #ifdef SHEEN

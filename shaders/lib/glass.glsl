@@ -3,11 +3,16 @@
 
 struct Passage {
     vec3 transmittance;
-    // Where in the opaque picture that light comes from, in pixels, and which mipmap level blurs it.
-    // The level is negative if the light comes straight through.
-    vec2 source;
-    float blur;
+    vec2 shift;      // how far aside that light comes from, in pixels
+    float blur;      // the mipmap level that blurs it
+    float thickness; // in octaves above THINNEST; 0 for a thin wall
 };
+
+const float THINNEST = exp2(-32.0); // metres
+
+bool refracts(Passage passage) {
+    return passage.blur + passage.thickness > 0;
+}
 
 // Leaves a little, as the fragment's own light is stored divided by what it does not pass.
 const float MOST_TRANSMITTANCE = 0.999;
@@ -18,13 +23,14 @@ ivec2 passage_texel(int fragment) {
 
 uvec4 pack_passage(Passage passage) {
     uvec3 steps = uvec3(passage.transmittance * 65535 + 0.5);
-    return uvec4(steps.r | steps.g << 16, steps.b | packHalf2x16(vec2(0, passage.blur)),
-                 floatBitsToUint(passage.source));
+    uvec2 lens = uvec2(min(vec2(passage.blur * 32, passage.thickness * 2) + 0.5, vec2(511, 127)));
+    return uvec4(steps.r | steps.g << 16, steps.b | lens.x << 16 | lens.y << 25,
+                 floatBitsToUint(passage.shift));
 }
 
 Passage unpack_passage(uvec4 texel) {
     return Passage(vec3(ivec3(texel.x & 0xffffu, texel.x >> 16, texel.y & 0xffffu)) / 65535,
-                   uintBitsToFloat(texel.zw), unpackHalf2x16(texel.y).y);
+                   uintBitsToFloat(texel.zw), int(texel.y >> 16 & 511u) / 32.0, int(texel.y >> 25) / 2.0);
 }
 
 #ifdef SHADE_PASS
@@ -49,9 +55,10 @@ vec3 refracted_point(Surface s) {
 // The picture is looked up at that point. Roughness 1 blurs it over the picture's width.
 Passage passage_through(Surface s, vec2 pixel) {
     vec3 transmittance = clamp(s.tint * under_specular(s) * s.base_share, 0.0, MOST_TRANSMITTANCE);
-    vec2 source = pixel_seeing(refracted_point(s));
+    vec2 shift = pixel_seeing(refracted_point(s)) - pixel;
     float blur = s.transmitted_roughness * log2(float(picture_width));
-    bool is_straight = largest(transmittance) == 0 || (blur < 0.25 && distance(source, pixel) < 0.25);
-    return Passage(round(transmittance * 65535) / 65535, source, is_straight ? -1.0 : blur);
+    float thickness = s.ior > 1 ? log2(max(abs(s.thickness) / THINNEST, 1.0)) : 0.0;
+    float passes = largest(transmittance) > 0 ? 1.0 : 0.0;
+    return Passage(round(transmittance * 65535) / 65535, shift, passes * blur, passes * thickness);
 }
 #endif

@@ -104,3 +104,66 @@ def test_glass_is_solid_for_ground_truth_and_lets_the_sun_through(service):
 def test_opacity_fades_glass_away(service):
     picture = draw(service, [pane(color="#000", opacity=0.25), wall()])
     assert linear(middle(picture)) == pytest.approx([0.75] * 3, abs=0.003)
+
+
+BALL = {"shape": "sphere", "scale": 3, "material": {"transmission": 1}}
+SLAB = {"shape": "box", "scale": [8, 3, 1], "rotation": [0, 45, 0], "material": {"transmission": 1}}
+
+
+@pytest.mark.parametrize("glass", [BALL, SLAB, pane(roughness=0.3), pane(roughness=0.8)],
+                         ids=["ball", "slab", "frosted", "rough"])
+@pytest.mark.parametrize("opacity", [1, 0.5])
+def test_glass_does_not_show_what_stands_in_front_of_it(service, glass, opacity):
+    post = {"shape": "box", "scale": [0.5, 9, 0.1], "position": [0.25, 0, 5],
+            "material": {"color": "#f00", "unlit": True, "opacity": opacity}}
+    picture, without = (draw(service, [glass, wall("#0a0"), *more]) for more in ([post], []))
+    assert picture[40, 45, 0] > 0.7
+    beside = np.r_[:40, 50:SIZE]
+    assert picture[:, beside] == pytest.approx(without[:, beside], abs=0.002)
+
+
+def test_an_object_between_two_panes_shows_only_in_the_nearer(service):
+    def half(x, z):
+        return {**pane(roughness=0.3), "scale": [2, 3, 0.001], "position": [x, 0, z]}
+    posts = [{"shape": "box", "scale": [0.3, 9, 0.1], "position": [x, 0, 0],
+              "material": {"color": "#f00", "unlit": True}} for x in (-1.15, 1.15)]
+    red = draw(service, [half(-1, 2), half(1, -2), wall("#0a0"), *posts])[40, :, 0]
+    assert red[21] > 0.2 and red[58] < 0.01
+
+
+@pytest.mark.parametrize("material", [{"color": "#000", "opacity": 0.96},
+                                      {"color": "#333", "transmission": 1, "thickness": 0}])
+def test_frosted_glass_blurs_what_is_translucent_as_it_does_the_opaque(service, material):
+    def row(material):
+        card = {**wall(x=10, z=-2), "material": material}
+        return linear(draw(service, [pane(roughness=0.4), card, wall()])[40, 25:55, 0])
+    assert row(material) == pytest.approx(row({"color": "#333", "unlit": True}), abs=0.02)
+
+
+def test_a_ball_turns_translucent_things_over_too_and_does_so_behind_a_window(service):
+    ball = {**BALL, "scale": 1}
+    film = wall("#f00", x=-10, z=-4)
+    film["material"]["opacity"] = 0.9
+    window = {**pane(z=3, thickness=50), "rotation": [0, 30, 0], "scale": [9, 9, 0.001]}
+    for more in ([], [window]):
+        picture = draw(service, [ball, film, wall("#00f"), *more])
+        assert [np.argmax(picture[SIZE // 2, x]) for x in (10, 36, 44, 70)] == [0, 2, 0, 2]
+
+
+def test_a_ball_shows_the_floor_that_it_stands_on_but_not_a_table_before_it(service):
+    def slab(y, z, size, color):
+        return {"shape": "box", "scale": [9, 0.01, size], "position": [0, y, z],
+                "material": {"color": color, "unlit": True}}
+    objects = [{**BALL, "scale": 2}, slab(-1, 5.3, 10, "#00f"), slab(-1, -9.7, 20, "#0f0"),
+               slab(1, 3, 0.5, "#f00")]
+    picture = draw(service, objects, camera={"position": [0, 3, 6], "target": [0, 0, 0], "fov": 30})
+    top_of_ball = picture[19:28, 34:46]
+    assert picture[..., 0].max() > 0.99 and picture[18:36, 25:55, 0].max() < 0.01
+    assert top_of_ball[..., 2].max() > 0.9
+
+
+def test_a_thin_curved_wall_stays_clear_beside_glass_that_refracts(service):
+    globe = {"shape": "sphere", "scale": 1, "material": {"transmission": 1, "thickness": 0}}
+    aside = {**pane(roughness=0.3), "scale": 0.2, "position": [1.5, 1.5, 0]}
+    row = linear(draw(service, [globe, aside, wall(x=10)])[40, 36:44, 0])
+    assert row == pytest.approx([0] * 4 + [0.96] * 4, abs=0.01)

@@ -193,6 +193,10 @@ void KERNEL(interpolate)(Tile *tile, const Fragments *fragments, GBufferSpan spa
             values = varied;
             normal = pack_normal(values.normal);
         }
+        if (texels == LOBED_TEXELS) {
+            values.specular |= choose_ints(ints_equal(values.specular, ints(0)),
+                                           values.orm & ((1 << ROUGHNESS_BITS) - 1), ints(0));
+        }
         values.orm = with_curvature(values.orm, &f);
         store_interleaved(span.headers + first, (Ints[]){f.places, ints(0)}, 2);
         store_interleaved(span.texels + gbuffer_word(first, 0, texels),
