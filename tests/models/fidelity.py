@@ -13,6 +13,20 @@ import numpy as np
 
 from support.service import decode, run
 
+# For each scene that falls short, what explains the gap. `finer` draws both pictures at three times
+# the size, so that anti-aliasing hardly counts. fidelity_corrections.mjs has the rest.
+CORRECTIONS = {
+    "LightsPunctualLamp": ["lamps", "roughness"],
+    "GlassHurricaneCandleHolderInRoom": ["walls"],
+    "GlassVaseFlowersInRoom": ["walls"],
+    "IridescenceLamp": ["walls", "metal"],
+    "AnisotropyBarnLamp": ["roughness"],
+    "AnisotropyBarnLampInRoom": ["finer"],
+    "Suzanne": ["roughness"],
+    "NormalTangentTest": ["finer"],
+    "MetalRoughSpheresNoTextures": ["finer"],
+}
+
 
 def scenes_of(corpus):
     """By name, with paths from the corpus's own folder."""
@@ -26,7 +40,9 @@ def scenes_of(corpus):
             # With nothing behind its glass, three.js puts half-clear white there.
             scenes[entry["name"] + "InRoom"] = {
                 **scene, "background": {"panorama": scene["lights"][0]["panorama"]}}
-    return scenes
+    for name, corrections in CORRECTIONS.items():
+        scenes[f"{name}+{'+'.join(corrections)}"] = {**scenes[name], "corrections": corrections}
+    return dict(sorted(scenes.items()))
 
 
 def over_white(path):
@@ -35,23 +51,39 @@ def over_white(path):
     return pixels[..., :3] * alpha + 1 - alpha
 
 
+def fineness(scene):
+    return 3 if "finer" in scene.get("corrections", ()) else 1
+
+
+def enlarged(scene):
+    output, factor = scene["output"], fineness(scene)
+    sides = {side: output[side] * factor for side in ("width", "height")}
+    return {**scene, "output": {**output, **sides}}
+
+
+def reduced(pixels, factor):
+    return pixels.reshape(len(pixels) // factor, factor, -1, factor, pixels.shape[2]).mean((1, 3))
+
+
 def psnr(errors):
     return -10 * np.log10(np.mean(errors ** 2)) if errors.size else None
 
 
 def compare(corpus, scenes, out):
     """For each scene: decibels over the picture, the model, and its parts with an extension."""
-    missing = {name: scene for name, scene in scenes.items()
+    missing = {name: enlarged(scene) for name, scene in scenes.items()
                if not (out / f"{name}-mask.png").exists()}
     if missing:
         subprocess.run(["node", Path(__file__).with_name("fidelity_views.mjs"), corpus, out],
                        input=json.dumps(missing).encode(), check=True)
     for name, scene in scenes.items():
+        own = {key: value for key, value in enlarged(scene).items() if key != "corrections"}
         done = run("render", "-", "-o", out / f"{name}-brume.png", cwd=corpus,
-                   input=json.dumps(scene).encode())
+                   input=json.dumps(own).encode())
         assert done.returncode == 0, done.stderr
         errors = over_white(out / f"{name}-brume.png") - over_white(out / f"{name}-three.png")
-        mask = decode((out / f"{name}-mask.png").read_bytes())
+        errors = reduced(errors, fineness(scene))
+        mask = reduced(decode((out / f"{name}-mask.png").read_bytes()), fineness(scene))
         covered = mask[..., 3] > 127
         extended = covered & (mask[..., 0] > 127)
         yield name, psnr(errors), psnr(errors[covered]), psnr(errors[extended])

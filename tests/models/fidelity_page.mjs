@@ -4,6 +4,8 @@ import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { HDRLoader } from "three/addons/loaders/HDRLoader.js";
 import { KTX2Loader } from "three/addons/loaders/KTX2Loader.js";
 
+import { drawCorrected } from "./fidelity_corrections.mjs";
+
 const renderer = new THREE.WebGLRenderer({ preserveDrawingBuffer: true, alpha: true, antialias: true });
 renderer.toneMapping = THREE.ACESFilmicToneMapping;
 const loader = new GLTFLoader().setKTX2Loader(
@@ -39,7 +41,7 @@ function maskOf(model, camera) {
     return renderer.domElement.toDataURL();
 }
 
-export async function draw({ output, camera: view, background, lights, objects }) {
+export async function draw({ output, camera: view, background, lights, objects, corrections = [] }) {
     const model = (await loader.loadAsync(`/models/${objects[0].model}`)).scene;
     const scene = new THREE.Scene().add(model);
     scene.environment = await room(lights[0].panorama);
@@ -50,7 +52,7 @@ export async function draw({ output, camera: view, background, lights, objects }
     camera.position.set(...view.position);
     camera.lookAt(...view.target);
     renderer.setSize(output.width, output.height);
-    renderer.render(scene, camera);
+    drawCorrected(renderer, scene, camera, corrections);
     const picture = renderer.domElement.toDataURL();
     return { picture, mask: maskOf(model, camera) };
 }
