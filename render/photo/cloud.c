@@ -123,7 +123,7 @@ static bool read_ply_vertices(PlyTable *table, Arena *arena, Cloud *cloud) {
 }
 
 static bool read_ply(Bytes file, const Limits *limits, Arena *arena, Cloud *cloud, Error *error) {
-    Import import = {.limits = limits, .error = error};
+    Import import = {.rig = &(Rig){0}, .limits = limits, .error = error};
     PlyTable table;
     bool read = ply_open(&import, file, &table) && read_ply_vertices(&table, arena, cloud);
     arena_free(&import.scratch);
