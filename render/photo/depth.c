@@ -20,7 +20,7 @@ enum { GREY_TOLERANCE = 3 }; // levels by which a lossy file's channels differ i
 typedef struct Coding {
     double scale;  // NAN: it has none
     float zero;    // the stored value that stands for 0
-    float sky;     // the stored value that stands for sky; 0: none
+    float sky;     // the least stored value that stands for sky; 0: none
     float missing; // the stored value that stands for a hole, besides `zero`; 0: none
 } Coding;
 
@@ -31,7 +31,8 @@ static const Coding codings[] = {
     [DEPTH_PRESET_VIRTUAL_KITTI] = {.scale = 0.01, .sky = UINT16_MAX},
     [DEPTH_PRESET_NYU] = {.scale = 0.001},
     [DEPTH_PRESET_TUM] = {.scale = 0.0002},
-    [DEPTH_PRESET_CARLA] = {.scale = 1000.0 / 0xFFFFFF, .sky = 0xFFFFFF},
+    // SHIFT's sky is a few units short of the greatest value.
+    [DEPTH_PRESET_CARLA] = {.scale = 1000.0 / 0xFFFFFF, .sky = 0xFFFF00},
     [DEPTH_PRESET_MIDDLEBURY] = {.scale = NAN},
     [DEPTH_PRESET_AIRSIM] = {.scale = NAN},
     [DEPTH_PRESET_TARTANAIR] = {.scale = NAN},
@@ -143,7 +144,7 @@ VECTORISED static void scale_depths(const float *values, float *out, size_t coun
     float beyond = infinite_is_hole ? NAN : INFINITY;
     for (size_t i = 0; i < count; i++) {
         float metres = (float)((values[i] - coding.zero) * coding.scale);
-        bool is_beyond = (values[i] == sky) | (metres >= SKY_METRES);
+        bool is_beyond = (values[i] >= sky) | (metres >= SKY_METRES);
         bool is_valid = (metres > LEAST_METRES) & (values[i] != coding.missing);
         // As a sum it vectorises, which a chain of choices does not.
         out[i] = metres + (is_beyond ? beyond : 0) + (is_valid ? 0 : NAN);

@@ -33,9 +33,10 @@ def test_presets(service, preset, units):
     assert np.allclose(depth_of(service, DEPTH, preset=preset), DEPTH, rtol=1e-6)
 
 
-def test_sky_values(service):
+@pytest.mark.parametrize("sky", [0xFFFFFF, 0xFFFFFA], ids=["CARLA", "SHIFT"])
+def test_sky_values(service, sky):
     virtual = png16(np.where(HOLE, 65535, DEPTH * 100))
-    packed = np.where(HOLE, 0xFFFFFF, np.round(DEPTH / 1000 * 0xFFFFFF)).astype("<u4")
+    packed = np.where(HOLE, sky, np.round(DEPTH / 1000 * 0xFFFFFF)).astype("<u4")
     carla = pil_file(packed.view(np.uint8).reshape(64, 96, 4)[..., :3].copy())
     expected = np.where(HOLE, np.inf, DEPTH)
     assert np.allclose(depth_of(service, virtual, preset="virtual_kitti"), expected, atol=0.006)
