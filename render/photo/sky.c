@@ -10,13 +10,15 @@
 // Levels of a colour's brightest channel, and a count of cells.
 enum {
     NIGHT = SKY_NIGHT_LEVEL,
-    BRIGHT = 215,  // few surfaces above the horizon are brighter
-    SAME_SKY = 16, // between two parts of the sky
-    FEW_CELLS = 12 // a smaller region is only detail
+    HEAVY_CLOUD = 190, // its mean stays under this
+    BRIGHT = 215,      // few surfaces above the horizon are brighter
+    SAME_SKY = 16,     // between two parts of the sky
+    FEW_CELLS = 12     // a smaller region is only detail
 };
 
 typedef LIST_OF(Rgba) Palette;
 
+#define LUMPS 0.05     // the least standard deviation of heavy cloud, as a share of its mean
 #define WALL_RISE 0.1F // radians above the horizon
 #define TREE_METRES 10.0F
 
@@ -188,13 +190,40 @@ static void flood(const SkyRegions *cut, Rgba sky, Arena *arena) {
     }
 }
 
-// Whether a fair part of the sky found so far has this colour.
-static bool is_in_sky(const Palette *palette, Rgba color) {
+// Cloud keeps its hue from its bright parts to its dark ones, and most walls are warmer.
+static bool has_hue_of(Rgba color, Rgba sky) {
+    float level = (float)rgba_brightest(color), sky_level = (float)MAX(rgba_brightest(sky), 1);
+    float warmer = (float)(color.r - color.b) / level - (float)(sky.r - sky.b) / sky_level;
+    float greener = (float)(color.g - color.b) / level - (float)(sky.g - sky.b) / sky_level;
+    return warmer < 0.05F && warmer > -0.1F && fabsf(greener) < 0.06F;
+}
+
+// Whether a fair part of the sky found so far has this colour. With `any_shade`, it may be up to
+// twice as bright there.
+static bool is_in_sky(const Palette *palette, Rgba color, bool any_shade) {
+    int level = rgba_brightest(color);
     size_t matches = 0;
     for (size_t i = 0; i < palette->count; i++) {
-        matches += rgba_difference(palette->items[i], color) < SAME_SKY * 3 / 4;
+        Rgba sky = palette->items[i];
+        int sky_level = rgba_brightest(sky);
+        bool shade = any_shade && sky_level >= level && sky_level < MIN(2 * level, BRIGHT);
+        matches += (shade || rgba_difference(sky, color) < SAME_SKY * 3 / 4) &&
+                   (is_sky_blue(color) || has_hue_of(color, sky));
     }
     return 30 * matches > palette->count;
+}
+
+// Whether the sky's grey parts are dim and uneven, as heavy cloud is.
+static bool is_lumpy(const Palette *palette) {
+    double count = 0, sum = 0, squares = 0;
+    for (size_t i = 0; i < palette->count; i++) {
+        double level = rgba_brightest(palette->items[i]), grey = !is_sky_blue(palette->items[i]);
+        count += grey;
+        sum += grey * level;
+        squares += grey * level * level;
+    }
+    return 8 * count > (double)palette->count && sum < HEAVY_CLOUD * count &&
+           count * squares > (1 + LUMPS * LUMPS) * sum * sum;
 }
 
 // The less of its skyline a region outshines, the brighter than the street it must be.
@@ -207,8 +236,16 @@ static bool outshines_street(const SkyRegions *cut, const Region *region) {
     return 2 * rgba_brightest(region->color) >= halves * cut->surface_level;
 }
 
+// It is grey, softer than a facade, and hardly darker than the street.
+static bool may_be_darker_cloud(const SkyRegions *cut, const Region *region) {
+    return region->top && !is_sky_blue(region->color) && region->edges < 5 * region->area &&
+           300 * (size_t)region->area > cut->area &&
+           5 * rgba_brightest(region->color) > 4 * cut->surface_level;
+}
+
 // Cloud that the sky does not lead to is wide and outshines the street, or looks like the rest.
-static bool looks_like_cloud(const SkyRegions *cut, const Region *region, const Palette *palette) {
+static bool looks_like_cloud(const SkyRegions *cut, const Region *region, const Palette *palette,
+                             bool lumpy) {
     if (1000 * (size_t)region->area < cut->area || rgba_brightest(region->color) < NIGHT ||
         !has_sky_hue(region->color) ||
         (cut->search->trust == TRUST_TEXTURE ? is_supported(cut, region) : is_measured(region))) {
@@ -221,7 +258,8 @@ static bool looks_like_cloud(const SkyRegions *cut, const Region *region, const 
     bool textured = (region->top && is_sky_blue(region->color)) ||
                     2 * region->edges >= (region->top ? 3 : 8) * region->area;
     bool bridge = is_wide(cut, region, 4) && region->brighter_below > 3 * region->darker_below;
-    return textured && !bridge && (region->top || outshines) && is_in_sky(palette, region->color);
+    return textured && !bridge && (region->top || outshines) &&
+           is_in_sky(palette, region->color, lumpy && may_be_darker_cloud(cut, region));
 }
 
 static SkyRegions find_clouds(const SkyRegions *smooth, Arena *arena) {
@@ -234,8 +272,9 @@ static SkyRegions find_clouds(const SkyRegions *smooth, Arena *arena) {
                 *LIST_PUSH(arena, &palette) = cut.colors[cell];
             }
         }
+        bool lumpy = is_lumpy(&palette);
         for (Region *region = cut.regions + 1; region < cut.regions + cut.region_count; region++) {
-            if (region->kind != CELL_SKY && looks_like_cloud(&cut, region, &palette)) {
+            if (region->kind != CELL_SKY && looks_like_cloud(&cut, region, &palette, lumpy)) {
                 region->kind = CELL_SKY;
             }
         }

@@ -22,6 +22,14 @@ def test_marked_sky_and_surfaces_under_cloud(outdoor, weather):
     assert outdoor.marked("not_sky", "brume", frames) >= 0.97
 
 
+@pytest.mark.parametrize("first_seed", [2000, 3000])
+def test_a_grey_bridge_is_not_taken_for_dark_cloud(outdoor, first_seed):
+    name = "nuscenes-CAM_FRONT_RIGHT"
+    frames = {name: outdoor.under("dark", first_seed)[name]}
+    assert outdoor.marked("sky", "brume", frames) >= 0.98
+    assert outdoor.marked("not_sky", "brume", frames) >= 0.9
+
+
 @pytest.mark.parametrize("data_set", SETS)
 def test_withheld_points_beat_linear_interpolation(outdoor, data_set):
     ours, baseline = outdoor.withheld(data_set, tenths=10 if data_set == "nuscenes" else 2)
