@@ -8,6 +8,7 @@
 #include "photo/depth.h"
 #include "photo/intrinsics.h"
 #include "photo/level_ground.h"
+#include "photo/outliers.h"
 #include "photo/propagate.h"
 #include "photo/shrink.h"
 #include "photo/sky.h"
@@ -19,6 +20,8 @@
 #define DENSE 0.99     // more is not a stereo matcher's work
 #define SCATTERED 0.4  // fewer are joined into triangles
 #define ONE_SWEEP 0.12 // more were gathered from many sweeps, and have been cleaned
+
+#define OUTLINE_DOUBT 0.02F // radians by which a sweep or a matcher misplaces an outline
 
 enum { MOST_SCATTERED = 1 << 21 };
 
@@ -98,6 +101,27 @@ static bool is_indoors(const Image *map) {
     return 1000 * distant < area && 3 * depth_count_holes(map) < area;
 }
 
+// Where measurements are in doubt, so are the outlines that they give: those are cleaned, and
+// softened where the photo has no edge to go by.
+static void fill_cells(const Filling *filling, const Image *coarse, const Image *cells) {
+    Arena *scratch = filling->scratch;
+    float factor = (float)filling->map.width / (float)cells->width;
+    Ground ground = ground_shrink(filling->ground, factor);
+    const uint8_t *sky = resample_marks(filling->sky, &filling->map, cells, scratch);
+    if (filling->trust == TRUST_ALL) {
+        propagate_depth(coarse, cells, sky, &ground, 0);
+        return;
+    }
+    float doubt = OUTLINE_DOUBT * (float)filling->lens.fx / factor;
+    Image measured = image_copy(coarse, scratch);
+    outliers_vote_out(coarse, cells, doubt);
+    if (depth_count_holes(coarse) == image_area(coarse)) {
+        memcpy(coarse->pixels, measured.pixels, image_area(coarse) * sizeof(float));
+    }
+    propagate_depth(coarse, cells, sky, &ground, doubt);
+    outliers_drop_pixels(&filling->map, filling->evidence, &measured, coarse, scratch);
+}
+
 // Gives false if there was no depth to go by, so that all of it is estimated.
 static bool fill_holes(Filling *filling) {
     const Image *map = &filling->map;
@@ -117,9 +141,7 @@ static bool fill_holes(Filling *filling) {
     Image coarse = depth_shrink(map, cells.width, cells.height, scratch);
     bool measured = depth_count_holes(&coarse) < image_area(&coarse);
     if (measured) {
-        Ground ground = ground_shrink(filling->ground, (float)map->width / (float)cells.width);
-        propagate_depth(&coarse, &cells, resample_marks(filling->sky, map, &cells, scratch),
-                        &ground);
+        fill_cells(filling, &coarse, &cells);
     } else {
         level_ground_depth(
             map, filling->sky ? filling->sky : ARENA_NEW(scratch, uint8_t, image_area(map)),

@@ -16,14 +16,26 @@ enum { SEARCH_ROUNDS = 2, SMOOTHING_ROUNDS = 3 };
 #define STEP_UP 1.0F
 #define STEP_SIDEWAYS 2.0F
 #define STEP_IN_SKY 20.0F
-#define STEP_PER_LEVEL 0.7F // of difference in colour
-#define SMOOTHING 0.3F      // the filter's reach, as a share of the geodesic distance
-#define SKY_METRES 1e6F     // stands in for infinity, which has no logarithm
+#define STEP_PER_LEVEL 0.5F // of difference in colour
+
+#define SMOOTHING 1.5F        // the filter's reach, as a share of a long geodesic distance
+#define GROUND_SMOOTHING 0.3F // less, because the filter flattens a slope
+#define SHORT_WAY 15.0F       // a geodesic distance at which the share is half of that
+#define EDGE_FIRMNESS                                                                              \
+    0.4F // the weight of the cube of a step, by which a strong edge stops the filter
+#define TALL_METRES 9.0F // the usual height of a tree or a house
+#define NEAR_METRES 9.0F // beyond it, parallax leaves less doubt of an outline
+#define SKY_METRES 1e6F  // stands in for infinity, which has no logarithm
+
+// By how much smoothing must differ from a measurement before it counts: in 1/m, and as a share.
+#define INVERSE_SLACK 0.016F
+#define RELATIVE_SLACK 0.05F
 
 typedef struct Grid {
     size_t width, height;
     float *to_left, *to_above; // the length of the step from each pixel
     float *distance;
+    float *reach;    // of the filter
     int32_t *source; // the pixel that the depth comes from
 } Grid;
 
@@ -84,6 +96,13 @@ static void find_sources(const Grid *grid, const float *depths) {
     }
 }
 
+// A sweep sees far things under a crown or a bridge. Carried up, their depth would make towers.
+static float kept_low(const Ground *ground, float depth, float height, float source_height) {
+    float tall = MAX(TALL_METRES, 1.2F * source_height) - ground->camera_height;
+    float rise = height - ground->camera_height;
+    return rise > tall && tall > 0 ? depth * sqrtf(tall / rise) : depth;
+}
+
 // The ground goes on as a plane, and all else at its own depth until it meets the ground.
 static float carried_depth(const Grid *grid, const float *depths, const Ground *ground, size_t x,
                            size_t y, float farthest) {
@@ -99,13 +118,17 @@ static float carried_depth(const Grid *grid, const float *depths, const Ground *
         float inverse = 1 / depth + here - ground_inverse_depth(ground, from_x, from_y);
         return 1 / MAX(inverse, 1 / MIN(farthest, 2 * depth));
     }
-    return here * depth > 1 ? 1 / here : depth;
+    return here * depth > 1
+               ? 1 / here
+               : kept_low(ground, depth, ground_clearance(ground, (float)x, (float)y, depth),
+                          ground_clearance(ground, from_x, from_y, depth));
 }
 
 static ALWAYS_INLINE void blend(const Grid *grid, float *values, size_t to, size_t from, float step,
                                 float smoothing) {
-    float reach = smoothing * grid->distance[to];
-    values[to] += reach / (reach + step) * (values[from] - values[to]);
+    float reach = smoothing * grid->reach[to];
+    float share = reach * reach / (reach * (reach + step) + EDGE_FIRMNESS * step * step * step);
+    values[to] += share * (values[from] - values[to]);
 }
 
 // Along rows the filter takes several at a time, because each step waits for the one before.
@@ -137,13 +160,22 @@ VECTORISED static void smooth(Grid grid, float *restrict values, float smoothing
     }
 }
 
-void propagate_depth(const Image *map, const Image *guide, const uint8_t *sky,
-                     const Ground *ground) {
+// Only at the outlines of near things does smoothing move a measurement.
+static float yielded(float measured, float smoothed) {
+    float change = 1 / smoothed - 1 / measured, slack = INVERSE_SLACK + RELATIVE_SLACK / measured;
+    return fabsf(change) > slack && measured < INFINITY
+               ? 1 / (1 / smoothed - copysignf(slack, change))
+               : measured;
+}
+
+void propagate_depth(const Image *map, const Image *guide, const uint8_t *sky, const Ground *ground,
+                     float blur) {
     Arena arena = {0};
     size_t area = image_area(map);
     float *depths = map->pixels;
     Grid grid = {(size_t)map->width,
                  (size_t)map->height,
+                 ARENA_NEW(&arena, float, area),
                  ARENA_NEW(&arena, float, area),
                  ARENA_NEW(&arena, float, area),
                  ARENA_NEW(&arena, float, area),
@@ -158,15 +190,22 @@ void propagate_depth(const Image *map, const Image *guide, const uint8_t *sky,
     float *logarithms = ARENA_NEW(&arena, float, area);
     for (size_t y = 0, i = 0; y < grid.height; y++) {
         for (size_t x = 0; x < grid.width; x++, i++) {
-            logarithms[i] = logf(carried_depth(&grid, depths, ground, x, y, farthest));
+            float depth = carried_depth(&grid, depths, ground, x, y, farthest);
+            float way = grid.distance[i];
+            bool flat = ground_holds(ground, (float)x, (float)y, depth);
+            logarithms[i] = logf(depth);
+            grid.reach[i] = blur * MIN(1, NEAR_METRES / depth) +
+                            (flat ? GROUND_SMOOTHING : SMOOTHING) * way * way / (way + SHORT_WAY);
         }
     }
     for (int round = 0; round < SMOOTHING_ROUNDS; round++) {
-        smooth(grid, logarithms, SMOOTHING / (float)(1 << round));
+        smooth(grid, logarithms, 1 / (float)(1 << round));
     }
     for (size_t i = 0; i < area; i++) {
         if (isnan(depths[i])) {
             depths[i] = isinf(depths[grid.source[i]]) ? INFINITY : expf(logarithms[i]);
+        } else if (blur > 0) {
+            depths[i] = yielded(depths[i], expf(logarithms[i]));
         }
     }
     arena_free(&arena);

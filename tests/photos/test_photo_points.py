@@ -9,7 +9,7 @@ from PIL import Image
 
 from quality.clouds import WEATHERS, clouded
 from support.photos import ask, channel, npy_file, pil_file, pixels_of, rays, refusal
-from support.street import Street, ask_with_points, matrix_of, overcast
+from support.street import Street, ask_with_points, lens_of, matrix_of, overcast
 
 MEASURED, FILLED, SKY, ESTIMATED = range(4)
 
@@ -284,3 +284,21 @@ def test_depth_is_estimated_from_level_ground(street, height, pitch):
     assert np.allclose(depth[180:], height / drop[180:], rtol=1e-4)
     assert np.mean((sources == SKY)[:80] == street.sky[:80]) > 0.97
     assert np.array_equal(sources == ESTIMATED, np.isfinite(depth))
+
+
+def points_of(depth, lens, rows):
+    """Every third pixel of these rows."""
+    points = (rays(depth.shape, lens) * depth[..., None])[rows, ::3].reshape(-1, 3)
+    return points[np.isfinite(points).all(axis=1)]
+
+
+def test_strays_on_a_wall_leave_no_blot_but_a_pole_stays(street):
+    photo, depth = np.full((200, 400, 3), 60, np.uint8), np.full((200, 400), 25.0)
+    photo[:, 300:306], depth[:, 300:306] = 170, 5
+    swept = depth.copy()
+    swept[96:104, 99:108] = 5
+    lens = lens_of(400, 200, 700)
+    result = complete(street, points_of(swept, lens, np.s_[::4]), photo=photo,
+                      matrix=matrix_of(lens))
+    assert error(result, depth)[:, :290].max() < 0.02
+    assert np.allclose(result[:, 301:305], 5, rtol=0.05)

@@ -86,12 +86,13 @@ class Outdoor:
                                    facts["projection"], facts["intrinsics"])
                        for name, facts in self.facts.items()}
 
-    def under(self, weather):
+    def under(self, weather, first_seed=1000):
         """The frames that have marked sky, with cloud painted over the sky that was found."""
         frames = {}
         for seed, (name, frame) in enumerate(self.frames.items()):
             if self.facts[name]["sky"]:
-                photo = clouded(cv_pixels(frame.photo), np.isinf(frame.brume), weather, 1000 + seed)
+                photo = clouded(cv_pixels(frame.photo), np.isinf(frame.brume), weather,
+                                first_seed + seed)
                 frames[name] = Frame(self.service, pil_file(photo, "BMP"), frame.points,
                                      frame.matrix, self.facts[name]["intrinsics"])
         return frames
@@ -136,7 +137,7 @@ class Outdoor:
                            .mean() for depth in (frame.brume, frame.baseline)])
         return np.mean(errors, axis=0)
 
-    def flicker(self, method):
+    def flicker(self, method, outline=True):
         """Follows each pixel into the next frame, in a drive along a straight, still street."""
         frames = [frame for name, frame in self.frames.items() if name.startswith("kitti-0001")]
         speeds = np.loadtxt(self.folder / "kitti_tracking/training/oxts/0001.txt")[:, 8]
@@ -150,6 +151,9 @@ class Outdoor:
                                 cv2.INTER_NEAREST, borderValue=np.nan) - speed / 10
             changes.append(np.abs(clearness(earlier, after.slant)
                                   - clearness(getattr(after, method), after.slant)))
+            if not outline:
+                sky = np.uint8(np.isinf(after.brume))
+                changes[-1][cv2.morphologyEx(sky, cv2.MORPH_GRADIENT, np.ones((5, 5))) > 0] = np.nan
         return np.nanmean(changes)
 
     def parked_cars(self, method):

@@ -156,8 +156,8 @@ class PrivateConnection(Connection):
 
     def exchange(self, path: str, text: bytes | None, files: Files) -> Reply:
         reply = super().exchange(path, text, files)
-        size = reply.headers.get("Brume-Shared-Size")
-        return reply._replace(body=self.server.read(self._reply_offset, int(size))) if size else reply
+        size = int(reply.headers.get("Brume-Shared-Size", 0))
+        return reply._replace(body=self.server.read(self._reply_offset, size)) if size else reply
 
     def _parts(self, boundary: str, files: Files) -> Iterator[Any]:
         arrays = {name: file for name, file in files.items()
