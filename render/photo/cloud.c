@@ -123,7 +123,8 @@ static bool read_ply_vertices(PlyTable *table, Arena *arena, Cloud *cloud) {
 }
 
 static bool read_ply(Bytes file, const Limits *limits, Arena *arena, Cloud *cloud, Error *error) {
-    Import import = {.rig = &(Rig){0}, .limits = limits, .error = error};
+    Rig rig = {0};
+    Import import = {.rig = &rig, .limits = limits, .error = error};
     PlyTable table;
     bool read = ply_open(&import, file, &table) && read_ply_vertices(&table, arena, cloud);
     arena_free(&import.scratch);
