@@ -102,11 +102,8 @@ static bool render_variant(const Lane *lane, size_t index, Picture *picture, Err
     bool rendered = false;
     if (scene) {
         picture->format = scene->output.format;
-        Channel channel = scene->output.channel;
-        bool labelled =
-            batch_job->batch->coco && (channel == CHANNEL_COLOR || channel == CHANNEL_CLEAR);
         rendered = render_scene(lane, scene, &picture->arena, &picture->result, error) &&
-                   (!labelled || render_report(lane, *scene, picture, error));
+                   (!batch_job->batch->coco || render_report(lane, *scene, picture, error));
     }
     arena_free(&scratch);
     return rendered;

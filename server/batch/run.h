@@ -22,7 +22,7 @@ typedef struct Picture {
     Arena arena; // holds the result
     Format format;
     RenderResult result;
-    Bytes report; // if the batch has labels, and this is no data channel
+    Bytes report; // if the batch has labels
 } Picture;
 
 typedef struct BatchRun BatchRun;

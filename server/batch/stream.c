@@ -119,7 +119,7 @@ static Bytes advance(BatchStream *stream) {
     Picture *picture = stream->index == 0 ? &stream->first : &stream->current;
     Bytes piece = {0};
     if (!batch_run_next(stream->run, picture, &stream->failure) || !hold_frame(stream, picture) ||
-        (picture->report.size && !add_labels(stream, picture)) ||
+        (stream->coco && !add_labels(stream, picture)) ||
         (stream->animation && !animation_add(stream->animation, picture->result.body,
                                              &picture->arena, &piece, &stream->failure))) {
         return report_failure(stream);

@@ -81,12 +81,6 @@ def test_a_batch_writes_coco(service):
     assert first["segmentation"]["size"] == [40, 120]
 
 
-def test_data_channels_are_not_images_of_coco(service):
-    coco = coco_of(service, True, variants=[{"output": {"channel": "depth"}}, {}])
-    assert [image["file_name"] for image in coco["images"]] == ["0001.png"]
-    assert [each["image_id"] for each in coco["annotations"]] == [1, 1, 1]
-
-
 @pytest.mark.parametrize("options, count", [
     ({"min_transmittance": 0.1}, 1), ({"min_pixels": 151}, 2), ({"categories": ["bus"]}, 0),
     ({"categories": ["van", "car"]}, 3)])
