@@ -1,5 +1,8 @@
 // When there is one busy worker for each core, each keeps to its own. Its threads would otherwise
 // pass every tile of the picture between the cores' caches, for no gain.
+//
+// A lone worker's shader threads are parted between two halves of the cores. The kernel would often
+// wake them on one core, and leave them there for all of a short draw.
 #pragma once
 
 #include <sched.h>
@@ -8,7 +11,7 @@
 
 typedef struct Affinity {
     cpu_set_t allowed;
-    bool one_core_each;
+    bool one_core_each, parts_threads;
 } Affinity;
 
 Affinity affinity_for(int workers);

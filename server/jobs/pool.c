@@ -117,7 +117,7 @@ static void place_on_cores(Pool *pool, Worker *worker) {
     for (int i = 0; i < pool->options.workers; i++) {
         pinned &= pool->workers[i].state == WORKER_BUSY;
     }
-    if (pinned != worker->pinned) {
+    if (pinned != worker->pinned || (pool->affinity.parts_threads && !worker->last_used)) {
         worker->pinned = pinned;
         affinity_apply(&pool->affinity, worker->process.pid,
                        pinned ? (int)(worker - pool->workers) : -1);

@@ -191,6 +191,15 @@ def cores_of(pid):
 
 
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
+def test_a_lone_workers_shader_threads_keep_apart():
+    cores = frozenset(sorted(os.sched_getaffinity(0))[:2])
+    with service_on(cores, "--workers", 1) as service:
+        assert read_reply(start_post(service, flat())).status == 200
+        with workers_stopped(service) as [worker]:
+            assert cores_of(worker) == {cores, *(frozenset([core]) for core in cores)}
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
 def test_busy_workers_keep_to_a_core_each_and_a_lone_request_gets_all():
     cores = frozenset(sorted(os.sched_getaffinity(0))[:2])
     with service_on(cores, "--workers", 2) as service:
