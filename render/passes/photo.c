@@ -2,8 +2,8 @@
 // colour together, or else the depths or the colours of four.
 #include "passes/passes.h"
 
-// A row of quads is as wide as one of llvmpipe's tiles, so that each tile is one run of memory.
-enum { QUAD = 4, QUAD_BYTES = 16, QUADS_A_ROW = 64, MOST_QUAD_ROWS = 16384 };
+// A row of quads is as wide as two of llvmpipe's tiles, so that two threads get equal shares.
+enum { QUAD = 4, QUAD_BYTES = 16, QUADS_A_ROW = 128, MOST_QUAD_ROWS = 16384 };
 
 enum {
     SIMPLE_FOG =
