@@ -25,7 +25,7 @@ def rows(outdoor):
                 outdoor.simulated(rings, time == "at night"))
                for time in ("by day", "at night") for rings in (32, 64)]
     errors += [("Mean change of a pixel from frame to frame", map(outdoor.flicker, METHODS)),
-               ("The same, over 2 pixels from the sky's outline",
+               ("The same, more than 2 pixels from the sky's outline",
                 [outdoor.flicker(method, outline=False) for method in METHODS]),
                ("Greatest jump of a parked car", map(outdoor.parked_cars, METHODS)),
                ("Error of stereo", outdoor.stereo(10 ** 6)),
