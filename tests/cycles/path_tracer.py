@@ -6,6 +6,7 @@ that have `scattering`. Every light casts shadows.
 import hashlib
 import io
 import json
+import os
 import subprocess
 import tempfile
 from pathlib import Path
@@ -53,9 +54,11 @@ def trace(scene: Json, files: dict[str, bytes], samples: int) -> tuple[Picture, 
             (folder / file).write_bytes(content)
         job = folder / "job.json"
         job.write_text(json.dumps({"scene": resolved(scene, folder), "samples": samples}))
+        # On the module path, this package would hide Blender's own `cycles`.
+        environment = {**os.environ, "PYTHONPATH": ""}
         done = subprocess.run(["blender", "-b", "--factory-startup", "--python-exit-code", "1",
                                "-P", str(HERE / "blender_side.py"), "--", str(job)],
-                              capture_output=True, text=True)
+                              capture_output=True, text=True, env=environment)
         if done.returncode:
             raise RuntimeError(f"Blender failed:\n{done.stdout[-2000:]}{done.stderr}")
         with np.load(folder / "result.npz") as result:
