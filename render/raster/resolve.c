@@ -36,12 +36,27 @@ static unsigned samples_in(uint32_t place) {
     return 0x4332322132212110U >> 4 * (place & ALL_SAMPLES) & 7;
 }
 
+// A list is in the order of the picture, so the ends of a stretch show whether it has gaps.
 static inline void copy_whole(const Resolve *resolve, Run run, size_t size) {
-    const char *color = (const char *)resolve->colors + run.first * size;
+    enum { STRETCH = 16 };
+    const char *colors = (const char *)resolve->colors + run.first * size;
     char *pixels = resolve->picture->pixels;
     size_t width = (size_t)resolve->picture->width;
-    for (size_t i = 0; i < run.count; i++, color += run.step * size) {
-        memcpy(pixels + picture_pixel(run.headers[i].place, width) * size, color, size);
+    for (size_t i = 0; i < run.count;) {
+        uint32_t place = run.headers[i].place;
+        char *pixel = pixels + picture_pixel(place, width) * size;
+        bool is_gapless = i + STRETCH <= run.count && run.headers[i + STRETCH - 1].place == place + ((STRETCH - 1) << PLACE_X_SHIFT);
+        if (!is_gapless) {
+            memcpy(pixel, colors + i++ * run.step * size, size);
+            continue;
+        }
+        if (run.step) {
+            memcpy(pixel, colors + i * size, STRETCH * size);
+        }
+        for (size_t k = 0; !run.step && k < STRETCH; k++) {
+            memcpy(pixel + k * size, colors, size);
+        }
+        i += STRETCH;
     }
 }
 

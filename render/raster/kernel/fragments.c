@@ -40,6 +40,22 @@ INLINE Mask belong_together(const Samples *s, int i, int j) {
             at_most(gap, size * s->apart_share + s->apart));
 }
 
+// Most vectors lie well inside one surface. This gives them what group_samples would, sooner.
+INLINE bool append_if_whole(const Samples *s, unsigned lanes, Ints pixels, Fragments *list) {
+    Mask whole = ~ints_equal(s->ids[0], ints(0)) & belong_together(s, 0, 1) &
+                 belong_together(s, 0, 2) & belong_together(s, 0, 3);
+    if ((mask_bits(whole) & lanes) != ALL_LANES) {
+        return false;
+    }
+    const Floats *d = s->depths;
+    store_ints(list->ids + list->count, s->ids[0]);
+    store_floats(list->depths + list->count,
+                 d[0] + ((d[1] - d[0]) + (d[2] - d[0]) + (d[3] - d[0])) * 0.25F);
+    store_ints(list->places + list->count, pixels | ALL_SAMPLES);
+    list->count += LANES;
+    return true;
+}
+
 // Each sample that is not yet taken starts a fragment, and takes the later ones that belong to it.
 INLINE void group_samples(const Samples *s, unsigned lanes, Ints pixels,
                           Fragments lists[FRAGMENT_KINDS]) {
@@ -78,11 +94,18 @@ INLINE void sort_four(const Tile *tile, int pixel, unsigned lanes, Ints pixels, 
     }
     Ints depths[4];
     load_fours(tile->depths + 4 * pixel, depths);
-    unsigned mixed = 0;
+#pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
-        s->depths[i] = choose(ints_equal(s->ids[i], ints(0)), floats(0), (Floats)depths[i]);
+        s->depths[i] = (Floats)depths[i];
         s->surfaces[i] = s->ids[i];
-        mixed |= mask_bits(ints_equal(s->ids[i], s->ids[0])) ^ ALL_LANES;
+    }
+    unsigned mixed = ALL_LANES ^ mask_bits(ints_equal(s->ids[1], s->ids[0]) & ints_equal(s->ids[2], s->ids[0]) & ints_equal(s->ids[3], s->ids[0]));
+    if (!mixed && append_if_whole(s, lanes, pixels, &lists[WHOLE_SURFACE])) {
+        return;
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        s->depths[i] = choose(ints_equal(s->ids[i], ints(0)), floats(0), s->depths[i]);
     }
     if (__builtin_popcount(mixed) > LANES / 4) {
         for (int i = 0; i < 4; i++) {

@@ -125,8 +125,8 @@ static void write_lobes(Tile *tile, const Fragments *fragments, size_t first, ui
         }
     }
     for (size_t i = 0; i < LOBE_WORDS; i += 4) {
-        store_interleaved(texels + gbuffer_word(first, EXTENDED_TEXELS + i / 4, LOBED_TEXELS),
-                          words + i, 4);
+        store_fours(texels + gbuffer_word(first, EXTENDED_TEXELS + i / 4, LOBED_TEXELS),
+                          words + i);
     }
 }
 
@@ -198,18 +198,16 @@ void KERNEL(interpolate)(Tile *tile, const Fragments *fragments, GBufferSpan spa
                                            values.orm & ((1 << ROUGHNESS_BITS) - 1), ints(0));
         }
         values.orm = with_curvature(values.orm, &f);
-        store_interleaved(span.headers + first, (Ints[]){f.places, ints(0)}, 2);
-        store_interleaved(span.texels + gbuffer_word(first, 0, texels),
-                          (Ints[]){f.position, (Ints)f.view_depth, normal, values.orm}, 4);
-        store_interleaved(span.texels + gbuffer_word(first, 1, texels),
+        store_pairs(span.headers + first, f.places, ints(0));
+        store_fours(span.texels + gbuffer_word(first, 0, texels),
+                          (Ints[]){f.position, (Ints)f.view_depth, normal, values.orm});
+        store_fours(span.texels + gbuffer_word(first, 1, texels),
                           (Ints[]){(Ints)values.color.x, (Ints)values.color.y, (Ints)values.color.z,
-                                   smooth_normal},
-                          4);
+                                   smooth_normal});
         if (texels >= EXTENDED_TEXELS) {
-            store_interleaved(span.texels + gbuffer_word(first, 2, texels),
+            store_fours(span.texels + gbuffer_word(first, 2, texels),
                               (Ints[]){(Ints)values.emissive.x, (Ints)values.emissive.y,
-                                       (Ints)values.emissive.z, values.specular},
-                              4);
+                                       (Ints)values.emissive.z, values.specular});
         }
         if (alphas) {
             store_floats(alphas + first, clamped(values.alpha, 0, 1));

@@ -1,7 +1,7 @@
 // What the files of one width share. tile.h describes those that a RasterKernel lists.
 #pragma once
 
-#include "raster/kernel/lanes.h"
+#include "raster/kernel/shuffles.h"
 #include "raster/tile.h"
 
 void KERNEL(cover_boxes)(const DrawList *list, const RasterDraw *draw, const Boxes *boxes,

@@ -104,11 +104,6 @@ INLINE Ints choose_ints(Mask mask, Ints if_true, Ints if_false) {
 INLINE unsigned mask_bits(Mask mask) {
     return mask;
 }
-
-// Stores the chosen lanes side by side. It may write LANES values.
-INLINE void store_chosen(void *to, unsigned bits, Ints values) {
-    store_ints(to, (Ints)_mm512_maskz_compress_epi32((Mask)bits, (__m512i)values));
-}
 #else
 typedef Ints Mask;
 
@@ -129,7 +124,11 @@ INLINE Mask ints_equal(Ints a, Ints b) {
 }
 
 INLINE Ints choose_ints(Mask mask, Ints if_true, Ints if_false) {
+#if LANES == 8
+    return (Ints)_mm256_blendv_ps((Floats)if_false, (Floats)if_true, (Floats)mask);
+#else
     return (mask & if_true) | (~mask & if_false);
+#endif
 }
 
 INLINE unsigned mask_bits(Mask mask) {
@@ -141,15 +140,6 @@ INLINE unsigned mask_bits(Mask mask) {
     Ints bits = mask & (Ints){1, 2, 4, 8};
     return (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);
 #endif
-}
-
-INLINE void store_chosen(void *to, unsigned bits, Ints values) {
-    int32_t *next = to;
-    store_ints(to, values);
-    for (int lane = 0; bits != ALL_LANES && lane < LANES; lane++) {
-        memcpy(next, &(int32_t){values[lane]}, sizeof *next);
-        next += bits >> lane & 1;
-    }
 }
 #endif
 
@@ -195,11 +185,19 @@ INLINE Floats clamped(Floats value, float low, float high) {
 }
 
 INLINE Ints ints_minimum(Ints a, Ints b) {
+#if LANES == 8
+    return (Ints)_mm256_min_epi32((__m256i)a, (__m256i)b);
+#else
     return choose_ints(ints_less(a, b), a, b);
+#endif
 }
 
 INLINE Ints ints_maximum(Ints a, Ints b) {
+#if LANES == 8
+    return (Ints)_mm256_max_epi32((__m256i)a, (__m256i)b);
+#else
     return choose_ints(ints_less(b, a), a, b);
+#endif
 }
 
 INLINE Floats absolute(Floats value) {
@@ -225,65 +223,6 @@ INLINE Ints rounded(Floats value) {
 INLINE Floats floored(Floats value) {
     Floats whole = to_floats(to_ints(value));
     return choose(less(value, whole), whole - 1, whole);
-}
-
-// Plain loads, which are quicker than the gather instructions of most processors.
-INLINE Ints gather_ints(const uint32_t *table, Ints places) {
-    uint32_t at[LANES];
-    store_ints(at, places);
-    __asm__("" : "+m"(at)); // or each place would be extracted from its register
-#define FETCH(lane) (int32_t) table[at[lane]]
-    return (Ints){EACH_LANE(FETCH)};
-#undef FETCH
-}
-
-#define LOW_HALVES(lane) ((lane) / 2 + (lane) % 2 * LANES)
-#define HIGH_HALVES(lane) (LOW_HALVES(lane) + LANES / 2)
-#define EVEN_LANES(lane) (2 * (lane))
-#define ODD_LANES(lane) (2 * (lane) + 1)
-
-// From `count` vectors, a power of two, to the same numbers with those of each lane side by side.
-// With LANES vectors this is a transposition.
-INLINE void interleave(Ints *vectors, int count) {
-#pragma GCC unroll 4
-    for (int round = 1; round < count; round *= 2) {
-        Ints mixed[16];
-#pragma GCC unroll 8
-        for (int i = 0; i < count / 2; i++) {
-            Ints a = vectors[i], b = vectors[i + count / 2];
-            mixed[2 * i] = __builtin_shufflevector(a, b, EACH_LANE(LOW_HALVES));
-            mixed[2 * i + 1] = __builtin_shufflevector(a, b, EACH_LANE(HIGH_HALVES));
-        }
-#pragma GCC unroll 16
-        for (int i = 0; i < count; i++) {
-            vectors[i] = mixed[i];
-        }
-    }
-}
-
-// Loads LANES groups of four numbers, and gives each group a lane of four vectors.
-INLINE void load_fours(const void *from, Ints parts[4]) {
-    Ints halves[4];
-    for (int i = 0; i < 2; i++) {
-        Ints a = load_ints((const int32_t *)from + 2 * i * LANES);
-        Ints b = load_ints((const int32_t *)from + (2 * i + 1) * LANES);
-        halves[i] = __builtin_shufflevector(a, b, EACH_LANE(EVEN_LANES));
-        halves[i + 2] = __builtin_shufflevector(a, b, EACH_LANE(ODD_LANES));
-    }
-    for (int i = 0; i < 2; i++) {
-        Ints a = halves[2 * i], b = halves[2 * i + 1];
-        parts[i] = __builtin_shufflevector(a, b, EACH_LANE(EVEN_LANES));
-        parts[i + 2] = __builtin_shufflevector(a, b, EACH_LANE(ODD_LANES));
-    }
-}
-
-// Stores the numbers of each lane side by side. `vectors` is overwritten.
-INLINE void store_interleaved(void *to, Ints *vectors, int count) {
-    interleave(vectors, count);
-#pragma GCC unroll 4
-    for (int i = 0; i < count; i++) {
-        store_ints((int32_t *)to + i * LANES, vectors[i]);
-    }
 }
 
 // A vector in space for each lane.

@@ -137,19 +137,8 @@ INLINE void find_edges(const Recorder *r, Vectors edges[2]) {
 
 INLINE void store_block(const Recorder *r, RecordBlock block, const Floats numbers[RECORD_BLOCK]) {
     float *first = r->tile->records + block_start(r->shown->draw->material->blocks, block);
-    for (int part = 0; part < RECORD_BLOCK; part += LANES) {
-        Ints rows[LANES];
-#pragma GCC unroll 16
-        for (int i = 0; i < LANES; i++) {
-            rows[i] = (Ints)numbers[part + i];
-        }
-        interleave(rows, LANES);
-        // A lane without a record writes to the tile's spare one, which saves a branch.
-#pragma GCC unroll 16
-        for (int lane = 0; lane < LANES; lane++) {
-            store_ints(first + r->starts[lane] + part, rows[lane]);
-        }
-    }
+    // A lane without a record writes to the tile's spare one, which saves a branch.
+    store_rows(first, r->starts, RECORD_BLOCK, numbers);
 }
 
 static void write_basic(const Recorder *r) {

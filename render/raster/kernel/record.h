@@ -80,17 +80,5 @@ INLINE void load_block(const LaneRecords *records, size_t offset, int count,
         }
         return;
     }
-#pragma GCC unroll 4
-    for (int part = 0; part < count; part += LANES) {
-        Ints rows[LANES];
-#pragma GCC unroll 16
-        for (int lane = 0; lane < LANES; lane++) {
-            rows[lane] = load_ints(first + records->starts[lane] + part);
-        }
-        interleave(rows, LANES);
-#pragma GCC unroll 16
-        for (int lane = 0; lane < LANES; lane++) {
-            numbers[part + lane] = (Floats)rows[lane];
-        }
-    }
+    load_rows(first, records->starts, count, numbers);
 }
