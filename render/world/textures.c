@@ -1,10 +1,12 @@
 #include "world/textures.h"
 
+#include <math.h>
 #include <string.h>
 #include <sys/param.h>
 
 #include "base/arena_cache.h"
 #include "base/parallel.h"
+#include "base/color.h"
 #include "image/texture.h"
 
 enum { DECODED_AT_ONCE = 4 };
@@ -17,12 +19,21 @@ typedef struct Decoding {
     Error error;
 } Decoding;
 
+static void store_roots(const Image *level, const uint32_t roots[256], uint32_t *restrict texels) {
+    const uint8_t *bytes = level->pixels;
+    for (size_t i = 0, count = image_area(level); i < count; i++, bytes += 4) {
+        texels[i] = roots[bytes[0]] | roots[bytes[1]] << ROOT_BITS | roots[bytes[2]] << 2 * ROOT_BITS;
+    }
+}
+
 static const Texture *make_texture(Image level, bool is_srgb, Arena *scratch, Arena *arena) {
     Texture *texture = ARENA_NEW(arena, Texture, 1);
+    bool is_opaque = image_is_opaque(&level);
+    TexelEncoding colors = is_opaque ? TEXELS_ROOTS : TEXELS_SRGB;
     *texture = (Texture){.width = level.width,
                          .height = level.height,
-                         .is_srgb = is_srgb,
-                         .translucent = !image_is_opaque(&level)};
+                         .encoding = is_srgb ? colors : TEXELS_LINEAR,
+                         .translucent = !is_opaque};
     size_t count = 0;
     for (int side = MAX(level.width, level.height); side && texture->level_count < TEXTURE_LEVELS;
          side /= 2) {
@@ -31,9 +42,18 @@ static const Texture *make_texture(Image level, bool is_srgb, Arena *scratch, Ar
         count += (size_t)MAX(level.width >> index, 1) * (size_t)MAX(level.height >> index, 1);
     }
     uint32_t *texels = arena_alloc_raw(arena, count, sizeof *texels);
+    uint32_t roots[256];
+    for (int byte = 0; byte < 256; byte++) {
+        roots[byte] = (uint32_t)lround(sqrt(srgb_to_linear(byte / 255.0)) * WHITE_ROOT);
+    }
     for (int index = 0; index < texture->level_count; index++) {
         level = index ? image_halve(&level, is_srgb, scratch) : level;
-        memcpy(texels + texture->level_starts[index], level.pixels, 4 * image_area(&level));
+        uint32_t *start = texels + texture->level_starts[index];
+        if (texture->encoding == TEXELS_ROOTS) {
+            store_roots(&level, roots, start);
+        } else {
+            memcpy(start, level.pixels, 4 * image_area(&level));
+        }
     }
     texture->texels = texels;
     return texture;

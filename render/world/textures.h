@@ -8,11 +8,21 @@
 enum { TEXTURE_LEVELS = 16 };
 
 // Each level is half as large as the one before, rounded down, and at least one texel.
+enum { ROOT_BITS = 10, WHITE_ROOT = (1 << ROOT_BITS) - 1 };
+
+typedef enum TexelEncoding {
+    TEXELS_LINEAR, // bytes of red, green, blue and alpha
+    TEXELS_SRGB,   // likewise
+    // An opaque sRGB image has room for the square roots of its light, which are within an eighth of a level of it and are
+    // four times as quick to decode.
+    TEXELS_ROOTS
+} TexelEncoding;
+
 typedef struct Texture {
-    const uint32_t *texels; // 8-bit RGBA with red in the low bits, top row first
+    const uint32_t *texels; // with red in the low bits, top row first
     uint32_t level_starts[TEXTURE_LEVELS];
     int width, height, level_count;
-    bool is_srgb;
+    TexelEncoding encoding;
     bool translucent; // some texel's alpha is below 1
 } Texture;
 

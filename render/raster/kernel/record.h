@@ -76,7 +76,7 @@ INLINE void load_block(const LaneRecords *records, size_t offset, int count,
     if (records->all_same) {
 #pragma GCC unroll 16
         for (int i = 0; i < count; i++) {
-            numbers[i] = (Floats)ints(((const AnyInt *)first)[records->starts[0] + i]);
+            numbers[i] = (Floats)ints(((const AnyInt *)first + records->starts[0])[i]);
         }
         return;
     }

@@ -41,9 +41,21 @@ INLINE Taps taps_of(Floats coordinate, Ints size, Wrap wrap, Mask nearest) {
                   choose(nearest, to_floats(to_ints(share + 0.5F)), share)};
 }
 
-INLINE Floats channel_of(Ints texels, int channel, bool is_srgb) {
+// In proportion to light, on a scale on which white is white_of(encoding, channel).
+INLINE Floats channel_of(Ints texels, int channel, TexelEncoding encoding) {
+    if (encoding == TEXELS_ROOTS) {
+        Floats root = to_floats(texels >> ROOT_BITS * channel & WHITE_ROOT);
+        return root * root;
+    }
     Floats byte = to_floats(texels >> 8 * channel & 255);
-    return is_srgb && channel < 3 ? srgb_decoded(byte) : byte / 255;
+    return encoding == TEXELS_SRGB && channel < 3 ? srgb_decoded(byte) : byte;
+}
+
+INLINE float white_of(TexelEncoding encoding, int channel) {
+    if (encoding == TEXELS_ROOTS) {
+        return WHITE_ROOT * WHITE_ROOT;
+    }
+    return encoding == TEXELS_SRGB && channel < 3 ? 1 : 255;
 }
 
 INLINE Floats mixed(Floats a, Floats b, Floats share) {
@@ -58,7 +70,7 @@ typedef struct Lookup {
     unsigned channels;
 } Lookup;
 
-INLINE void filter_level(const Lookup *lookup, Ints level, bool is_srgb, Floats rgba[4]) {
+INLINE void filter_level(const Lookup *lookup, Ints level, TexelEncoding encoding, Floats rgba[4]) {
     const Texture *texture = lookup->texture;
     Ints width = ints_maximum(ints(texture->width) >> level, ints(1));
     Ints height = ints_maximum(ints(texture->height) >> level, ints(1));
@@ -75,24 +87,24 @@ INLINE void filter_level(const Lookup *lookup, Ints level, bool is_srgb, Floats 
 #pragma GCC unroll 4
     for (int c = 0; c < 4; c++) {
         rgba[c] = floats(1);
-        if (lookup->channels >> c & 1) {
-            rgba[c] = mixed(mixed(channel_of(texels[0], c, is_srgb),
-                                  channel_of(texels[1], c, is_srgb), x.share),
-                            mixed(channel_of(texels[2], c, is_srgb),
-                                  channel_of(texels[3], c, is_srgb), x.share),
-                            y.share);
+        if (lookup->channels >> c & 1 && (c < 3 || encoding != TEXELS_ROOTS)) {
+            rgba[c] = mixed(mixed(channel_of(texels[0], c, encoding),
+                                  channel_of(texels[1], c, encoding), x.share),
+                            mixed(channel_of(texels[2], c, encoding),
+                                  channel_of(texels[3], c, encoding), x.share),
+                            y.share) / white_of(encoding, c);
         }
     }
 }
 
-INLINE void filter_levels(const Lookup *lookup, Floats lod, bool is_srgb, Floats rgba[4]) {
+INLINE void filter_levels(const Lookup *lookup, Floats lod, TexelEncoding encoding, Floats rgba[4]) {
     Ints level = to_ints(lod);
     Floats share = lod - to_floats(level);
-    filter_level(lookup, level, is_srgb, rgba);
+    filter_level(lookup, level, encoding, rgba);
     if (mask_bits(less(floats(0), share))) {
         Floats coarser[4];
         filter_level(lookup, ints_minimum(level + 1, ints(lookup->texture->level_count - 1)),
-                     is_srgb, coarser);
+                     encoding, coarser);
         for (int c = 0; c < 4; c++) {
             rgba[c] = mixed(rgba[c], coarser[c], share);
         }
@@ -116,9 +128,11 @@ void KERNEL(filter_texture)(const Texture *texture, const TextureUse *use, const
                      wrapped(t[3] * at->u + t[4] * at->v + t[5], use->wrap_v),
                      at_most(lod, floats(use->nearest ? 0 : -1)),
                      texture->translucent ? channels : channels & 7};
-    if (texture->is_srgb) {
-        filter_levels(&lookup, lod, true, rgba);
+    if (texture->encoding == TEXELS_ROOTS) {
+        filter_levels(&lookup, lod, TEXELS_ROOTS, rgba);
+    } else if (texture->encoding == TEXELS_SRGB) {
+        filter_levels(&lookup, lod, TEXELS_SRGB, rgba);
     } else {
-        filter_levels(&lookup, lod, false, rgba);
+        filter_levels(&lookup, lod, TEXELS_LINEAR, rgba);
     }
 }
