@@ -1,7 +1,9 @@
 #include "base/parallel.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 
 enum { MOST_THREADS = 32 };
 
@@ -29,8 +31,8 @@ static void *take_work(void *shared) {
 void parallel_for(size_t count, void (*work)(void *context, size_t index), void *context) {
     Loop loop = {.count = count, .work = work, .context = context};
     pthread_t threads[MOST_THREADS];
-    size_t started = 0;
-    while (started + 1 < thread_limit && started + 1 < count &&
+    size_t started = 0, limit = parallel_threads();
+    while (started + 1 < limit && started + 1 < count &&
            pthread_create(&threads[started], NULL, take_work, &loop) == 0) {
         started++;
     }
@@ -40,6 +42,9 @@ void parallel_for(size_t count, void (*work)(void *context, size_t index), void 
     }
 }
 
+// A worker is held to one core while all are busy, and more threads would then only take turns.
 size_t parallel_threads(void) {
-    return thread_limit;
+    cpu_set_t cores;
+    bool is_held = thread_limit > 1 && sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) == 1;
+    return is_held ? 1 : thread_limit;
 }
