@@ -45,6 +45,7 @@ void parallel_for(size_t count, void (*work)(void *context, size_t index), void 
 // A worker is held to one core while all are busy, and more threads would then only take turns.
 size_t parallel_threads(void) {
     cpu_set_t cores;
-    bool is_held = thread_limit > 1 && sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) == 1;
+    bool is_held = thread_limit > 1 && sched_getaffinity(0, sizeof cores, &cores) == 0 &&
+                   CPU_COUNT(&cores) == 1;
     return is_held ? 1 : thread_limit;
 }

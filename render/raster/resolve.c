@@ -42,21 +42,22 @@ static inline void copy_whole(const Resolve *resolve, Run run, size_t size) {
     const char *colors = (const char *)resolve->colors + run.first * size;
     char *pixels = resolve->picture->pixels;
     size_t width = (size_t)resolve->picture->width;
+    char shared[STRETCH * sizeof(float[4])];
+    for (size_t i = 0; !run.step && i < STRETCH; i++) {
+        memcpy(shared + i * size, colors, size);
+    }
     for (size_t i = 0; i < run.count;) {
         uint32_t place = run.headers[i].place;
         char *pixel = pixels + picture_pixel(place, width) * size;
-        bool is_gapless = i + STRETCH <= run.count && run.headers[i + STRETCH - 1].place == place + ((STRETCH - 1) << PLACE_X_SHIFT);
-        if (!is_gapless) {
-            memcpy(pixel, colors + i++ * run.step * size, size);
-            continue;
+        bool is_gapless = i + STRETCH <= run.count && run.headers[i + STRETCH - 1].place ==
+                                                          place + ((STRETCH - 1) << PLACE_X_SHIFT);
+        const char *color = run.step ? colors + i * size : shared;
+        if (is_gapless) {
+            memcpy(pixel, color, STRETCH * size);
+        } else {
+            memcpy(pixel, color, size);
         }
-        if (run.step) {
-            memcpy(pixel, colors + i * size, STRETCH * size);
-        }
-        for (size_t k = 0; !run.step && k < STRETCH; k++) {
-            memcpy(pixel + k * size, colors, size);
-        }
-        i += STRETCH;
+        i += is_gapless ? STRETCH : 1;
     }
 }
 

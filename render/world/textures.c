@@ -5,8 +5,8 @@
 #include <sys/param.h>
 
 #include "base/arena_cache.h"
-#include "base/parallel.h"
 #include "base/color.h"
+#include "base/parallel.h"
 #include "image/texture.h"
 
 enum { DECODED_AT_ONCE = 4 };
@@ -22,7 +22,8 @@ typedef struct Decoding {
 static void store_roots(const Image *level, const uint32_t roots[256], uint32_t *restrict texels) {
     const uint8_t *bytes = level->pixels;
     for (size_t i = 0, count = image_area(level); i < count; i++, bytes += 4) {
-        texels[i] = roots[bytes[0]] | roots[bytes[1]] << ROOT_BITS | roots[bytes[2]] << 2 * ROOT_BITS;
+        texels[i] =
+            roots[bytes[0]] | roots[bytes[1]] << ROOT_BITS | roots[bytes[2]] << 2 * ROOT_BITS;
     }
 }
 

@@ -13,8 +13,8 @@ enum { ROOT_BITS = 10, WHITE_ROOT = (1 << ROOT_BITS) - 1 };
 typedef enum TexelEncoding {
     TEXELS_LINEAR, // bytes of red, green, blue and alpha
     TEXELS_SRGB,   // likewise
-    // An opaque sRGB image has room for the square roots of its light, which are within an eighth of a level of it and are
-    // four times as quick to decode.
+    // An opaque sRGB image has room for the square roots of its light, which are within an eighth
+    // of a level of it and are four times as quick to decode.
     TEXELS_ROOTS
 } TexelEncoding;
 

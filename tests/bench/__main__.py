@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import brume_runs, chart, peer_runs, peer_scene, report
+from bench import brume_runs, chart, compiles, peer_runs, peer_scene, report
 from bench.tasks import TASKS
 from bench.workloads import all_workloads
 from support.geometry import psnr
@@ -64,8 +64,8 @@ def main():
     frames, tasks = {}, {}
     with tempfile.TemporaryDirectory(prefix="brume-bench-") as temporary:
         folder = Path(temporary)
-        with Service():
-            pass  # fills Mesa's disk cache, as any earlier start would have
+        with Service() as service:  # fills Mesa's disk cache, as any earlier start would have
+            compiles.wait_until_idle(service)
         for name in options.workloads:
             print(f"Timing {name}", file=sys.stderr)
             if name in TASKS:

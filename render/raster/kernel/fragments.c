@@ -99,7 +99,9 @@ INLINE void sort_four(const Tile *tile, int pixel, unsigned lanes, Ints pixels, 
         s->depths[i] = (Floats)depths[i];
         s->surfaces[i] = s->ids[i];
     }
-    unsigned mixed = ALL_LANES ^ mask_bits(ints_equal(s->ids[1], s->ids[0]) & ints_equal(s->ids[2], s->ids[0]) & ints_equal(s->ids[3], s->ids[0]));
+    unsigned mixed =
+        ALL_LANES ^ mask_bits(ints_equal(s->ids[1], s->ids[0]) & ints_equal(s->ids[2], s->ids[0]) &
+                              ints_equal(s->ids[3], s->ids[0]));
     if (!mixed && append_if_whole(s, lanes, pixels, &lists[WHOLE_SURFACE])) {
         return;
     }

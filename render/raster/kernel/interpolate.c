@@ -125,8 +125,7 @@ static void write_lobes(Tile *tile, const Fragments *fragments, size_t first, ui
         }
     }
     for (size_t i = 0; i < LOBE_WORDS; i += 4) {
-        store_fours(texels + gbuffer_word(first, EXTENDED_TEXELS + i / 4, LOBED_TEXELS),
-                          words + i);
+        store_fours(texels + gbuffer_word(first, EXTENDED_TEXELS + i / 4, LOBED_TEXELS), words + i);
     }
 }
 
@@ -200,14 +199,14 @@ void KERNEL(interpolate)(Tile *tile, const Fragments *fragments, GBufferSpan spa
         values.orm = with_curvature(values.orm, &f);
         store_pairs(span.headers + first, f.places, ints(0));
         store_fours(span.texels + gbuffer_word(first, 0, texels),
-                          (Ints[]){f.position, (Ints)f.view_depth, normal, values.orm});
+                    (Ints[]){f.position, (Ints)f.view_depth, normal, values.orm});
         store_fours(span.texels + gbuffer_word(first, 1, texels),
-                          (Ints[]){(Ints)values.color.x, (Ints)values.color.y, (Ints)values.color.z,
-                                   smooth_normal});
+                    (Ints[]){(Ints)values.color.x, (Ints)values.color.y, (Ints)values.color.z,
+                             smooth_normal});
         if (texels >= EXTENDED_TEXELS) {
             store_fours(span.texels + gbuffer_word(first, 2, texels),
-                              (Ints[]){(Ints)values.emissive.x, (Ints)values.emissive.y,
-                                       (Ints)values.emissive.z, values.specular});
+                        (Ints[]){(Ints)values.emissive.x, (Ints)values.emissive.y,
+                                 (Ints)values.emissive.z, values.specular});
         }
         if (alphas) {
             store_floats(alphas + first, clamped(values.alpha, 0, 1));

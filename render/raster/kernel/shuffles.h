@@ -19,6 +19,25 @@ INLINE Ints gather_ints(const uint32_t *table, Ints places) {
 #undef FETCH
 }
 
+// The numbers at each place and at the one after it.
+INLINE void gather_pairs(const uint32_t *table, Ints places, Ints pairs[2]) {
+#if LANES == 8
+    uint32_t at[LANES];
+    store_ints(at, places);
+    __asm__("" : "+m"(at));
+#define BOTH(lane) _mm256_broadcastq_epi64(_mm_loadu_si64(table + at[lane]))
+#define FOUR(lane)                                                                                 \
+    (Floats) JOIN(JOIN(BOTH(lane), BOTH((lane) + 1), 0x0c),                                        \
+                  JOIN(BOTH((lane) + 4), BOTH((lane) + 5), 0xc0), 0xf0)
+    Floats a = FOUR(0), b = FOUR(2);
+    pairs[0] = (Ints)__builtin_shufflevector(a, b, 0, 2, 8, 10, 4, 6, 12, 14);
+    pairs[1] = (Ints)__builtin_shufflevector(a, b, 1, 3, 9, 11, 5, 7, 13, 15);
+#else
+    pairs[0] = gather_ints(table, places);
+    pairs[1] = gather_ints(table + 1, places);
+#endif
+}
+
 #if LANES == 8
 // For each set of lanes, their numbers in four bits each.
 #define PLACED(bits, lane)                                                                         \
@@ -91,13 +110,15 @@ INLINE void store_fours(void *to, Ints parts[4]) {
     }
 }
 
-INLINE void load_rows(const float *table, const uint32_t starts[LANES], int count, Floats *columns) {
+INLINE void load_rows(const float *table, const uint32_t starts[LANES], int count,
+                      Floats *columns) {
 #pragma GCC unroll 4
     for (int first = 0; first < count; first += 4) {
         Ints parts[4];
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++) {
-            parts[i] = (Ints)_mm256_loadu2_m128(table + starts[i + 4] + first, table + starts[i] + first);
+            parts[i] =
+                (Ints)_mm256_loadu2_m128(table + starts[i + 4] + first, table + starts[i] + first);
         }
         transpose_halves(parts);
 #pragma GCC unroll 4
@@ -107,7 +128,8 @@ INLINE void load_rows(const float *table, const uint32_t starts[LANES], int coun
     }
 }
 
-INLINE void store_rows(float *table, const uint32_t starts[LANES], int count, const Floats *columns) {
+INLINE void store_rows(float *table, const uint32_t starts[LANES], int count,
+                       const Floats *columns) {
 #pragma GCC unroll 4
     for (int first = 0; first < count; first += 4) {
         const Floats *four = columns + first;
@@ -115,7 +137,8 @@ INLINE void store_rows(float *table, const uint32_t starts[LANES], int count, co
         transpose_halves(parts);
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++) {
-            _mm256_storeu2_m128(table + starts[i + 4] + first, table + starts[i] + first, (Floats)parts[i]);
+            _mm256_storeu2_m128(table + starts[i + 4] + first, table + starts[i] + first,
+                                (Floats)parts[i]);
         }
     }
 }
@@ -167,8 +190,10 @@ INLINE void store_fours(void *to, Ints parts[4]) {
     }
 }
 
-// Loads `count` numbers from each lane's own place in a table. It may load up to a multiple of LANES.
-INLINE void load_rows(const float *table, const uint32_t starts[LANES], int count, Floats *columns) {
+// Loads `count` numbers from each lane's own place in a table. It may load up to a multiple of
+// LANES.
+INLINE void load_rows(const float *table, const uint32_t starts[LANES], int count,
+                      Floats *columns) {
 #pragma GCC unroll 4
     for (int first = 0; first < count; first += LANES) {
         Ints rows[LANES];
@@ -185,7 +210,8 @@ INLINE void load_rows(const float *table, const uint32_t starts[LANES], int coun
 }
 
 // The reverse, for a `count` that is a multiple of LANES.
-INLINE void store_rows(float *table, const uint32_t starts[LANES], int count, const Floats *columns) {
+INLINE void store_rows(float *table, const uint32_t starts[LANES], int count,
+                       const Floats *columns) {
     for (int first = 0; first < count; first += LANES) {
         Ints rows[LANES];
 #pragma GCC unroll 16

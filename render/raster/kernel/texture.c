@@ -62,6 +62,16 @@ INLINE Floats mixed(Floats a, Floats b, Floats share) {
     return a + (b - a) * share;
 }
 
+// Except at the texture's edges, the two lie side by side.
+INLINE void fetch_taps(const Texture *texture, Ints row, Taps x, Ints texels[2]) {
+    if (mask_bits(ints_equal(x.first + 1, x.second)) == ALL_LANES) {
+        gather_pairs(texture->texels, row + x.first, texels);
+    } else {
+        texels[0] = gather_ints(texture->texels, row + x.first);
+        texels[1] = gather_ints(texture->texels, row + x.second);
+    }
+}
+
 typedef struct Lookup {
     const Texture *texture;
     const TextureUse *use;
@@ -80,10 +90,9 @@ INLINE void filter_level(const Lookup *lookup, Ints level, TexelEncoding encodin
     Taps x = taps_of(lookup->u, width, lookup->use->wrap_u, lookup->nearest);
     Taps y = taps_of(lookup->v, height, lookup->use->wrap_v, lookup->nearest);
     Ints upper = start + y.first * width, lower = start + y.second * width;
-    Ints texels[] = {gather_ints(texture->texels, upper + x.first),
-                     gather_ints(texture->texels, upper + x.second),
-                     gather_ints(texture->texels, lower + x.first),
-                     gather_ints(texture->texels, lower + x.second)};
+    Ints texels[4];
+    fetch_taps(texture, upper, x, texels);
+    fetch_taps(texture, lower, x, texels + 2);
 #pragma GCC unroll 4
     for (int c = 0; c < 4; c++) {
         rgba[c] = floats(1);
@@ -92,12 +101,14 @@ INLINE void filter_level(const Lookup *lookup, Ints level, TexelEncoding encodin
                                   channel_of(texels[1], c, encoding), x.share),
                             mixed(channel_of(texels[2], c, encoding),
                                   channel_of(texels[3], c, encoding), x.share),
-                            y.share) / white_of(encoding, c);
+                            y.share) /
+                      white_of(encoding, c);
         }
     }
 }
 
-INLINE void filter_levels(const Lookup *lookup, Floats lod, TexelEncoding encoding, Floats rgba[4]) {
+INLINE void filter_levels(const Lookup *lookup, Floats lod, TexelEncoding encoding,
+                          Floats rgba[4]) {
     Ints level = to_ints(lod);
     Floats share = lod - to_floats(level);
     filter_level(lookup, level, encoding, rgba);

@@ -51,6 +51,11 @@ static bool shares_occlusion(const RasterMaterial *material) {
     return same;
 }
 
+static bool varies_orm(const RasterMaterial *material) {
+    return material->textures[SLOT_METALLIC_ROUGHNESS] || material->textures[SLOT_METALLIC] ||
+           material->textures[SLOT_OCCLUSION] || material->source->maps->specular_glossiness;
+}
+
 static void find_orm(Surfels *at, MaterialValues *values) {
     const DrawMaterial *material = at->material->source;
     const TextureSet *maps = material->maps;
@@ -97,7 +102,7 @@ void KERNEL(vary_material)(const RasterMaterial *material, const LaneRecords *re
     look_up(&at, SLOT_EMISSIVE, RGB, rgba);
     values->emissive = (Vectors){(float)emissive.r * rgba[0], (float)emissive.g * rgba[1],
                                  (float)emissive.b * rgba[2]};
-    if (material->source->maps) {
+    if (material->source->maps && varies_orm(material)) {
         find_orm(&at, values);
     }
     if (material->source->maps && material->textures[SLOT_NORMAL]) {
