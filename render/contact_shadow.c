@@ -33,7 +33,7 @@ static bool draw_from_below(const DrawSources *sources, Vec3 middle, double side
                  .height = SIDE,
                  .far = HIGHEST_BAND * side};
     bool drawn = depth_map_draw(&(DrawSources){&solid, sources->resources, sources->limits}, &view,
-                                false, depths, error);
+                                &(DrawOptions){DRAW_SHADOW, 1, false, INFINITY}, depths, error);
     arena_free(&arena);
     return drawn;
 }

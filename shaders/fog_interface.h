@@ -5,7 +5,8 @@
 #define VOLUMES_BINDING 8
 #define LIGHT_VOLUMES_BINDING 9
 
-// The fog has the texture units 9 to 12 and 20 to 22, and the image units 0, 1, 3 and 4.
+// The fog has the texture units 9 to 12 and 20 to 22, and the image units 0 and 1. Its sweeps
+// borrow two more before any fragment is drawn.
 #define VOLUME_TILES_UNIT 9
 #define FROXELS_UNIT 10
 #define SMOOTH_SLICES_UNIT 11
@@ -15,8 +16,8 @@
 #define LATTICE_UNIT 22
 #define FOG_OUTPUT_IMAGE 0
 #define FOG_INPUT_IMAGE 1
-#define FOG_RADIANCE_IMAGE 3
-#define FOG_FACES_IMAGE 4
+#define FOG_RADIANCE_IMAGE 2
+#define FOG_FACES_IMAGE 5
 
 #define LAYER_SLOTS 8
 #define VOLUME_SLOTS 64 // and one more that is empty

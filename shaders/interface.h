@@ -19,6 +19,8 @@
 
 // Image units.
 #define SOURCE_IMAGE 2 // what a pass reads for each of its fragments
+#define SUN_AIR_IMAGE 3
+#define LAMP_AIR_IMAGE 4
 #define HEADER_IMAGE 5
 #define PHOTO_DEPTH_IMAGE 5 // a photo has no fragments
 #define PASSAGE_IMAGE 7

@@ -6,8 +6,9 @@
 
 // What lights the fog that is marched.
 typedef struct FogLighting {
-    bool by_suns, by_lamps, by_panorama;
+    bool by_suns, by_lamps, by_panorama, by_studio;
     bool multiple;    // light is scattered more than once
+    bool blurs_spots; // that widens the cone of some spot
     bool skylight;    // else the lattice holds how much of the surroundings the fog hides
     int deep_shadows; // the number of maps: one for each light, or none
     LightVolumesData volumes;

@@ -224,7 +224,11 @@ void fog_plan_light(FogPlan *plan, const PackedLayers *packed, const FogInputs *
     lighting->by_suns = scatters && lights->suns > 0;
     lighting->by_lamps =
         plan->bits & (LAYER_SCATTERS | LAYER_MARCHED_GLOW) && lights->count > lights->suns;
+    for (size_t i = lights->suns; i < lights->count; i++) {
+        lighting->blurs_spots |= lighting->multiple && lights->lights[i]->type == LIGHT_SPOT;
+    }
     lighting->by_panorama = scatters && lights->panorama;
+    lighting->by_studio = scatters && lights->in_studio && !lights->panorama;
     lighting->skylight = is_bounded && !lighting->multiple && has_surroundings(lights);
     plan_deep_shadows(lighting, packed, inputs);
     if (lighting->multiple || lighting->skylight) {

@@ -87,6 +87,15 @@ static void plan_slices(FogPlan *plan, const PackedLayers *packed, const FogInpu
     froxels->sky_offset = sky_differs ? FROXEL_SLICES : 0;
 }
 
+// Keeps those of a ray's two words of slices that lie in front of a distance.
+static void keep_in_front(uint32_t words[2], const FroxelData *froxels, double distance) {
+    double in_front =
+        log1p(greater(distance - froxels->near, 0) / froxels->scale) / froxels->growth;
+    uint64_t kept = (1ULL << (int)lesser(ceil(in_front), FROXEL_SLICES)) - 1;
+    words[0] &= (uint32_t)kept;
+    words[1] &= (uint32_t)(kept >> 32);
+}
+
 // The grid's rays may all miss a small volume, so pixels near it march it themselves.
 static void leave_to_pixels(uint32_t *slices, const FroxelData *froxels, const FogLayer *volume,
                             const View *view) {
@@ -96,9 +105,8 @@ static void leave_to_pixels(uint32_t *slices, const FroxelData *froxels, const F
     if (lesser(size.x, lesser(size.y, size.z)) > 2 * spacing) {
         return;
     }
-    double in_front =
-        log1p(greater(range.near - froxels->near, 0) / froxels->scale) / froxels->growth;
-    uint64_t kept = (1ULL << (int)lesser(ceil(in_front), FROXEL_SLICES)) - 1;
+    uint32_t kept[] = {UINT32_MAX, UINT32_MAX};
+    keep_in_front(kept, froxels, range.near);
     Transform placed = transform_of(&volume->placement);
     Rectangle cover = view_cover(view, &UNIT_CUBE, &placed);
     int right = (int)lesser(cover.right / (double)froxels->column_spacing + 2, froxels->columns);
@@ -106,8 +114,7 @@ static void leave_to_pixels(uint32_t *slices, const FroxelData *froxels, const F
     for (int y = (int)((float)cover.top / froxels->row_spacing); y < bottom; y++) {
         for (int x = (int)((float)cover.left / froxels->column_spacing); x < right; x++) {
             for (int word = 0; word < 4; word++) {
-                slices[4 * (y * (int)froxels->columns + x) + word] &=
-                    (uint32_t)(kept >> word % 2 * 32);
+                slices[4 * (y * (int)froxels->columns + x) + word] &= kept[word % 2];
             }
         }
     }
@@ -123,7 +130,7 @@ void fog_plan_froxels(FogPlan *plan, const PackedLayers *packed, const FogInputs
     double columns = inputs->scene->quality.fog_columns * (has_beams ? 1 : 0.7);
     double spacing = greater(greater(view->width, view->height) / columns, LEAST_SPACING);
     FroxelData *froxels = &plan->data.froxels;
-    froxels->tolerance = plan->data.step_scale * (has_beams ? 0.016F : 0.03F);
+    froxels->tolerance = plan->data.step_scale * (has_beams ? 0.022F : 0.06F);
     froxels->columns = (float)greater(ceil(view->width / spacing), LEAST_RAYS);
     froxels->rows = (float)greater(ceil(view->height / spacing), LEAST_RAYS);
     froxels->column_spacing = (float)MAX(view->width - 1, 1) / (froxels->columns - 1);
@@ -138,6 +145,45 @@ void fog_plan_froxels(FogPlan *plan, const PackedLayers *packed, const FogInputs
         }
     }
     plan->resolved_slices = slices;
+}
+
+View fog_froxel_view(const FroxelData *froxels, const View *view) {
+    View grid = *view;
+    grid.width = (int)froxels->columns;
+    grid.height = (int)froxels->rows;
+    grid.lens =
+        (Intrinsics){view->lens.fx / froxels->column_spacing, view->lens.fy / froxels->row_spacing,
+                     view->lens.cx / froxels->column_spacing, view->lens.cy / froxels->row_spacing};
+    return grid;
+}
+
+// Along the ray of a pixel, to what a depth map has there; infinite where it has nothing.
+static double distance_in_map(const View *view, const float *depths, int x, int y) {
+    double stored = depths[y * view->width + x];
+    if (stored == 0) {
+        return INFINITY;
+    }
+    Vec3 ray = {(x - view->lens.cx) / view->lens.fx, (y - view->lens.cy) / view->lens.fy, 1};
+    return view->orthographic ? view->far - stored * (view->far - view->near)
+                              : view->near / stored * vec3_length(ray);
+}
+
+void fog_drop_hidden_slices(const FroxelData *froxels, const View *grid, const float *depths,
+                            uint32_t *slices) {
+    for (int y = 0; y < grid->height; y++) {
+        for (int x = 0; x < grid->width; x++, slices += 4) {
+            double farthest = 0;
+            for (int row = MAX(y - 1, 0); row <= MIN(y + 1, grid->height - 1); row++) {
+                for (int column = MAX(x - 1, 0); column <= MIN(x + 1, grid->width - 1); column++) {
+                    farthest = greater(farthest, distance_in_map(grid, depths, column, row));
+                }
+            }
+            keep_in_front(slices, froxels, farthest);
+            if (isfinite(farthest)) {
+                slices[2] = slices[3] = 0;
+            }
+        }
+    }
 }
 
 // What the shaders' inner loops run over.
@@ -173,7 +219,8 @@ bool fog_limit_steps(FogPlan *plan, Error *error) {
                       ? (double)lamps * GLOW_RADIANS * data->glow_steps_per_radian *
                             (2 + noise + load.volumes + load.dimming)
                       : 0;
-    int lights = 1 + (lighting->by_suns ? data->sun_count : 0) + (lighting->by_lamps ? lamps : 0);
+    int lamp_loops = lighting->blurs_spots ? 3 : lighting->by_lamps;
+    int lights = 1 + (lighting->by_suns ? data->sun_count : 0) + lamp_loops * lamps;
     double needed = FROXEL_SLICES + 40 / data->step_scale, iterations = MOST_ITERATIONS - glow;
     double fixed = 3 + 2 * load.volumes + noise + lights * (2 + load.dimming);
     data->most_samples = (int)clamp((iterations / (2 * needed) - fixed) / lights, 4, MOST_SAMPLES);

@@ -35,7 +35,8 @@ const Frame *frame_plan(const FrameInputs *inputs, Channel channel, Arena *arena
         int bits = frame->fog->bits;
         frame->shadows =
             shadows_plan(&(ShadowInputs){world, inputs->view, &scene->quality, bits & LAYER_SHAFTS,
-                                         bits & (LAYER_SHAFTS | LAYER_SCATTERS)},
+                                         bits & (LAYER_SHAFTS | LAYER_SCATTERS),
+                                         frame->fog->lighting.blurs_spots},
                          &frame->lighting, arena);
     }
     frame->drawing =

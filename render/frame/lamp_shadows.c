@@ -6,18 +6,19 @@ enum {
     MARGIN = 2        // texels beyond what a map must cover, for filtering
 };
 
-static int faces_of(const Light *lamp) {
-    return lamp->type == LIGHT_SPOT && lamp->outer_angle <= WIDEST_SPOT ? 1 : CUBE_FACES;
+static int faces_of(const Light *lamp, const ShadowInputs *inputs) {
+    bool narrow = lamp->type == LIGHT_SPOT && lamp->outer_angle <= WIDEST_SPOT;
+    return narrow && !inputs->wide_spots ? 1 : CUBE_FACES;
 }
 
 // Many maps are smaller, so that time and memory stay near those of one cube. The size is odd,
 // since llvmpipe would compile again for a power of two.
-static int map_size(const Lighting *lighting, const Quality *quality) {
+static int map_size(const Lighting *lighting, const ShadowInputs *inputs) {
     int faces = CUBE_FACES;
     for (size_t i = lighting->suns; i < lighting->count; i++) {
-        faces += lighting->lights[i]->shadows ? faces_of(lighting->lights[i]) : 0;
+        faces += lighting->lights[i]->shadows ? faces_of(lighting->lights[i], inputs) : 0;
     }
-    return (int)(quality->shadow_size * lesser(sqrt(2.0 * CUBE_FACES / faces), 1)) | 1;
+    return (int)(inputs->quality->shadow_size * lesser(sqrt(2.0 * CUBE_FACES / faces), 1)) | 1;
 }
 
 // As lamp_axes in lib/shadow.glsl.
@@ -29,8 +30,8 @@ static void find_axes(vec3 direction, Vec3 axes[3]) {
     axes[2] = n;
 }
 
-static void add_maps(ShadowMaps *maps, const Light *lamp, int size, LightData *data, Arena *arena) {
-    int faces = faces_of(lamp);
+static void add_maps(ShadowMaps *maps, const Light *lamp, int faces, int size, LightData *data,
+                     Arena *arena) {
     double tangent = faces == 1 ? tan(radians(greater(lamp->outer_angle, 0.1))) : 1;
     double focal_length = (size / 2.0 - MARGIN) / tangent, middle = (size - 1) / 2.0;
     data->shadow = (int)maps->count;
@@ -54,12 +55,13 @@ static void add_maps(ShadowMaps *maps, const Light *lamp, int size, LightData *d
     }
 }
 
-ShadowMaps lamp_shadows_plan(Lighting *lighting, const Quality *quality, Arena *arena) {
+ShadowMaps lamp_shadows_plan(const ShadowInputs *inputs, Lighting *lighting, Arena *arena) {
     ShadowMaps maps = {0};
-    int size = map_size(lighting, quality);
+    int size = map_size(lighting, inputs);
     for (size_t i = lighting->suns; i < lighting->count; i++) {
-        if (lighting->lights[i]->shadows) {
-            add_maps(&maps, lighting->lights[i], size, &lighting->data.lights[i], arena);
+        const Light *lamp = lighting->lights[i];
+        if (lamp->shadows) {
+            add_maps(&maps, lamp, faces_of(lamp, inputs), size, &lighting->data.lights[i], arena);
         }
     }
     return maps;

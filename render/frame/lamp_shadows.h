@@ -4,4 +4,4 @@
 #include "frame/shadows.h"
 
 // Their views, in `arena`. Also fills in the shadow part of each lamp that has any.
-ShadowMaps lamp_shadows_plan(Lighting *lighting, const Quality *quality, Arena *arena);
+ShadowMaps lamp_shadows_plan(const ShadowInputs *inputs, Lighting *lighting, Arena *arena);

@@ -163,7 +163,7 @@ Shadows shadows_plan(const ShadowInputs *inputs, Lighting *lighting, Arena *aren
         *(i == 0 ? &shadows.first_sun_casts : &shadows.further_suns_cast) |= sun->shadows;
         slot += i == 0 || sun->shadows;
     }
-    shadows.of_lamps = lamp_shadows_plan(lighting, inputs->quality, arena);
+    shadows.of_lamps = lamp_shadows_plan(inputs, lighting, arena);
     set_keys(&shadows.of_suns, inputs);
     set_keys(&shadows.of_lamps, inputs);
     return shadows;

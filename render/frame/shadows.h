@@ -24,8 +24,9 @@ typedef struct ShadowInputs {
     const World *world;
     const View *view;
     const Quality *quality;
-    bool shafts; // the first sun needs maps even if it casts no shadows
-    bool in_fog; // the suns' shadows are seen in the air
+    bool shafts;     // the first sun needs maps even if it casts no shadows
+    bool in_fog;     // the suns' shadows are seen in the air
+    bool wide_spots; // their light reaches beyond their cones
 } ShadowInputs;
 
 // Also fills in the shadow parts of the lighting. The maps live in `arena`.

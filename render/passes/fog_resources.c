@@ -48,9 +48,14 @@ static void add_march_defines(Defines *defines, const FogPlan *plan) {
     add_planes(defines, plan);
     defines_add(defines, "FOG_LOBES %d", lobes_of(plan));
     defines_flag(defines, "FOG_SUNS", lighting->by_suns);
+    defines_flag(defines, "FURTHER_FOG_SUNS", lighting->by_suns && plan->data.sun_count > 1);
     defines_flag(defines, "FOG_LAMPS", lighting->by_lamps);
+    defines_flag(defines, "ONE_FOG_LAMP",
+                 lighting->by_lamps && plan->data.light_count == plan->data.sun_count + 1);
     defines_flag(defines, "FOG_PANORAMA", lighting->by_panorama);
+    defines_flag(defines, "FOG_IN_STUDIO", lighting->by_studio);
     defines_flag(defines, "MULTIPLE_SCATTERING", lighting->multiple);
+    defines_flag(defines, "BLURRED_SPOTS", lighting->blurs_spots);
     defines_flag(defines, "SKYLIGHT", lighting->skylight);
     defines_flag(defines, "DEEP_SHADOWS", lighting->deep_shadows > 0);
 }
@@ -79,6 +84,9 @@ void fog_add_defines(Defines *defines, const FogPlan *plan) {
 void fog_add_shadow_defines(Defines *defines, const FogPlan *plan, const Shadows *shadows) {
     defines_flag(defines, "SUN_SHADOWS",
                  plan->bits & (LAYER_SHAFTS | LAYER_SCATTERS) && shadows->of_suns.count);
+    defines_flag(defines, "FIRST_SUN_CASTS", plan->lighting.by_suns && shadows->first_sun_casts);
+    defines_flag(defines, "FURTHER_SUN_SHADOWS",
+                 plan->lighting.by_suns && shadows->further_suns_cast);
     defines_flag(defines, "LAMP_SHADOWS", plan->lighting.by_lamps && shadows->of_lamps.count);
 }
 
@@ -110,11 +118,11 @@ void fog_bind(FogResources *resources, const Device *device, const FogPlan *plan
 }
 
 void fog_release(FogResources *resources) {
-    Target *targets[] = {&resources->volume_tiles,  &resources->froxels,
-                         &resources->smooth_slices, &resources->deep_shadows,
-                         &resources->lattice,       &resources->diffusion,
-                         &resources->grids.cells,   &resources->grids.gaps,
-                         &resources->radiances,     &resources->faces};
+    Target *targets[] = {
+        &resources->volume_tiles, &resources->froxels,      &resources->smooth_slices,
+        &resources->smooth_cells, &resources->deep_shadows, &resources->lattice,
+        &resources->diffusion,    &resources->grids.cells,  &resources->grids.gaps,
+        &resources->radiances,    &resources->faces};
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         target_release(targets[i]);
     }

@@ -9,7 +9,8 @@
 // Kept between frames. It starts zeroed, and lives as long as the GL context.
 typedef struct FogResources {
     GLuint volumes, light_volumes; // uniform buffers
-    Target volume_tiles, froxels, smooth_slices, deep_shadows, lattice, diffusion, radiances, faces;
+    Target volume_tiles, froxels, smooth_slices, smooth_cells, deep_shadows, lattice, diffusion,
+        radiances, faces;
     FogGrids grids;
 } FogResources;
 

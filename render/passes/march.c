@@ -1,8 +1,10 @@
 // All that marched fog works out before any fragment is drawn: first the light, in the world, and
 // then the froxel grid, along the camera's rays.
 #include "base/poisson.h"
+#include "frame/fog_steps.h"
 #include "frame/fog_walls.h"
 #include "passes/passes.h"
+#include "raster/depth_map.h"
 
 // A compute shader in shaders/fog.
 typedef struct Kernel {
@@ -20,7 +22,8 @@ static const Kernel DEEP_SHADOWS = {"fog/deep_shadows.comp", {4, 2, 1}, false},
                     SWEEP = {"fog/ordinates_sweep.comp", {8, 1, 1}, true},
                     MOMENTS = {"fog/ordinates_moments.comp", {4, 2, 1}, true},
                     FROXELS = {"fog/froxels.comp", {4, 2, 1}, false},
-                    SMOOTH_SLICES = {"fog/smooth_slices.comp", {8, 1, 1}, true};
+                    SMOOTH_SLICES = {"fog/smooth_slices.comp", {8, 1, 1}, true},
+                    SMOOTH_CELLS = {"fog/smooth_cells.comp", {8, 1, 1}, true};
 
 static bool run(const Drawing *drawing, const Kernel *kernel, int x, int y, int z, Error *error) {
     Defines defines = {0};
@@ -142,6 +145,27 @@ static bool prepare_light(const Drawing *drawing, Error *error) {
     return !lighting->multiple || (diffuse_light(drawing, error) && sweep_light(drawing, error));
 }
 
+// NULL on failure.
+static const uint32_t *wanted_slices(const Drawing *drawing, Error *error) {
+    const Frame *frame = drawing->frame;
+    const FroxelData *froxels = &frame->fog->data.froxels;
+    if (!frame->world->instances.count) {
+        return frame->fog->resolved_slices;
+    }
+    View grid = fog_froxel_view(froxels, &frame->view);
+    size_t rays = (size_t)grid.width * (size_t)grid.height;
+    float *depths = arena_alloc_raw(drawing->arena, rays, sizeof *depths);
+    DrawSources sources = draw_sources(drawing);
+    if (!depth_map_draw(&sources, &grid, &(DrawOptions){DRAW_COLOR, 1, false, INFINITY}, depths,
+                        error)) {
+        return NULL;
+    }
+    uint32_t *slices =
+        arena_copy(drawing->arena, frame->fog->resolved_slices, 4 * rays * sizeof *slices);
+    fog_drop_hidden_slices(froxels, &grid, depths, slices);
+    return slices;
+}
+
 static bool fill_froxels(const Drawing *drawing, Error *error) {
     FogResources *resources = &drawing->passes->fog;
     const FogPlan *plan = drawing->frame->fog;
@@ -150,6 +174,15 @@ static bool fill_froxels(const Drawing *drawing, Error *error) {
     int sets = froxels->sky_offset > 0 ? 2 : 1;
     // Room for whole groups of invocations, and no side that is a power of two.
     int width = roundup(columns, 8) + 1, height = roundup(rows, 2) + 1;
+    const uint32_t *wanted = wanted_slices(drawing, error);
+    if (!wanted) {
+        return false;
+    }
+    TargetShape bits = {GL_TEXTURE_2D, GL_RGBA32UI, width, height, 1};
+    target_ensure(&resources->smooth_slices, bits);
+    gl.TextureSubImage2D(resources->smooth_slices.texture, 0, 0, 0, columns, rows, GL_RGBA_INTEGER,
+                         GL_UNSIGNED_INT, wanted);
+    bind_image(&resources->smooth_slices, FOG_INPUT_IMAGE);
     set_output(&resources->froxels,
                (TargetShape){GL_TEXTURE_2D_ARRAY, GL_RGBA32F, width, height,
                              fog_froxel_planes(plan) * sets * FROXEL_SLICES},
@@ -158,11 +191,13 @@ static bool fill_froxels(const Drawing *drawing, Error *error) {
         return false;
     }
     bind_image(&resources->froxels, FOG_INPUT_IMAGE);
-    set_output(&resources->smooth_slices,
-               (TargetShape){GL_TEXTURE_2D, GL_RGBA32UI, width, height, 1}, SMOOTH_SLICES_UNIT);
-    gl.TextureSubImage2D(resources->smooth_slices.texture, 0, 0, 0, columns, rows, GL_RGBA_INTEGER,
-                         GL_UNSIGNED_INT, plan->resolved_slices);
-    return run(drawing, &SMOOTH_SLICES, columns, rows, 1, error);
+    bind_image(&resources->smooth_slices, FOG_OUTPUT_IMAGE);
+    if (!run(drawing, &SMOOTH_SLICES, columns, rows, 1, error)) {
+        return false;
+    }
+    bind_image(&resources->smooth_slices, FOG_INPUT_IMAGE);
+    set_output(&resources->smooth_cells, bits, SMOOTH_SLICES_UNIT);
+    return run(drawing, &SMOOTH_CELLS, columns - 1, rows - 1, 1, error);
 }
 
 bool march_pass(const Drawing *drawing, Error *error) {

@@ -132,7 +132,9 @@ void passes_trim(Passes *passes) {
     }
     if (is_over_budget(passes)) {
         target_release(&passes->sun_shadows.maps);
+        target_release(&passes->sun_shadows.air_maps);
         target_release(&passes->lamp_shadows.maps);
+        target_release(&passes->lamp_shadows.air_maps);
     }
     if (is_over_budget(passes)) {
         lit_pictures_release_oldest(&passes->lit, 0);

@@ -22,7 +22,7 @@ typedef struct KeptAovs {
 } KeptAovs;
 
 typedef struct KeptShadows {
-    Target maps;
+    Target maps, air_maps;       // the second only while fog shows the shadows
     Hash keys[MOST_SHADOW_MAPS]; // of what each layer holds
 } KeptShadows;
 

@@ -18,14 +18,25 @@ static void copy_depths(void *context, Tile *tile) {
     }
 }
 
-bool depth_map_draw(const DrawSources *sources, const View *view, bool full_detail, float *depths,
-                    Error *error) {
+bool depth_map_draw(const DrawSources *sources, const View *view, const DrawOptions *options,
+                    float *depths, Error *error) {
     Arena arena = {0};
-    DrawOptions options = {DRAW_SHADOW, 1, full_detail, INFINITY};
-    const DrawList *list = draw_list_create(sources, view, &options, &arena, error);
+    const DrawList *list = draw_list_create(sources, view, options, &arena, error);
     if (list) {
         tiles_draw(list, copy_depths, depths);
     }
     arena_free(&arena);
     return list;
+}
+
+void depth_map_dilate(float *depths, size_t size) {
+    for (float *row = depths; row < depths + size * size; row += size) {
+        const float *below = row + size < depths + size * size ? row + size : row;
+        for (size_t x = 0; x < size; x++) {
+            row[x] = MAX(row[x], below[x]);
+        }
+        for (size_t x = 0; x + 1 < size; x++) {
+            row[x] = MAX(row[x], row[x + 1]);
+        }
+    }
 }

@@ -1,8 +1,10 @@
 // The first step of multiple scattering: each lattice cell's mean coefficients, and the direct
 // light that it scatters out of the forward peak, which is the source of the diffuse light.
 #include "lib/blocks.glsl"
+#include "lib/fog/blurred_cone.glsl"
 #include "lib/fog/grid.glsl"
 #include "lib/fog/scattering.glsl"
+#include "lib/lamp.glsl"
 
 layout(local_size_x = 2, local_size_y = 2, local_size_z = 2) in;
 layout(binding = FOG_OUTPUT_IMAGE, rgba32f) uniform writeonly image3D planes;
@@ -74,10 +76,12 @@ void add_direct_light(inout Source source, Sample s, vec3 centre) {
         vec3 offset = s.point - lamp.position.xyz;
         float distance = max(length(offset), 1e-6);
         vec3 away = offset / distance;
-        // The mean of 1 / r² over a sample's share of the cell stays finite.
-        float share = lamp_reach(lamp, away, distance * distance) /
+        // The mean of 1 / r² over a sample's share of the cell stays finite, and a cone that is
+        // narrower than that share neither slips between the samples nor counts too often.
+        float share = lamp_reach(without_cone(lamp), away, distance * distance) *
+                      share_of(blurred_cone(lamp, 1.5 * s.extent / distance), away) /
                       max(distance * distance, square(0.36 * s.extent)) *
-                      wholly(lamplight_at(lamp, (centre - lamp.position) * lamp_axes(lamp)));
+                      lamplight_in_air(lamp, (centre - lamp.position) * lamp_axes(lamp));
         add_beam(source, s.all, lamp.color.rgb * share,
                  lamp_attenuation(index, lamp, away, distance), away);
     } while (++index < fog.light_count);

@@ -4,6 +4,7 @@
 
 layout(local_size_x = 4, local_size_y = 2) in;
 layout(binding = FOG_OUTPUT_IMAGE, rgba32f) uniform writeonly image2DArray planes;
+layout(binding = FOG_INPUT_IMAGE, rgba32ui) uniform readonly uimage2D wanted_slices;
 
 // About how the fog so far looks, on a scale on which equal differences are equally plain to see:
 // its brightness, its hue and its transmittance. w says which lights have been met.
@@ -36,6 +37,17 @@ void store(Integrals sums, float slice, bool background) {
 #endif
 }
 
+// A ray must go as far as any whose smoothness is judged by it.
+float slices_needed(ivec2 ray, ivec2 last, bool background) {
+    uvec4 wanted = uvec4(0);
+    int index = 0;
+    do {
+        wanted |= imageLoad(wanted_slices, clamp(ray + ivec2(index % 5, index / 5) - 2, ivec2(0), last));
+    } while (++index < 25);
+    uvec2 bits = fog.froxels.sky_offset == 0 ? wanted.xy | wanted.zw : background ? wanted.zw : wanted.xy;
+    return min(1 + (bits.y != 0u ? 32 + findMSB(bits.y) : findMSB(bits.x)), FROXEL_SLICES);
+}
+
 void main() {
     vec2 last = vec2(fog.froxels.columns, fog.froxels.rows) - 1;
     bool background = gl_GlobalInvocationID.z == 1;
@@ -43,6 +55,7 @@ void main() {
                   background ? ENDLESS : ANY_SURFACE);
     forget_volumes_missed();
     Integrals sums = NO_INTEGRALS;
+    float count = slices_needed(ivec2(gl_GlobalInvocationID.xy), ivec2(last), background);
     // One loop, not one within another, so that the count of steps bounds all lanes' iterations.
     float from = 0, slice = 0, steps = 0;
     do {
@@ -51,5 +64,5 @@ void main() {
         if (from >= end) {
             store(sums, slice++, background);
         }
-    } while (slice < FROXEL_SLICES);
+    } while (slice < count);
 }

@@ -4,7 +4,7 @@
 
 layout(local_size_x = 8, local_size_y = 1) in;
 layout(binding = FOG_INPUT_IMAGE, rgba32f) uniform readonly image2DArray appearances;
-// It comes filled with the slices that lie in front of every volume too small for the grid.
+// It comes filled with the slices that are in view, and in front of every volume too small for the grid.
 layout(binding = FOG_OUTPUT_IMAGE, rgba32ui) uniform uimage2D smooth_slices;
 
 bool is_smooth(ivec3 middle) {

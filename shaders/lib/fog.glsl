@@ -29,7 +29,7 @@ Haze haze_along(Ray ray, float distance) {
 #endif
 #ifdef ONE_LAYER
     haze.transmittance = transmittance(media[0]);
-    haze.color = color_of(media[0], blended_color(sums.colors).r);
+    haze.color = color_of(media[0], Spectrum(blended_color(sums.colors)));
 #else
     Blend colors = NO_BLEND;
     if (ANY(LAYER_MARCHED)) {

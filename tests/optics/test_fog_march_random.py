@@ -1,4 +1,6 @@
 """The march at default quality, on seeded scenes of the kinds that are hardest for it."""
+import json
+
 import numpy as np
 import pytest
 
@@ -6,6 +8,7 @@ from optics.compare import at, once_per_scene, some_pixels
 from optics.reference.tracer import Tracer
 from optics.scenes import output, random_color, stage, unlit
 from support.geometry import psnr
+from support.service import ROOT
 
 # These compile many programs, and test_fog_marched.py runs the same shaders on the other back end.
 pytestmark = pytest.mark.parametrize("backend", ["osmesa"], indirect=True, scope="package")
@@ -93,6 +96,13 @@ def test_the_glow_behind_an_object_has_no_bands(brume):
     assert np.percentile(np.abs(brume.render(scene) - fine), 99.9) <= 3
 
 
+def test_the_edges_of_shafts_have_no_steps(brume):
+    """Beside a grid of rays so fine that its cells cannot show."""
+    hall = output(json.loads((ROOT / "docs/examples/hall.json").read_text()), width=960, height=540)
+    fine = brume.render({**hall, "quality": {"fog_columns": 400}}).astype(int)
+    assert np.percentile(np.abs(brume.render({**hall, "quality": {}}) - fine), 99.9) <= 4
+
+
 PAINTED = {"mode": "exp", "density": 0.06, "color": "#000000", "sun": {"shafts": True}, "lamps": {}}
 REAL = {"mode": "volume", "scale": 40, "density": 0.1, "scattering": {}}
 FOGS = {"painted": PAINTED, "real": REAL, "multiple": {**REAL, "scattering": {"multiple": True}}}
@@ -108,12 +118,30 @@ def test_no_light_gets_into_a_sealed_room(brume, thickness, fog):
 
 
 @pytest.mark.parametrize("fog", FOGS)
-@pytest.mark.parametrize("size", [0.2, 4])
-def test_no_light_gets_out_of_a_sealed_box(brume, size, fog):
-    lamp = {"type": "point", "position": [0.03, 0.02, 0], "intensity": 200}
+@pytest.mark.parametrize("kind, size", [("point", 0.2), ("point", 4), ("spot", 1)])
+def test_no_light_gets_out_of_a_sealed_box(brume, kind, size, fog):
+    lamp = {"type": kind, "position": [0.03, 0.02, 0], "intensity": 200}
+    if kind == "spot":
+        lamp.update(direction=[3, 2, 9], intensity=2000)
     ground = {"shape": "plane", "position": [0, -3, 0], "scale": 50}
     leaking, sealed = (brume.render(output(stage(
         [*room([size] * 3, 0.01), ground], [3, 2, 9], [0, 0, 0], background="#000000",
         fog=FOGS[fog], lights=[{**lamp, "shadows": shadows}]), width=160, height=100))
         for shadows in (False, True))
     assert leaking.mean() > 50 and not sealed.any()
+
+
+@pytest.mark.parametrize("sun_shadows", [False, True])
+@pytest.mark.parametrize("lighting", [
+    {"scattering": {"multiple": True}}, {"scattering": {}},
+    {"color": "#404040", "sun": {"start_distance": 1}, "lamps": {"dim": True}}], ids=str)
+def test_a_lone_layer_with_every_feature_is_drawn_as_it_is_among_others(brume, lighting, sun_shadows):
+    """A lone layer's numbers reach the shader by another way, which has room for only so many."""
+    layer = {"mode": "volume", "scale": 6, "softness": 0.3, "density": 0.4, "noise": {"scale": 2},
+             "extinction": [1, 0.9, 0.8], "start_distance": 1, "end_distance": 50, **lighting}
+    lights = [{**sun([1, -0.6, 0.15], 3), "shadows": sun_shadows}, {"type": "environment"},
+              {"type": "spot", "position": [0, 2, 0], "intensity": 20, "shadows": True}]
+    alone, among = (brume.render(output(stage(
+        [unlit("box", "#303030")], [3, 2, 9], [0, 0, 0], fog=fog, lights=lights), width=96, height=60))
+        for fog in ([layer], [layer, {"mode": "exp", "density": 1e-9, "end_distance": 100}]))
+    assert psnr(alone, among) >= 45

@@ -52,6 +52,7 @@ SCENES = {
     "shafts between posts": colonnade({**MIST, **SHAFTS}),
     "shafts under a raft": large(stage([unlit("plane", "#402010", scale=6)], [0, 2, 8], [0, -1, 0],
                                        fog={**MIST, "density": 0.1, **SHAFTS}, lights=[SUN])),
+    "shafts under water": colonnade({**MIST, **SHAFTS, "extinction": [4, 1, 0.5]}),
     "shafts, orthographic": foggy({**MIST, **SHAFTS}, projection="orthographic"),
     "shafts and noise": foggy({"mode": "height", "density": 0.08, "color": "#707880",
                                "noise": NOISE, **SHAFTS}),

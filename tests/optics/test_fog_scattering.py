@@ -6,6 +6,7 @@ from optics.compare import at, channel, some_pixels
 from optics.reference.camera import rays_through
 from optics.reference.fog import henyey_greenstein
 from optics.reference.world import cast, flatten
+from optics.reference.endless_fog import spot_light
 from optics.scenes import output, stage, unlit
 from support.exr import render_light
 from support.geometry import unit
@@ -57,6 +58,27 @@ def test_level_fog_stays_lit_up_to_the_horizon(brume):
     assert column == pytest.approx(0.95 * 2 / (4 * np.pi), rel=0.05)
 
 
+def random_spot(random):
+    outer = random.uniform(15, 60)
+    return {"type": "spot", "position": random.uniform([-4, 0, -13], [4, 3, -6]).tolist(),
+            "direction": random.normal([0, -0.7, 0], [1, 0.5, 1]).tolist(), "intensity": 100,
+            "inner_angle": outer * random.uniform(0.2, 0.8), "outer_angle": outer}
+
+
+def test_fog_spreads_the_light_of_spots_as_monte_carlo_does(brume):
+    random, errors = np.random.default_rng(7), []
+    for g in (0.3, 0.6, 0.7, 0.8, 0.85, 0.85):
+        lamp, density, albedo = random_spot(random), *random.uniform([0.06, 0.8], [0.4, 0.99])
+        fog = {"mode": "exp", "density": density,
+               "scattering": {"albedo": albedo, "anisotropy": g, "multiple": True}}
+        scene = stage([], [0, 0, 0], [0, 0, -1], lights=[lamp], fog=fog, background="#000000")
+        light = render_light(brume, scene, width=160, height=100)[..., 0]
+        expected = spot_light(lamp, density, albedo, g)
+        errors.append(np.abs(light.reshape(5, 20, 8, 20).mean((1, 3)) - expected).mean()
+                      / expected.mean())
+    assert np.mean(errors) <= 0.18 and max(errors) <= 0.3, errors
+
+
 def test_a_medium_dims_the_sun_on_surfaces(brume):
     scene = stage([FLOOR], [0, 1.5, 1], [0, 0, 0], lights=[DOWN])
     fogged = {**scene, "fog": {**SLAB, "scattering": {"albedo": 0}}}
@@ -68,6 +90,17 @@ def test_an_endless_medium_is_lit_by_the_sun_and_the_sky(brume):
     scene = stage([], lights=[DOWN, {"type": "ambient", "intensity": 1}],
                   fog={"mode": "exp", "scattering": {"albedo": 0.8, "anisotropy": 0}})
     assert np.allclose(render_light(brume, scene), 0.8 * (2 / (4 * np.pi) + 1 / np.pi), rtol=0.01)
+
+
+@pytest.mark.parametrize("studio", [False, True])
+def test_even_fog_is_as_bright_as_the_two_sides_of_a_white_card(brume, studio):
+    lights = [{"type": "environment", "studio": studio}]
+    card = {"shape": "box", "scale": [40, 40, 0.1], "material": WHITE}
+    sides = [render_light(brume, stage([card], [0, 0, z], [0, 0, 0], lights=lights)).mean()
+             for z in (-5, 5)]
+    fog = {"mode": "exp", "scattering": {"albedo": 1, "anisotropy": 0}}
+    light = render_light(brume, stage([], [0, 0, 5], [0, 0, 0], lights=lights, fog=fog))
+    assert light.mean() == pytest.approx(np.mean(sides), rel=0.1)
 
 
 @pytest.mark.parametrize("light", [

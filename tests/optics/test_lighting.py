@@ -93,6 +93,18 @@ def test_a_convex_shape_does_not_shadow_itself(brume, shape, scale, elevation):
     assert largest_difference(lit, shadowed) <= 2
 
 
+@pytest.mark.parametrize("lens", [{}, {"projection": "orthographic", "height": 10}], ids=str)
+@pytest.mark.parametrize("height", [240, 360, 595])
+def test_a_ball_that_is_small_in_the_picture_does_not_shadow_itself(brume, lens, height):
+    """Its shadow map is then much finer than the mesh that the camera sees."""
+    sun = {**KEY, "direction": [-2, -3, -2]}
+    scenes = (stage([{"shape": "sphere"}], [0, 3, 13], [0, 0, 0],
+                    lights=[AMBIENT, {**sun, "shadows": shadows}]) for shadows in (False, True))
+    lit, shadowed = (brume.render(output(camera(scene, **lens), height=height, samples=4))
+                     for scene in scenes)
+    assert largest_difference(lit, shadowed) <= 2
+
+
 @pytest.mark.parametrize("samples", [1, 4])
 @pytest.mark.parametrize("mode", ["exp", "height", "volume"])
 def test_glass_is_sorted_and_fogged_at_its_own_depth(brume, mode, samples):

@@ -53,8 +53,7 @@ def test_a_scene_with_its_own_camera_looks_as_it_did(service, name):
     old = decode((RELEASE / "pictures.png").read_bytes()).reshape(len(PLACED), 36, 64, 3)
     output = SCENES[name].get("output", {}) | {"width": 64, "height": 36, "format": "png"}
     new = service.render(SCENES[name] | {"output": output})
-    # At this size, aliasing alone keeps 0.1.0 about 30 dB from its own larger picture.
-    assert psnr(new[..., :3], old[PLACED.index(name)]) > 27
+    assert psnr(new[..., :3], old[PLACED.index(name)]) > 30
 
 
 def test_the_asset_store_opens_whole(tmp_path):

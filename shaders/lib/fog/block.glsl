@@ -46,4 +46,24 @@ layout(std140, binding = LIGHT_VOLUMES_BINDING) uniform LightVolumes {
     X(vec4, slicing, vec4(fog.froxels.near, fog.froxels.scale, fog.froxels.growth, fog.froxels.far)) \
     X(vec3, froxel_counts, vec3(fog.froxels.columns, fog.froxels.rows, fog.froxels.sky_offset))    \
     X(vec2, column_spacing, vec2(fog.froxels.column_spacing, fog.froxels.row_spacing))
+
+// What lit fog needs besides, for which there is room if it has only one layer.
+#define LONE_LAYER_VALUES(X)                                                                       \
+    LAYER_VALUE(X, 0, vec3, albedo) LAYER_VALUE(X, 0, float, anisotropy)                           \
+    LAYER_VALUE(X, 0, float, ambient) LAYER_VALUE(X, 0, float, softness)                           \
+    X(vec4, layer0_row0, fog.layers[0].to_volume[0])                                               \
+    X(vec4, layer0_row1, fog.layers[0].to_volume[1])                                               \
+    X(vec4, layer0_row2, fog.layers[0].to_volume[2])
+
+#define LAMP_VALUE(X, type, member) X(type, first_lamp_##member, lighting.lights[lighting.sun_count].member)
+#define FIRST_LAMP_VALUES(X)                                                                       \
+    LAMP_VALUE(X, vec3, color) LAMP_VALUE(X, float, cone_scale)                                    \
+    LAMP_VALUE(X, vec3, direction) LAMP_VALUE(X, float, cone_offset)                               \
+    LAMP_VALUE(X, vec3, position) LAMP_VALUE(X, float, inverse_range2)                             \
+    LAMP_VALUE(X, int, shadow) LAMP_VALUE(X, int, shadow_faces)                                    \
+    LAMP_VALUE(X, float, shadow_scale) LAMP_VALUE(X, float, shadow_texel)
+
+#define LATTICE_VALUES(X)                                                                          \
+    X(vec3, lattice_focus, fog.lattice.focus) X(vec3, lattice_scale, fog.lattice.scale)            \
+    X(vec3, lattice_first, fog.lattice.first) X(vec3, lattice_step, fog.lattice.step)
 // clang-format on

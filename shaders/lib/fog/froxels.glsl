@@ -6,7 +6,7 @@
 
 // Each plane, such as GLOW_PLANE, is FROXEL_SLICES layers of this array.
 layout(binding = FROXELS_UNIT) uniform sampler2DArray froxels;
-// For each ray, a bit for each slice at which it may be interpolated; zw for the background.
+// For each cell between four rays, a bit for each slice at which it may be interpolated; zw for the background.
 layout(binding = SMOOTH_SLICES_UNIT) uniform usampler2D smooth_slices;
 
 float slice_distance(float slice) {
@@ -50,7 +50,7 @@ Integrals interpolated(vec2 column, float slice) {
 
 // The last slice in front of the surface that may be interpolated here, or −1.
 int usable_slice(vec2 column) {
-    uvec4 both = texelFetch(smooth_slices, ivec2(column + 0.5), 0);
+    uvec4 both = texelFetch(smooth_slices, ivec2(min(column, froxel_counts.xy - 2)), 0);
     uvec2 usable = media_distance >= ENDLESS ? both.zw : both.xy;
     float in_front = log(max(1 + (media_distance - slicing.x) / slicing.y, 1e-9)) / slicing.z;
     int count = int(clamp(in_front + 1, 0.0, float(FROXEL_SLICES)));

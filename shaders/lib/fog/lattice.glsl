@@ -5,15 +5,14 @@ layout(binding = LATTICE_UNIT) uniform sampler3D lattice_light;
 
 // `cell` counts from the lattice's corner, so a cell's centre is at a half.
 vec3 lattice_point(vec3 cell) {
-    return fog.lattice.focus +
-           fog.lattice.scale * sinh(fog.lattice.first + cell * fog.lattice.step);
+    return lattice_focus + lattice_scale * sinh(lattice_first + cell * lattice_step);
 }
 
 // The texel coordinates of a point in the first plane.
 vec3 lattice_cell(vec3 point) {
-    vec3 x = clamp((point - fog.lattice.focus) / fog.lattice.scale, -1e9, 1e9);
+    vec3 x = clamp((point - lattice_focus) / lattice_scale, -1e9, 1e9);
     vec3 warped = sign(x) * log(abs(x) + sqrt(x * x + 1));
-    return clamp((warped - fog.lattice.first) / fog.lattice.step, 0.5, LATTICE_SIZE - 0.5);
+    return clamp((warped - lattice_first) / lattice_step, 0.5, LATTICE_SIZE - 0.5);
 }
 
 vec4 lattice_value(vec3 cell, int plane) {

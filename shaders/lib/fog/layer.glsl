@@ -230,7 +230,7 @@ vec3 from_mixing_space(vec3 mixed) {
 }
 
 // `sunlit` is the share of the fog that shadows leave in the sun.
-vec3 color_of(Medium m, float sunlit) {
-    vec3 light = m.color + m.sunlight * (HAS(m, LAYER_SHAFTS) ? sunlit : 1.0);
+vec3 color_of(Medium m, Spectrum sunlit) {
+    vec3 light = m.color + m.sunlight * (HAS(m, LAYER_SHAFTS) ? sunlit : Spectrum(1));
     return HAS(m, LAYER_LIT) ? to_mixing_space(light) : m.color;
 }

@@ -1,7 +1,7 @@
 // Ray marching, for all that has no closed form: noise, grids, shadows and real media.
 #include "lib/fog/grid.glsl"
+#include "lib/fog/lamp_scattering.glsl"
 #include "lib/fog/mixing.glsl"
-#include "lib/fog/scattering.glsl"
 
 // From the camera up to some distance.
 struct Integrals {
@@ -113,8 +113,8 @@ void gather(inout Medium m, inout Gathering all) {
     }
     depth *= factor;
     all.step.within.depth += depth;
-    blend_in(all.in_shadow, color_of(m, 0.0), depth + TRACE);
-    blend_in(all.in_sun, color_of(m, 1.0), depth + TRACE);
+    blend_in(all.in_shadow, color_of(m, Spectrum(0)), depth + TRACE);
+    blend_in(all.in_sun, color_of(m, Spectrum(1)), depth + TRACE);
 
     vec3 scattering = depth * m.layer.albedo;
     if (HAS(m, LAYER_SCATTERS)) {
@@ -136,7 +136,7 @@ void complete_lobe(inout Lobe lobe) {
 
 vec3 light_so_far(Integrals sums) {
 #ifdef ONE_LAYER
-    vec3 color = color_of(media[0], blended_color(sums.colors).r) * media[0].ceiling;
+    vec3 color = color_of(media[0], Spectrum(blended_color(sums.colors))) * media[0].ceiling;
 #else
     vec3 color = blended_color(sums.colors);
 #endif
@@ -152,39 +152,48 @@ float add_scattered_light(Step step, float shafts, inout Integrals sums) {
     bool matters = mean(step.within.depth) > 0;
     Attenuation view = mean_view_attenuation(step);
     vec3 middle = point_on(media_ray, 0.5 * (step.from + step.to));
-    float first_sunlit = 1;
-    int met = 0;
     // How much a change of light shows in the picture, which is more the darker that is so far.
     float contrast = 0.5 * exposure * inversesqrt(0.002 + exposure * mean(light_so_far(sums)));
 #ifdef FOG_SUNS
-    int sun = 0;
+    vec3 unshadowed = scattered_sunlight(step, 0, sun_direction, sun_color, middle, view);
+#else
+    vec3 unshadowed = vec3(0);
+#endif
+#ifdef FIRST_SUN_CASTS
+    float first_sunlit =
+        sunlit_share(first_sun_shadow(), step, (largest(unshadowed) + shafts) * contrast);
+    sums.glow += unshadowed * first_sunlit;
+#else
+    float first_sunlit =
+        ANY(LAYER_SHAFTS) ? sunlit_share(first_sun_shadow(), step, shafts * contrast) : 1.0;
+    sums.glow += unshadowed;
+#endif
+    int met = ANY(LAYER_SHAFTS | LAYER_SCATTERS) ? light_bit(0, first_sunlit * min(sun_count, 1)) : 0;
+#ifdef FURTHER_FOG_SUNS
+    int sun = 1;
     do {
         LightData light = lighting.lights[sun];
-        vec3 unshadowed =
-            light.color * scattered_by_media(step, dot(light.direction, media_ray.direction), view,
-                                             sun_attenuation(sun, light.direction, middle));
-        float at_stake =
-            (light.shadow >= 0 ? largest(unshadowed) : 0.0) + (sun == 0 ? shafts : 0.0);
-        float sunlit = sunlit_share(sun_shadow(light), step, at_stake * contrast);
-        first_sunlit = sun == 0 ? sunlit : first_sunlit;
+        vec3 scattered = scattered_sunlight(step, sun, light.direction, light.color, middle, view);
+#ifdef FURTHER_SUN_SHADOWS
+        float sunlit = sunlit_share(sun_shadow(light), step, largest(scattered) * contrast);
         sunlit = light.shadow >= 0 ? sunlit : 1.0;
+        scattered *= sunlit;
         met |= light_bit(sun, sunlit);
-        sums.glow += unshadowed * sunlit;
-    } while (++sun < fog.sun_count);
-#else
-    first_sunlit =
-        ANY(LAYER_SHAFTS) ? sunlit_share(first_sun_shadow(), step, shafts * contrast) : 1.0;
 #endif
-#ifdef FOG_LAMPS
-    int lamp = fog.sun_count;
+        sums.glow += scattered;
+    } while (++sun < sun_count);
+#endif
+#if defined(ONE_FOG_LAMP)
+    sums.glow += lamplight_in(step, first_lamp(), sun_count, matters ? contrast : 0.0, met);
+#elif defined(FOG_LAMPS)
+    int lamp = sun_count;
     do {
-        sums.glow += lamplight_in(step, lamp, matters ? contrast : 0.0, met);
-    } while (++lamp < fog.light_count);
+        sums.glow += lamplight_in(step, lighting.lights[lamp], lamp, matters ? contrast : 0.0, met);
+    } while (++lamp < light_count);
 #endif
     if (ANY(LAYER_SCATTERS)) {
         sums.glow += indirect_light_in(step, middle, view);
     }
-    met |= ANY(LAYER_SHAFTS) ? light_bit(0, first_sunlit * min(fog.sun_count, 1)) : 0;
     sums.lights_met |= matters ? met : 0;
     return first_sunlit;
 }

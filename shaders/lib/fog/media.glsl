@@ -53,6 +53,9 @@ LayerData layer_in(int slot) {
         layer.sunlight = layer0_sunlight, layer.sun_shape = layer0_sun_shape;
         layer.noise_origin = layer0_noise_origin, layer.noise_frequency = layer0_noise_frequency;
         layer.noise_gain = layer0_noise_gain, layer.noise_octaves = layer0_noise_octaves;
+        layer.albedo = layer0_albedo, layer.anisotropy = layer0_anisotropy;
+        layer.ambient = layer0_ambient, layer.softness = layer0_softness;
+        layer.to_volume = vec4[](layer0_row0, layer0_row1, layer0_row2);
     } else if (slot == 1) {
         LAYER_MEMBERS(TAKE_MEMBER, _, 1)
     } else if (slot == 2) {

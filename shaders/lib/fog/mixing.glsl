@@ -38,7 +38,7 @@ void add_to_step(inout Medium m, inout MixingStep step) {
     m.after = transmittance_to(m, step.to);
     // The optical depth ln(before / after), by its Padé approximant.
     Spectrum depth = 2 * abs(m.before - m.after) / (m.before + m.after + 1e-30);
-    blend_in(step.colors, color_of(m, 1.0), depth + TRACE);
+    blend_in(step.colors, color_of(m, Spectrum(1)), depth + TRACE);
     step.passed *= m.after;
     step.squares += square(mean(depth));
 }
@@ -77,7 +77,7 @@ void add_to_veil(inout Medium m, inout Veil veil) {
     if (HAS(m, LAYER_RAMP | LAYER_POOL)) {
         Spectrum in_front = HAS(m, LAYER_RAMP) ? Spectrum(1) : transmittance_to(m, m.t_max);
         Spectrum passed = clamp(transmittance(m) / max(in_front, 1e-30), 1e-9, 1.0);
-        blend_in(veil.colors, color_of(m, 1.0), max(-log(passed), 0.0) + TRACE);
+        blend_in(veil.colors, color_of(m, Spectrum(1)), max(-log(passed), 0.0) + TRACE);
         veil.passed *= passed;
     }
 }

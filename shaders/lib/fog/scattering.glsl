@@ -1,5 +1,5 @@
 // The light that one step of the march scatters towards the camera.
-#include "lib/fog/lamps.glsl"
+#include "lib/fog/attenuation.glsl"
 #include "lib/fog/lattice.glsl"
 #include "lib/fog/surroundings.glsl"
 #include "lib/shadow.glsl"
@@ -25,37 +25,60 @@ bool has_lobe(int lobe) {
     return (FOG_LOBES >> lobe & 1) != 0;
 }
 
+// The mean number of turns over an optical depth of the forward peak, of light that turns at all.
+float turns_if_any(float depth) {
+    return (depth + 1e-3) / (1 - exp(-depth - 1e-3));
+}
+
+// With multiple scattering, direct light has three parts. Each may be weighed by itself.
+struct DirectParts {
+    float straight, aureole; // never turned; and turned only within the forward peak
+    float wide, wide_cosine; // turned, and once scattered through a wide angle, which has this cosine
+};
+
+DirectParts all_parts(float cosine) {
+    return DirectParts(1.0, 1.0, 1.0, cosine);
+}
+
 // What the lobe sends towards the camera of a unit of direct light, with all losses on both paths.
 //
 // With multiple scattering, light that was only turned within the forward peak still counts as
 // direct (Nakajima and Tanaka 1988). The phase function is cut off at `cap`. What lies below sees
 // both paths thinned by the peak. The peak itself makes an aureole, which widens with each
 // scattering. All other light is the diffusion solver's.
-vec3 scattered(Lobe lobe, float cosine, Attenuation view, Attenuation light) {
+vec3 scattered(Lobe lobe, float cosine, Attenuation view, Attenuation light, DirectParts parts) {
     float g = lobe.g, phase = henyey_greenstein(g, cosine);
     Spectrum once = exp(-view.depth - light.depth);
 #ifdef MULTIPLE_SCATTERING
     float f = peak_share(g), cap = (1 - 4 * f + 3 * max(g, 0.0)) * (1 + 0.55 * f) / (4 * PI);
-    float turns = mean(light.peak) + 1e-3, width = 1 + turns / (1 - exp(-turns));
+    float width = 1 + turns_if_any(mean(light.peak));
     float aureole = max(henyey_greenstein(g, 1 - (1 - cosine) / width) - cap, 0.0) / width;
     Spectrum turned = exp(light.peak - view.depth - light.depth);
     Spectrum thinned = exp(view.peak + light.peak - view.depth - light.depth);
-    return lobe.scattering * (once * phase + (turned - once) * (g > 0 ? aureole : 0.0) +
-                              (thinned - once) * min(phase, cap));
+    float wide = min(henyey_greenstein(g, parts.wide_cosine), cap) * parts.wide;
+    return lobe.scattering * (once * (phase * parts.straight) + (thinned - once) * wide +
+                              (turned - once) * (g > 0 ? aureole * parts.aureole : 0.0));
 #else
     return lobe.scattering * once * phase;
 #endif
 }
 
-vec3 scattered_by_media(Step step, float cosine, Attenuation view, Attenuation light) {
+vec3 scattered_by_media(Step step, float cosine, Attenuation view, Attenuation light, DirectParts parts) {
     vec3 sum = vec3(0);
     if (has_lobe(OPEN_LOBE)) {
-        sum += scattered(step.lobes[OPEN_LOBE], cosine, view, light);
+        sum += scattered(step.lobes[OPEN_LOBE], cosine, view, light, parts);
     }
     if (has_lobe(VOLUME_LOBE)) {
-        sum += scattered(step.lobes[VOLUME_LOBE], cosine, view, light);
+        sum += scattered(step.lobes[VOLUME_LOBE], cosine, view, light, parts);
     }
     return sum;
+}
+
+// Without its shadows.
+vec3 scattered_sunlight(Step step, int sun, vec3 towards, vec3 color, vec3 point, Attenuation view) {
+    float cosine = dot(towards, media_ray.direction);
+    return color * scattered_by_media(step, cosine, view, sun_attenuation(sun, towards, point),
+                                      all_parts(cosine));
 }
 
 // −ln of the mean transmittance over an optical depth.
@@ -93,8 +116,8 @@ float shadow_samples(Step step, float metres, float shows) {
 // The share of a step that a sun reaches.
 float sunlit_share(SunShadow shadow, Step step, float shows) {
 #ifdef SUN_SHADOWS
-    float count =
-        clamp(ceil(shadow_samples(step, step.to - step.from, shows)), 1.0, min(most_samples, 32.0));
+    float pairs = shadow_samples(step, step.to - step.from, shows) / SHADOW_OVERSAMPLING;
+    float count = clamp(ceil(pairs), 1.0, min(most_samples, 32.0));
     return sunlight_in_air(shadow, point_on(media_ray, step.from), point_on(media_ray, step.to),
                            count);
 #else
@@ -105,67 +128,6 @@ float sunlit_share(SunShadow shadow, Step step, float shows) {
 // Marks a light that reaches a share of a step. Lights may share bits, which must fit a float.
 int light_bit(int index, float share) {
     return share > 0 ? 1 << (index & 15) : 0;
-}
-
-vec3 scattered_from_lamp(Step step, float cosine, Attenuation view, Attenuation light) {
-    vec3 sum = scattered_by_media(step, cosine, view, light);
-    if (has_lobe(PAINTED_LOBE)) {
-        Lobe lobe = step.lobes[PAINTED_LOBE];
-        sum += lobe.scattering * exp(-view.depth - light.depth) * henyey_greenstein(lobe.g, cosine);
-    }
-    return sum;
-}
-
-// Adds the lamp to `met` if it reaches the step. `contrast` is how much a unit of light shows.
-vec3 lamplight_in(Step step, int index, float contrast, inout int met) {
-    LightData lamp = lighting.lights[index];
-    Arc arc = arc_past(lamp, media_ray, step.from, step.to);
-    float per_metre = 1 / max(step.to - step.from, 1e-9);
-    vec3 to_closest = point_on(media_ray, arc.closest) - lamp.position.xyz;
-
-    // The light's attenuation is found once, and taken to grow with the distance from the lamp.
-    vec2 middle = rotation_by(0.5 * arc.angle) * arc.heading;
-    float middle_radius = arc.miss / max(middle.x, 1e-6);
-    Attenuation to_middle = lamp_attenuation(
-        index, lamp, to_closest / middle_radius + media_ray.direction * middle.y, middle_radius);
-
-    float wanted =
-        arc.angle * (lamp.shadow >= 0 ? 50 : 12) / (step_scale * sqrt(coarseness(step.before)));
-#ifdef LAMP_SHADOWS
-    // Towards the lamp the angle is small, but fog that scatters forwards is brightest there.
-    vec3 unshadowed = lamp.color * scattered_from_lamp(step, -middle.y, step.before, to_middle) *
-                      (arc.angle / arc.miss * per_metre);
-    float shows = lamp.shadow >= 0 ? 2 * contrast * largest(unshadowed) : 0.0;
-    wanted = max(wanted, shadow_samples(step, 2 * (arc.span.y - arc.span.x), shows));
-#endif
-    float count = contrast > 0 ? clamp(ceil(wanted), 1.0, most_samples) : 1.0;
-    float turn = 0.5 * arc.angle / count;
-
-    mat3 axes = lamp_axes(lamp);
-    vec3 seen_closest = to_closest * axes, seen_direction = media_ray.direction * axes;
-    mat2 half_step = rotation_by(turn), whole_step = half_step * half_step;
-    vec2 heading = half_step * arc.heading;
-    vec3 sum = vec3(0);
-    float reached = 0, left = count;
-    do {
-        float radius = arc.miss / max(heading.x, 1e-6);
-        float along =
-            clamp(radius * heading.y, arc.span.x, arc.span.y); // rounding must not pass a wall
-        vec3 offset = to_closest + media_ray.direction * along;
-        float share = wholly(lamplight_at(lamp, seen_closest + seen_direction * along));
-        reached += share;
-        share *= lamp_reach(lamp, offset / radius, radius * radius) * near_lamp_fade(radius);
-        float into = saturate((arc.closest + along - step.from) * per_metre);
-        Attenuation view = Attenuation(step.before.depth + step.within.depth * into,
-                                       step.before.peak + step.within.peak * into);
-        Attenuation light = Attenuation(to_middle.depth * (radius / middle_radius),
-                                        to_middle.peak * (radius / middle_radius));
-        sum += share * scattered_from_lamp(step, -heading.y, view, light);
-        heading = whole_step * heading;
-    } while (--left > 0);
-    bool in_reach = arc.span.y > arc.span.x;
-    met |= light_bit(index, in_reach ? reached : 0.0);
-    return in_reach ? lamp.color.rgb * sum * (2 * turn / arc.miss * per_metre) : vec3(0);
 }
 
 // The share of the surroundings that the fog around a point lets through, as a lobe weighs them.

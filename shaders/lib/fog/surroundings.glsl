@@ -4,8 +4,11 @@
 
 // The light on a matte white surface with this normal.
 vec3 surroundings_lobe(vec3 normal) {
-    mat3 sky = mat3(lighting.sky.zenith.rgb, lighting.sky.horizon.rgb, lighting.sky.ground.rgb);
-    vec3 light = lighting.ambient.rgb + sky * diffuse_sky_shares(normal.y);
+    mat3 sky = mat3(sky_zenith, sky_horizon, sky_ground);
+    vec3 light = ambient_light + sky * diffuse_sky_shares(normal.y);
+#ifdef FOG_IN_STUDIO
+    light += sky_horizon * studio_irradiance(normal);
+#endif
 #ifdef FOG_PANORAMA
     light += panorama_irradiance(normal);
 #endif
