@@ -14,7 +14,7 @@ Affinity affinity_for(int workers) {
     affinity.one_core_each =
         sched_getaffinity(0, sizeof affinity.allowed, &affinity.allowed) == 0 && workers > 1 &&
         CPU_COUNT(&affinity.allowed) == workers;
-    affinity.parts_threads = workers == 1 && CPU_COUNT(&affinity.allowed) > 1;
+    affinity.parts_threads = CPU_COUNT(&affinity.allowed) > 1;
     return affinity;
 }
 
@@ -54,7 +54,8 @@ void affinity_apply(const Affinity *affinity, pid_t pid, int index) {
     for (const struct dirent *entry = readdir(threads); entry; entry = readdir(threads)) {
         pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
         if (thread > 0) {
-            int number = affinity->parts_threads ? shader_thread_number(pid, thread) : -1;
+            int number =
+                affinity->parts_threads && index < 0 ? shader_thread_number(pid, thread) : -1;
             cpu_set_t cores = number < 0 ? all : some_cores(affinity, number % 2, 2);
             (void)sched_setaffinity(thread, sizeof cores, &cores);
         }

@@ -1,8 +1,8 @@
 // When there is one busy worker for each core, each keeps to its own. Its threads would otherwise
 // pass every tile of the picture between the cores' caches, for no gain.
 //
-// A lone worker's shader threads are parted between two halves of the cores. The kernel would often
-// wake them on one core, and leave them there for all of a short draw.
+// At other times a worker's shader threads are parted between two halves of the cores. The kernel
+// would often wake them on one core, and leave them there for all of a short draw.
 #pragma once
 
 #include <sched.h>
