@@ -135,13 +135,14 @@ def test_no_light_gets_out_of_a_sealed_box(brume, kind, size, fog):
 @pytest.mark.parametrize("lighting", [
     {"scattering": {"multiple": True}}, {"scattering": {}},
     {"color": "#404040", "sun": {"start_distance": 1}, "lamps": {"dim": True}}], ids=str)
-def test_a_lone_layer_with_every_feature_is_drawn_as_it_is_among_others(brume, lighting, sun_shadows):
+def test_a_lone_layer_with_every_feature_looks_as_among_others(brume, lighting, sun_shadows):
     """A lone layer's numbers reach the shader by another way, which has room for only so many."""
     layer = {"mode": "volume", "scale": 6, "softness": 0.3, "density": 0.4, "noise": {"scale": 2},
              "extinction": [1, 0.9, 0.8], "start_distance": 1, "end_distance": 50, **lighting}
     lights = [{**sun([1, -0.6, 0.15], 3), "shadows": sun_shadows}, {"type": "environment"},
               {"type": "spot", "position": [0, 2, 0], "intensity": 20, "shadows": True}]
-    alone, among = (brume.render(output(stage(
-        [unlit("box", "#303030")], [3, 2, 9], [0, 0, 0], fog=fog, lights=lights), width=96, height=60))
-        for fog in ([layer], [layer, {"mode": "exp", "density": 1e-9, "end_distance": 100}]))
+    next_to_nothing = {"mode": "exp", "density": 1e-9, "end_distance": 100}
+    alone, among = (brume.render(stage([unlit("box", "#303030")], [3, 2, 9], [0, 0, 0], fog=fog,
+                                       lights=lights))
+                    for fog in ([layer], [layer, next_to_nothing]))
     assert psnr(alone, among) >= 45
