@@ -128,8 +128,8 @@ def other_rows(frames, tasks, titles):
     for title, row in tasks.get("cycles", {}).items():
         yield title, against(row["brume"], row["cycles"], "Cycles at equal error")
     if page := tasks.get("page"):
-        yield "Preview page, from slider to picture", ms(page["slider"])
-        yield "Preview page, orbiting", f"{page['orbit']:.0f} frames a second"
+        yield "Studio, from slider to picture", ms(page["slider"])
+        yield "Studio, orbiting", f"{page['orbit']:.0f} frames a second"
     if "ready" in tasks:
         yield "From start to ready", ms(tasks["ready"]["seconds"])
     if compiles := tasks.get("compiles"):
@@ -156,7 +156,10 @@ def hardware():
         return subprocess.run(command, cwd=ROOT, capture_output=True, text=True,
                               check=True).stdout.strip()
 
-    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    description = Path("/proc/cpuinfo").read_text()
+    processor = re.search(r"model name\s*: (.*)", description)
+    vectors = next((f"{name} and " for flag, name in (("avx512bw", "AVX-512"), ("avx2", "AVX2"))
+                    if flag in description), "")
     mesa = output("dpkg-query", "--show", "--showformat=${source:Upstream-Version}",
                   "libosmesa6")
     chromium = output("chromium", "--product-version").split(".")[0]
@@ -165,8 +168,8 @@ def hardware():
     vtk = output(os.environ["VTK_PYTHON"], "-c",
                  "from vtkmodules.vtkCommonCore import vtkVersion as v; print(v.GetVTKVersion())")
     return (f"Measured on {len(os.sched_getaffinity(0))} cores of "
-            f"{processor[1] if processor else os.uname().machine} with no GPU: Mesa {mesa}, "
-            f"three.js r{three} in Chromium {chromium}, and VTK {vtk}.")
+            f"{processor[1] if processor else os.uname().machine} with {vectors}no GPU: "
+            f"Mesa {mesa}, three.js r{three} in Chromium {chromium}, and VTK {vtk}.")
 
 
 def replace_results(page, results):
