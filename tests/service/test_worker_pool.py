@@ -202,18 +202,19 @@ def test_a_lone_workers_shader_threads_keep_apart():
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
 def test_busy_workers_keep_to_a_core_each_and_a_lone_request_gets_all():
     cores = frozenset(sorted(os.sched_getaffinity(0))[:2])
+    alone = {frozenset([core]) for core in cores}
+    free = {cores, *alone}  # the shader threads keep apart
     with service_on(cores, "--workers", 2) as service:
         with workers_stopped(service) as [quick, slow]:
             calls = [start_post(service, flat()) for _ in range(2)]
-            wait_until(lambda: cores_of(quick) | cores_of(slow) == {
-                frozenset([core]) for core in cores})
+            wait_until(lambda: cores_of(quick) | cores_of(slow) == alone)
             os.kill(quick, signal.SIGCONT)
-            wait_until(lambda: cores_of(slow) == {cores})
-            assert cores_of(quick) != {cores}
+            wait_until(lambda: cores_of(slow) == free)
+            assert cores not in cores_of(quick)
             # Its unread job goes to the other worker, as a lone request.
             os.kill(slow, signal.SIGKILL)
             assert [read_reply(call).status for call in calls] == [200, 200]
-            assert cores_of(quick) == {cores}
+            assert cores_of(quick) == free
 
 
 def test_sigterm_finishes_what_was_accepted():
