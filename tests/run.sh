@@ -62,7 +62,9 @@ stage_unit() {
 
 stage_tests() {
     build_release
-    pytest -n "$JOBS" --ignore=tests/{deploy,fuzz,soak}
+    # Without a GPU, EGL runs the same llvmpipe, so it is spared the tests that compile the most.
+    pytest -n "$JOBS" --ignore=tests/{deploy,fuzz,soak} \
+        -k 'not (egl and (test_fog_fields or test_fog_modes or test_fog_scattering or test_shortcuts))'
 }
 
 # The files that differ from the upstream branch or, without one, from the last commit.

@@ -88,6 +88,13 @@ def sizes(frames):
     return rows and f"Each cell is {' / '.join(NAMES.values())}.\n\n{table(header, rows)}"
 
 
+def estimated_lead(seconds, cycles):
+    """Cycles's time is scaled up from a small picture, so only its first digit means anything."""
+    if not cycles:
+        return ""
+    return f", about {float(f'{cycles / seconds:.1g}'):,.0f}× as fast as Cycles at equal error"
+
+
 def other_rows(frames, tasks, titles):
     def ms(seconds):
         return f"{number(1000 * seconds)} ms"
@@ -126,7 +133,7 @@ def other_rows(frames, tasks, titles):
                                                   "albumentations' RandomFog")
         yield f"{frame}, through a named server", ms(python["named"])
     for title, row in tasks.get("cycles", {}).items():
-        yield title, against(row["brume"], row["cycles"], "Cycles at equal error")
+        yield title, ms(row["brume"]) + estimated_lead(row["brume"], row["cycles"])
     if page := tasks.get("page"):
         yield "Studio, from slider to picture", ms(page["slider"])
         yield "Studio, orbiting", f"{page['orbit']:.0f} frames a second"
