@@ -7,17 +7,17 @@
 
 enum { TEXTURE_LEVELS = 16 };
 
-// Each level is half as large as the one before, rounded down, and at least one texel.
 enum { ROOT_BITS = 10, WHITE_ROOT = (1 << ROOT_BITS) - 1 };
 
 typedef enum TexelEncoding {
     TEXELS_LINEAR, // bytes of red, green, blue and alpha
     TEXELS_SRGB,   // likewise
     // An opaque sRGB image has room for the square roots of its light, which are within an eighth
-    // of a level of it and are four times as quick to decode.
+    // of a level of it and are quicker to decode.
     TEXELS_ROOTS
 } TexelEncoding;
 
+// Each level is half as large as the one before, rounded down, and at least one texel.
 typedef struct Texture {
     const uint32_t *texels; // with red in the low bits, top row first
     uint32_t level_starts[TEXTURE_LEVELS];

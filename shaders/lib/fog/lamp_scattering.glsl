@@ -7,7 +7,7 @@ vec3 scattered_from_lamp(Step step, float cosine, Attenuation view, Attenuation 
     vec3 sum = scattered_by_media(step, cosine, view, light, parts);
     if (has_lobe(PAINTED_LOBE)) {
         Lobe lobe = step.lobes[PAINTED_LOBE];
-        sum += lobe.scattering * exp(-view.depth - light.depth) * 
+        sum += lobe.scattering * exp(-view.depth - light.depth) *
                (henyey_greenstein(lobe.g, cosine) * parts.straight);
     }
     return sum;
@@ -51,6 +51,13 @@ DirectParts parts_at(int which, Blur blur, float distance, float radius, vec3 aw
     return parts;
 }
 
+// The froxel grid has few rays, and noise in them would show as blotches.
+#ifdef FOG_PASS
+const float SHADOW_OVERSAMPLING = 1;
+#else
+const float SHADOW_OVERSAMPLING = 2;
+#endif
+
 // Adds the lamp to `met` if it reaches the step. `contrast` is how much a unit of light shows.
 vec3 direct_lamplight(Step step, LightData spot, int index, int which, float contrast,
                       inout int met) {
@@ -75,7 +82,7 @@ vec3 direct_lamplight(Step step, LightData spot, int index, int which, float con
                       scattered_from_lamp(step, -middle.y, step.before, to_middle, all_parts(-middle.y)) *
                       (arc.angle / arc.miss * per_metre);
     float shows = lamp.shadow >= 0 ? 2 * contrast * largest(unshadowed) : 0.0;
-    wanted = max(wanted, shadow_samples(step, 2 * (arc.span.y - arc.span.x), shows));
+    wanted = max(wanted, SHADOW_OVERSAMPLING * shadow_samples(step, 2 * (arc.span.y - arc.span.x), shows));
 #endif
     float count = contrast > 0 ? clamp(ceil(wanted), 1.0, most_samples) : 1.0;
     float turn = 0.5 * arc.angle / count;

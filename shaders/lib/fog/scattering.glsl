@@ -99,24 +99,17 @@ float coarseness(Attenuation before) {
     return exp(min(0.5 * -largest(vec3(before.peak - before.depth)), 8.0));
 }
 
-// The froxel grid has few rays, and noise in them would show as blotches.
-#ifdef FOG_PASS
-const float SHADOW_OVERSAMPLING = 1;
-#else
-const float SHADOW_OVERSAMPLING = 2;
-#endif
-
 // Shadows are finer than steps, so a step is sampled many times: the more, the more its light
 // `shows`, on a scale on which white is 1. `metres` is the length that is lit.
 float shadow_samples(Step step, float metres, float shows) {
     float by_length = metres / (0.01 * (step.from + slicing.y / 8));
-    return min(by_length, shows / 0.006) * SHADOW_OVERSAMPLING / step_scale;
+    return min(by_length, shows / 0.006) / step_scale;
 }
 
 // The share of a step that a sun reaches.
 float sunlit_share(SunShadow shadow, Step step, float shows) {
 #ifdef SUN_SHADOWS
-    float pairs = shadow_samples(step, step.to - step.from, shows) / SHADOW_OVERSAMPLING;
+    float pairs = shadow_samples(step, step.to - step.from, shows);
     float count = clamp(ceil(pairs), 1.0, min(most_samples, 32.0));
     return sunlight_in_air(shadow, point_on(media_ray, step.from), point_on(media_ray, step.to),
                            count);
